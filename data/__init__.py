@@ -1,0 +1,1 @@
+"""Corpora as flat arrays, their views, and every file format."""

@@ -1,0 +1,33 @@
+"""Array types, and helpers for ragged data kept as one flat array with offsets."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+
+
+def offsets_of(lengths: Sequence[int] | Ints) -> Ints:
+    """Where each run starts, and where the last one ends."""
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def owners(offsets: Ints) -> Ints:
+    """For each item, the number of its run."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+
+
+def positions(offsets: Ints) -> Ints:
+    """For each item, its place in its run, from 0."""
+    return np.arange(offsets[-1]) - np.repeat(offsets[:-1], np.diff(offsets))
+
+
+def numbered(items: Sequence[str]) -> tuple[list[str], Ints]:
+    """The distinct strings in sorted order, and each item's number among them."""
+    names = sorted(set(items))
+    numbers = {name: number for number, name in enumerate(names)}
+    return names, np.fromiter(map(numbers.__getitem__, items), np.int32, len(items))

@@ -1,0 +1,16 @@
+"""The one kind of error that users are meant to see."""
+
+from os import PathLike
+
+
+class InputError(Exception):
+    """A fault in a user's file or option, told in one line."""
+
+    @classmethod
+    def at(cls, path: str | PathLike[str], line: int, cause: str) -> "InputError":
+        return cls(f"{path}:{line}: {cause}")
+
+
+def excerpt(text: str, limit: int = 30) -> str:
+    """Quote a user's text in a message, keeping the message short."""
+    return repr(text if len(text) <= limit else text[:limit] + "…")

@@ -1,0 +1,18 @@
+"""The contents of `grammar.npz`: all that is needed to parse new text."""
+
+from lateen.data.grammar.counts import Counts
+from lateen.data.grammar.prior import Prior
+from lateen.data.reading import Reading
+from lateen.data.records import record
+
+
+@record
+class Grammar:
+    members: list[Counts]
+    """One grammar, or several whose arc posteriors are averaged."""
+    reading: Reading
+    prior: Prior | None = None
+
+    def __repr__(self) -> str:
+        models = ", ".join(f"{member.model.name} over {len(member.categories)} categories" for member in self.members)
+        return f"<Grammar: {models}; prior {self.prior.name if self.prior else 'none'}>"

@@ -1,0 +1,146 @@
+"""The file format of counts, grammars and models: an `.npz` of arrays with a JSON header. Nothing is pickled.
+
+A storable value is a number, a string, None, an array, a `@record`, or a list or string-keyed dict of these.
+"""
+
+import dataclasses
+import hashlib
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar, dataclass_transform
+
+import numpy as np
+
+from lateen.data.errors import InputError
+from lateen.data.files import writing
+
+FORMAT_VERSION = 1
+
+T = TypeVar("T")
+_RECORDS: dict[str, type] = {}
+
+
+@dataclass_transform(frozen_default=True, eq_default=False)
+def record(cls: type[T]) -> type[T]:
+    """Make a frozen dataclass that can be stored. Files know it by its class name."""
+    taken = _RECORDS.get(cls.__name__, cls)
+    if taken.__module__ != cls.__module__ and taken.__module__.startswith("lateen."):
+        raise TypeError(f"the record name {cls.__name__} is taken by {taken.__module__}")
+    _RECORDS[cls.__name__] = dataclasses.dataclass(frozen=True, eq=False)(cls)
+    return cls
+
+
+def pack(value: Any, arrays: dict[str, np.ndarray]) -> Any:
+    """Describe a value in JSON's terms, moving its arrays to `arrays`."""
+    if value is None or isinstance(value, str | bool | int | float):
+        return value
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+        name = f"array{len(arrays)}"
+        arrays[name] = value
+        return {"array": name}
+    if isinstance(value, list | tuple):
+        return [pack(item, arrays) for item in value]
+    if isinstance(value, dict) and all(isinstance(key, str) for key in value):
+        return {"dict": {key: pack(item, arrays) for key, item in value.items()}}
+    if type(value).__name__ in _RECORDS and dataclasses.is_dataclass(value):
+        fields = {field.name: pack(getattr(value, field.name), arrays) for field in dataclasses.fields(value)}
+        return {"record": type(value).__name__, "fields": fields}
+    raise TypeError(f"cannot store a {type(value).__name__}: use numbers, strings, arrays, lists or a @record")
+
+
+def unpack(packed: Any, arrays: Mapping[str, np.ndarray]) -> Any:
+    if isinstance(packed, list):
+        return [unpack(item, arrays) for item in packed]
+    if not isinstance(packed, dict):
+        return packed
+    if "array" in packed:
+        return arrays[packed["array"]]
+    if "dict" in packed:
+        return {key: unpack(item, arrays) for key, item in packed["dict"].items()}
+    return _RECORDS[packed["record"]](**unpack({"dict": packed["fields"]}, arrays))
+
+
+def _digest(packed: Any, arrays: Mapping[str, np.ndarray]) -> str:
+    digest = hashlib.sha256(json.dumps(packed).encode())
+    for array in arrays.values():
+        digest.update(f"{array.dtype.str}{array.shape}".encode())
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()
+
+
+def fingerprint(value: Any) -> str:
+    """A hash of a storable value's contents."""
+    arrays: dict[str, np.ndarray] = {}
+    return _digest(pack(value, arrays), arrays)
+
+
+def dump(value: Any, file: BinaryIO, notes: dict[str, Any] | None = None, compress: bool = True) -> None:
+    """Write a value, with notes about it that can be read without it."""
+    arrays: dict[str, Any] = {}
+    packed = pack(value, arrays)
+    header = {"format": FORMAT_VERSION, "sha256": _digest([packed, notes], arrays), "notes": notes}
+    for name, part in ("header", header), ("value", packed):
+        arrays[name] = np.frombuffer(json.dumps(part).encode(), np.uint8)
+    (np.savez_compressed if compress else np.savez)(file, **arrays)
+
+
+def save(value: Any, path: str | PathLike[str], notes: dict[str, Any] | None = None, compress: bool = True) -> None:
+    with writing(Path(path)) as file:
+        dump(value, file, notes, compress)
+
+
+@contextmanager
+def _opened(path: str | PathLike[str]) -> Iterator[tuple[dict[str, Any], Mapping[str, np.ndarray]]]:
+    try:
+        file = Path(path).open("rb")  # noqa: SIM115 (a failure to open has its own message)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    try:
+        with file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+            header = json.loads(archive["header"].tobytes())
+            if header["format"] > FORMAT_VERSION:
+                raise InputError(
+                    f"{path}: written by a newer Lateen (format {header['format']}; "
+                    f"this one reads up to {FORMAT_VERSION}); upgrade to open it"
+                )
+            yield header, archive
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        LookupError,
+        ValueError,
+        TypeError,
+        RuntimeError,
+        OSError,
+    ):
+        raise InputError(f"{path}: damaged, or not a file that Lateen wrote") from None
+
+
+def load_notes(path: str | PathLike[str]) -> dict[str, Any]:
+    with _opened(path) as (header, _):
+        return header["notes"] or {}
+
+
+def load_with_notes(path: str | PathLike[str]) -> tuple[Any, dict[str, Any]]:
+    with _opened(path) as (header, archive):
+        packed = json.loads(archive["value"].tobytes())
+        arrays = {name: archive[name] for name in archive if name.startswith("array")}
+        if _digest([packed, header["notes"]], arrays) != header["sha256"]:
+            raise ValueError("the checksum differs")
+        return unpack(packed, arrays), header["notes"] or {}
+
+
+def load(path: str | PathLike[str], kind: type[T]) -> T:
+    """Read a stored value, which must be a `kind`."""
+    value, _ = load_with_notes(path)
+    if not isinstance(value, kind):
+        raise InputError(f"{path}: holds a {type(value).__name__}, not a {kind.__name__}")
+    return value
