@@ -1,0 +1,1 @@
+from .induction import induce_classes as induce_classes

@@ -1,0 +1,15 @@
+from .estimation import Tables as Tables
+from .estimation import estimate as estimate
+from .lexicalised import LexicalisedParsing as LexicalisedParsing
+from .optimizers import run_em as run_em
+from .parsing import Parse as Parse
+from .parsing import arc_posteriors as arc_posteriors
+from .parsing import cross_entropies as cross_entropies
+from .parsing import parse as parse
+from .transforms import ablate as ablate
+from .transforms import decode as decode
+from .transforms import harmonic as harmonic
+from .transforms import symmetrize as symmetrize
+from .unlexicalised import CategoryChart as CategoryChart
+from .unlexicalised import cross_entropy as cross_entropy
+from .warm_up import load_kernels as load_kernels

@@ -1,0 +1,42 @@
+"""How every kernel is compiled: cached on disk, serial, and free of the GIL."""
+
+import hashlib
+import inspect
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def kernel(function: F) -> F:
+    """Compile a function with numba on its first call."""
+    compiled = numba.njit(function, cache=True, nogil=True, error_model="numpy")
+    # numba checks only the function's own file, and would go on running an old callee from another.
+    compiled._cache._cache_file._source_stamp = _source_stamp(function.__module__)
+    return cast(F, compiled)
+
+
+def inlined(function: F) -> F:
+    """Compile a small helper into the kernels that call it. It may not allocate arrays."""
+    return cast(F, numba.njit(function, forceinline=True, error_model="numpy", _nrt=False, no_cpython_wrapper=True))
+
+
+@cache
+def _source_stamp(name: str) -> str:
+    """A hash of a module's source, and of the modules of its project that it imports from."""
+    module = sys.modules[name]
+    project = name.partition(".")[0] + "."
+    digest = hashlib.sha256(Path(inspect.getfile(module)).read_bytes())
+    imported = {
+        value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", None) or name
+        for value in vars(module).values()
+    }
+    for other in sorted(imported - {name}):
+        if other.startswith(project):
+            digest.update(_source_stamp(other).encode())
+    return digest.hexdigest()

@@ -1,0 +1,53 @@
+"""Accuracy against gold trees, with punctuation left out."""
+
+import numpy as np
+
+from lateen.data import tagsets
+from lateen.data.arrays import Bools, Ints, owners, positions
+from lateen.data.reading import heads_among_words, skip_marks, word_offsets
+from lateen.data.treebank import NO_HEAD, Treebank, head_indices
+
+
+class Gold:
+    """A treebank's trees, ready to score against. A word that hangs on punctuation belongs to the word above."""
+
+    def __init__(self, treebank: Treebank) -> None:
+        self.treebank, self.offsets = treebank, treebank.offsets
+        self.is_mark = tagsets.punctuation(treebank)
+        self.heads = skip_marks(treebank.heads, self.offsets, self.is_mark)
+        self.scored = ~self.is_mark & (self.heads != NO_HEAD)
+        self.sentences = owners(self.offsets)
+        self.lengths = np.diff(word_offsets(self.offsets, self.is_mark))
+
+    def correct(self, heads: Ints) -> Bools:
+        """Which tokens have their gold head, given a head for every token."""
+        return heads == self.heads
+
+    def scores(self, heads: Ints) -> dict[str, float | None]:
+        """Percentages; None where no word counts."""
+        correct, above = self.correct(heads), head_indices(heads, self.offsets)
+        flipped = (above >= 0) & (self.heads[above] == positions(self.offsets) + 1)
+        mistakes = np.bincount(self.sentences[self.scored & ~correct], minlength=len(self.lengths))
+        lengths = self.lengths[self.sentences]
+        return {
+            "directed": percent(correct[self.scored]),
+            "directed_up_to_10": percent(correct[self.scored & (lengths <= 10)]),
+            "directed_up_to_15": percent(correct[self.scored & (lengths <= 15)]),
+            "undirected": percent((correct | flipped)[self.scored]),
+            "exact_match": percent(mistakes[np.unique(self.sentences[self.scored])] == 0),
+        }
+
+    def baselines(self) -> dict[str, float | None]:
+        """Directed accuracy of giving each word the next word as its head, and the previous one."""
+        offsets = word_offsets(self.offsets, self.is_mark)
+        heads, scored = heads_among_words(self.heads, self.offsets, self.is_mark), self.scored[~self.is_mark]
+        place = positions(offsets)
+        following = (place + 2) % (self.lengths[owners(offsets)] + 1)
+        return {
+            "next_word": percent((heads == following)[scored]),
+            "previous_word": percent((heads == place)[scored]),
+        }
+
+
+def percent(hits: Bools) -> float | None:
+    return 100 * float(hits.mean()) if len(hits) else None

@@ -1,0 +1,38 @@
+"""From trees over a sentence's words to trees over all of its tokens."""
+
+import numpy as np
+
+from lateen.data.arrays import Bools, Ints, owners, positions
+from lateen.data.reading import word_offsets
+from lateen.kernels.jit import kernel
+
+
+def with_punctuation(word_heads: Ints, offsets: Ints, is_mark: Bools) -> Ints:
+    """A head for every token. Punctuation hangs on words without crossing an arc; with no word, on the first mark."""
+    words, starts = np.flatnonzero(~is_mark), word_offsets(offsets, is_mark)
+    above = word_heads - 1 + starts[owners(starts)]
+    heads = np.zeros(len(is_mark), np.int32)
+    heads[words] = np.where(word_heads > 0, positions(offsets)[words[above]] + 1, 0)
+    _hang_marks(heads, offsets, is_mark)
+    return heads
+
+
+@kernel
+def _hang_marks(heads: Ints, offsets: Ints, is_mark: Bools) -> None:
+    """Give each mark to the child of the shortest arc over it, or else to the root."""
+    for sentence in range(len(offsets) - 1):
+        start, length = offsets[sentence], offsets[sentence + 1] - offsets[sentence]
+        for mark in range(length):
+            if not is_mark[start + mark]:
+                continue
+            shortest, heads[start + mark] = length + 1, min(mark, 1)
+            for word in range(length):
+                head = heads[start + word] - 1
+                span = length if head < 0 else abs(head - word) if (head < mark) != (word < mark) else length + 1
+                if not is_mark[start + word] and span < shortest:
+                    shortest, heads[start + mark] = span, word + 1
+
+
+def plain_labels(heads: Ints, is_mark: Bools) -> list[str]:
+    """The labels of a parser that predicts none."""
+    return np.select([heads == 0, is_mark], ["root", "punct"], "dep").tolist()
