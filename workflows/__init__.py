@@ -1,0 +1,8 @@
+"""The tasks that `luigi --module lateen.workflows` runs. Importing this loads neither numba nor pandas."""
+
+from lateen.workflows.grammar.tasks import EM, FJ, GIFJ, GT, IFJ, CombinedSystem
+from lateen.workflows.settings import apply_defaults
+
+__all__ = ["EM", "FJ", "GIFJ", "GT", "IFJ", "CombinedSystem"]
+
+apply_defaults()

@@ -1,0 +1,97 @@
+"""The verbs that make and judge trees."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+
+import click
+
+from lateen.data import records
+from lateen.data.formats import FORMATS, read_sentences, read_treebank
+from lateen.data.grammar import Grammar
+from lateen.data.grammar.prior import UNIVERSAL
+from lateen.data.known_heads import KnownHeads
+from lateen.data.treebank import NO_HEAD, Sentence, Treebank
+from lateen.kernels.scoring import Gold
+from lateen.workflows.grammar.parsed_text import parse_text
+
+_TOKENS_AT_ONCE = 200_000
+
+format_option = click.option("--format", type=click.Choice(FORMATS), default="auto", help="The text's format.")
+encoding_option = click.option("--encoding", default="utf-8", help="The encoding of the input files.")
+
+
+@click.command()
+@click.argument("model")
+@click.argument("file", default="-")
+@format_option
+@encoding_option
+@click.option("--confidence", is_flag=True, help="Write each arc's posterior in MISC, as Confidence=0.873.")
+@click.option("--constraints", metavar="FILE", help="CoNLL-U sentences with the heads you know, and _ for the others.")
+@click.option(
+    "--decoding",
+    type=click.Choice(["mbr", "viterbi"]),
+    default="mbr",
+    help="Most correct arcs, or likeliest.",
+)
+def parse(
+    model: str,
+    file: str,
+    format: str,
+    encoding: str,
+    confidence: bool,
+    constraints: str | None,
+    decoding: str,
+) -> None:
+    """Parse FILE, or standard input, with MODEL, and print CoNLL-U."""
+    grammar = records.load(model, Grammar)
+    known = KnownHeads(read_treebank(constraints, encoding=encoding)) if constraints else None
+    for part in _in_parts(read_sentences(file, format, encoding, grammar.reading.marks)):
+        parsed = parse_text(grammar, part, known.of(part) if known else None, decoding == "viterbi")
+        sys.stdout.buffer.write(parsed.conllu(confidence).encode())
+    if known:
+        known.check_all_used()
+
+
+def _in_parts(sentences: Iterable[Sentence]) -> Iterator[Treebank]:
+    part: list[Sentence] = []
+    tokens = 0
+    for sentence in sentences:
+        if tokens >= _TOKENS_AT_ONCE:
+            yield Treebank(part)
+            part, tokens = [], 0
+        part.append(sentence)
+        tokens += len(sentence.forms)
+    yield Treebank(part)
+
+
+@click.command()
+@click.argument("gold")
+@click.argument("parsed")
+@encoding_option
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def score(gold: str, parsed: str, encoding: str, as_json: bool) -> None:
+    """Score the trees of PARSED against those of GOLD, leaving punctuation out.
+
+    PARSED is UTF-8, as Lateen writes it; --encoding is that of GOLD.
+    """
+    truth, guess = read_treebank(gold, encoding=encoding), read_treebank(parsed)
+    truth.check_same_words(guess)
+    if not truth.has_trees:
+        raise truth.error(0, "no gold trees to score against")
+    if (guess.heads == NO_HEAD).any():
+        raise guess.error((guess.heads == NO_HEAD).argmax(), "this word has no head")
+    scores = Gold(truth).scores(guess.heads)
+    lines = (
+        f"{name.replace('_', ' '):<20}{'n/a' if value is None else f'{value:.2f}'}" for name, value in scores.items()
+    )
+    click.echo(json.dumps(scores) if as_json else "\n".join(lines))
+
+
+@click.command()
+def prior() -> None:
+    """Print the universal prior, to edit and pass back with --prior FILE."""
+    click.echo(UNIVERSAL.read_bytes(), nl=False)
+
+
+VERBS = (parse, score, prior)

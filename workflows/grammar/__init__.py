@@ -1,0 +1,1 @@
+"""Grammar induction as stages, networks and tasks."""

@@ -1,0 +1,145 @@
+"""The job that runs any grammar-induction network: it learns, parses, scores and reports."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lateen.data import tagsets
+from lateen.data.arrays import Ints
+from lateen.data.corpus import MAX_WORDS, Corpus
+from lateen.data.files import read_lines
+from lateen.data.formats import penn
+from lateen.data.grammar import Grammar, Prior
+from lateen.data.known_heads import KnownHeads
+from lateen.data.treebank import Treebank
+from lateen.kernels import grammar as kernels
+from lateen.kernels.brackets import Brackets
+from lateen.kernels.scoring import Gold
+from lateen.workflows.corpus_job import CorpusJob
+from lateen.workflows.grammar.operators import consensus, parse
+from lateen.workflows.grammar.parsed_text import ParsedText, check_tags
+from lateen.workflows.grammar.priors import PRIOR_HELP, choose_prior
+from lateen.workflows.grammar.report import network_report
+from lateen.workflows.grammar.summary import summary_of
+from lateen.workflows.grammar.text import Text
+from lateen.workflows.stages import Results, Stage, Store, walk
+from lateen.workflows.stages.options import choice_option, text_option
+
+
+class NetworkJob(CorpusJob):
+    """Subclasses give `network`."""
+
+    prior = text_option("auto", PRIOR_HELP)
+    decoding = choice_option(
+        "mbr", ("mbr", "viterbi"), "The tree with the most expected correct arcs, or the likeliest."
+    )
+    constraints = text_option(
+        "", "CoNLL-U sentences of the corpus or test text, with the heads you know and _ for others."
+    )
+    brackets = text_option("", "Penn-style trees of the test text, for unlabelled bracket scores.")
+
+    writes = ("grammar.npz", "parsed.conllu")
+
+    def network(self, text: Text) -> Stage | Sequence[Stage]:
+        """The stage whose counts are the grammar, or several to parse by consensus."""
+        raise NotImplementedError
+
+    def texts(self, text: Text) -> Text:
+        """The text as `network` gets it."""
+        return text.in_classes() if text.untagged else text
+
+    @cached_property
+    def chosen_prior(self) -> Prior | None:
+        untagged = self.reading.tags == "induced"
+        tags = Counter([] if untagged else tagsets.tag_column(self.training_text, self.reading.tags))
+        return choose_prior(self.prior, tags, self.input_files, self.encoding)
+
+    @cached_property
+    def known_heads(self) -> tuple[Ints | None, Ints | None]:
+        """For the training text and the test text."""
+        if not self.constraints:
+            return None, None
+        known = KnownHeads(self.read(self.constraints))
+        heads = known.of(self.training_text), known.of(self.test_text)
+        known.check_all_used()
+        return heads
+
+    @cached_property
+    def training_corpus(self) -> Corpus:
+        return self.reading.corpus(self.training_text, self.known_heads[0])
+
+    @cached_property
+    def test_corpus(self) -> Corpus:
+        if self.test_text is self.training_text:
+            return self.training_corpus
+        corpus = self.reading.corpus(self.test_text, self.known_heads[1])
+        check_tags(self.training_corpus.categories, corpus, self.test_text)
+        return corpus
+
+    @cached_property
+    def gold(self) -> Gold | None:
+        """The test text's trees, which only scoring may look at."""
+        return Gold(self.test_text) if self.test_text.has_trees else None
+
+    @cached_property
+    def gold_brackets(self) -> Brackets | None:
+        if not self.brackets:
+            return None
+        files = self.input_files(self.brackets)
+        trees = [tree for file in files for tree in penn.read_trees(file, read_lines(file, self.encoding))]
+        treebank = Treebank([sentence for sentence, _ in trees]) if trees else self.read(self.brackets)
+        self.test_text.check_same_words(treebank)
+        return Brackets([spans for _, spans in trees], treebank.offsets, tagsets.punctuation(treebank))
+
+    def goals(self) -> Sequence[Stage]:
+        _ = self.gold, self.gold_brackets  # A bad file is refused before any stage runs.
+        text = Text.of(self.training_corpus, self.chosen_prior, self.seed, untagged=self.reading.tags == "induced")
+        ends = self.network(self.texts(text))
+        grammar = consensus([ends] if isinstance(ends, Stage) else ends, self.reading, text.prior).named("grammar")
+        return [grammar, parse(grammar, self.test_corpus, self.decoding == "viterbi")]
+
+    def warm_up(self) -> None:
+        kernels.load_kernels()
+
+    def results(self, store: Store) -> Results:
+        grammar_stage, parse_stage = self.planned
+        grammar: Grammar = store.value(grammar_stage)
+        heads, confidence = store.value(parse_stage)
+        parsed = ParsedText.of(self.test_text, self.reading, heads, confidence, self.known_heads[1])
+        scores = self._scores(grammar, parsed)
+        scores["cpu_seconds"] = sum(store.notes(stage)["cpu_seconds"] for stage in walk(self.planned) if stage.is_task)
+        report = network_report(self, store, grammar, parsed, scores)
+        return Results(summary_of(scores), scores, report, {"grammar.npz": grammar, "parsed.conllu": parsed.conllu()})
+
+    def _scores(self, grammar: Grammar, parsed: ParsedText) -> dict[str, Any]:
+        scores: dict[str, Any] = {
+            "task": self.task_family,
+            "seed": self.seed,
+            "tags": self.reading.tags,
+            "prior": "none" if not grammar.prior else "universal" if self.prior == "auto" else self.prior,
+            "supervision": "semi-supervised" if self.constraints else "unsupervised",
+            "training": _size(self.training_corpus),
+            "test": _size(self.test_corpus),
+            "cross_entropy": {
+                "training": kernels.cross_entropies(grammar, self.training_corpus),
+                "test": kernels.cross_entropies(grammar, self.test_corpus),
+            },
+        }
+        if self.gold:
+            scores |= {"accuracy": self.gold.scores(parsed.heads), "baselines": self.gold.baselines()}
+        if brackets := self.gold_brackets:
+            scores["brackets"] = {
+                "parsed": brackets.of_trees(parsed.heads),
+                "right_branching": brackets.right_branching(),
+            }
+            if self.gold:
+                scores["brackets"]["gold_dependencies"] = brackets.of_trees(self.gold.heads)
+        return scores
+
+
+def _size(corpus: Corpus) -> dict[str, int]:
+    too_long = int(np.count_nonzero(corpus.lengths > MAX_WORDS))
+    return {"sentences": len(corpus), "words": len(corpus.words), "too_long": too_long}

@@ -1,0 +1,26 @@
+"""What the `--prior` option means for a given text."""
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from lateen.data.errors import InputError
+from lateen.data.grammar.prior import UNIVERSAL, Prior, read_prior
+from lateen.data.tagsets import UPOS
+from lateen.data.treebank import EMPTY
+
+PRIOR_HELP = "auto (universal if all tags are UPOS, else none), none, universal, or a file like `lateen prior` prints."
+
+
+def choose_prior(option: str, tags: Counter[str], find: Callable[[str], list[Path]], encoding: str) -> Prior | None:
+    """`tags` counts the text's tags, those of punctuation included."""
+    del tags[EMPTY]
+    if option == "none" or (option == "auto" and not (tags and tags.keys() <= UPOS)):
+        return None
+    built_in = option in ("auto", "universal")
+    prior = read_prior(UNIVERSAL) if built_in else read_prior(find(option)[0], encoding)
+    covered = sum(tags[tag] for tag in (UPOS if built_in else prior.tags))
+    if prior.tags and covered <= (tags.total() / 2 if built_in else 0):
+        remedy = "write one for its tags, starting from `lateen prior`" if tags else "name its classes with --lexicon"
+        raise InputError(f"--prior {option} is not about the tags of this corpus; {remedy}")
+    return prior

@@ -1,0 +1,41 @@
+"""The few lines that a network's run ends with."""
+
+from typing import Any
+
+from lateen.data.corpus import MAX_WORDS
+
+
+def summary_of(scores: dict[str, Any]) -> str:
+    training, test = scores["training"], scores["test"]
+    lines = [
+        f"{scores['task']}: learned from {training['sentences']:,} sentences ({training['words']:,} words); "
+        f"{scores['supervision']}; tags {scores['tags']}; prior {scores['prior']}; seed {scores['seed']}"
+    ]
+    if accuracy := _formatted(scores.get("accuracy", {}), 1):
+        baselines = _formatted(scores["baselines"], 1)
+        lines += [
+            f"Directed accuracy on {test['sentences']:,} sentences: {accuracy['directed']} "
+            f"(up to 10 words {accuracy['directed_up_to_10']}, up to 15 {accuracy['directed_up_to_15']}); "
+            f"undirected {accuracy['undirected']}",
+            f"Baselines: next word is head {baselines['next_word']}, previous word {baselines['previous_word']}",
+        ]
+    else:
+        lines.append(f"Parsed {test['sentences']:,} sentences, which have no gold trees to score against")
+    if brackets := scores.get("brackets"):
+        parsed = _formatted(brackets["parsed"], 1)
+        others = ", ".join(f"{name.replace('_', ' ')} {brackets[name]['f1']:.1f}" for name in list(brackets)[1:])
+        lines.append(
+            f"Brackets: F1 {parsed['f1']} (precision {parsed['precision']}, recall {parsed['recall']}); {others}"
+        )
+    learned, tested = (_formatted(scores["cross_entropy"][text], 3) for text in ("training", "test"))
+    lines.append(
+        f"Cross-entropy in bits per word: sentences {learned['sentences']}, best trees {learned['best_trees']} "
+        f"(test text: {tested['sentences']}, {tested['best_trees']})"
+    )
+    if test["too_long"]:
+        lines.append(f"Sentences of over {MAX_WORDS} words, parsed in pieces: {test['too_long']}")
+    return "\n".join(lines)
+
+
+def _formatted(figures: dict[str, float | None], digits: int) -> dict[str, str]:
+    return {name: "n/a" if value is None else f"{value:.{digits}f}" for name, value in figures.items()}

@@ -1,0 +1,109 @@
+"""A run's `--out` folder, which holds the whole results of one recipe, and loses nothing of the user's."""
+
+import hashlib
+import io
+import json
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from lateen.data import records
+from lateen.data.errors import InputError
+from lateen.data.files import TEMPORARY_SUFFIX, temporary_beside, write_text, writing
+from lateen.workflows.reports.builder import Report
+
+_LIST = ".lateen-run.json"
+
+
+@dataclass
+class Results:
+    summary: str
+    """A few lines for the terminal."""
+    scores: dict[str, Any]
+    report: Report
+    files: dict[str, Any] = field(default_factory=dict)
+    """The job's other files by name: text, or a storable value for an `.npz`."""
+
+    def contents(self) -> dict[str, bytes]:
+        scores = json.dumps({"format": records.FORMAT_VERSION, **self.scores}, indent=2, default=lambda n: n.item())
+        files = {**self.files, "scores.json": scores + "\n", "report.html": self.report.html()}
+        return {name: _bytes_of(value) for name, value in files.items()}
+
+
+def _bytes_of(value: Any) -> bytes:
+    if isinstance(value, str):
+        return value.encode()
+    records.dump(value, buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+class OutFolder:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def _listing(self) -> dict[str, Any]:
+        try:
+            return json.loads((self.folder / _LIST).read_bytes())
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            return {"key": None, "files": {}}
+
+    def _is_ours(self, name: str, listing: dict[str, Any]) -> bool:
+        return (self.folder / name).is_file() and file_digest(self.folder / name) in listing["files"].get(name, [])
+
+    def summary_of(self, key: str) -> str | None:
+        """The run's summary, if the folder holds all the results of this recipe, unchanged."""
+        listing = self._listing()
+        whole = listing["key"] == key and all(self._is_ours(name, listing) for name in listing["files"])
+        return listing["summary"] if whole else None
+
+    def check_spares(self, inputs: Iterable[Path], names: Iterable[str]) -> None:
+        """Refuse to write or remove a file that the run reads."""
+        touched = {self.folder.resolve() / name for name in [*names, *self._listing()["files"], ""]}
+        for path in inputs:
+            if path.resolve() in touched:
+                raise InputError(f"{path}: --out {self.folder} would overwrite this input; choose another --out")
+
+    def publish(self, key: str, summary: str, contents: dict[str, bytes]) -> None:
+        """Replace the last run's files. The list names both runs' until the end, so a crash strands none."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.folder / ".lateen-lock"):
+            old = self._listing()
+            new = {name: [hashlib.sha256(data).hexdigest()] for name, data in contents.items()}
+            both = {name: old["files"].get(name, []) + new.get(name, []) for name in {*old["files"], *new}}
+            temporaries = {name: temporary_beside(self.folder / name) for name in contents}
+            try:
+                for name, temporary in temporaries.items():
+                    with writing(temporary) as file:
+                        file.write(contents[name])
+                self._write_list(None, "", both)
+                for name in both:
+                    self._clear(name, self._is_ours(name, {"files": both}))
+                for name, temporary in temporaries.items():
+                    temporary.replace(self.folder / name)
+                self._write_list(key, summary, new)
+            finally:
+                for leftover in self.folder.glob(f".*{TEMPORARY_SUFFIX}"):
+                    leftover.unlink()
+
+    def _clear(self, name: str, ours: bool) -> None:
+        path = self.folder / name
+        if ours:
+            path.unlink()
+        elif path.exists() and path.parent == self.folder:
+            kept = next(free for n in count(1) if not (free := path.with_name(f"{name}.kept-{n}")).exists())
+            path.rename(kept)
+            print(f"{path} was edited or not written by Lateen; it is kept as {kept.name}", file=sys.stderr)
+
+    def _write_list(self, key: str | None, summary: str, files: dict[str, list[str]]) -> None:
+        listing = {"format": records.FORMAT_VERSION, "key": key, "summary": summary, "files": files}
+        write_text(self.folder / _LIST, json.dumps(listing, indent=2))
