@@ -1,5 +1,6 @@
 """The tasks that `luigi --module lateen.workflows` runs. Importing this loads neither numba nor pandas."""
 
+from lateen.workflows import alignment, curricula, parser, permutation  # noqa: F401
 from lateen.workflows.grammar.tasks import EM, FJ, GIFJ, GT, IFJ, CombinedSystem
 from lateen.workflows.settings import apply_defaults
 

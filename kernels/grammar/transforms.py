@@ -47,9 +47,6 @@ def harmonic(view: View) -> Counts:
         left = right - distance
         across = (fragments[left] != fragments[right]).astype(int)
         for side, (head, child) in enumerate([(right, left), (left, right)]):
-            np.add.at(
-                counts.child,
-                (corpus.tags[head], side, across, corpus.tags[child], 0),
-                shares[child] / distance,
-            )
+            arcs = corpus.tags[head], across, corpus.tags[child]
+            np.add.at(counts.child[:, side, :, :, 0], arcs, shares[child] / distance)
     return counts

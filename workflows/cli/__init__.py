@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from lateen.workflows.cli import trees
+from lateen.workflows.cli import reorder, runs, show, trees
 from lateen.workflows.settings import short_message
 
 
@@ -25,5 +25,5 @@ def main() -> None:
     """Use what Lateen has learned. To learn, run `luigi --module lateen.workflows Induce --help`."""
 
 
-for command in (trees.parse, trees.score, trees.prior):
+for command in (*trees.VERBS, *show.VERBS, *reorder.VERBS, *runs.VERBS):
     main.add_command(command)
