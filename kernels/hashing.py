@@ -55,7 +55,7 @@ def word_keys(templates: Sequence[str], columns: Mapping[str, Ints], offsets: In
     shifted: dict[tuple[str, int], Ints] = {}
     keys = np.empty((len(templates), len(place) + 1), np.uint32)
     for row, template in zip(keys, templates, strict=True):
-        row[:] = zlib.crc32(f"{end} {template}".encode())
+        row[:] = zlib.crc32(f"{end} {template}".encode()) * _GOLDEN % 2**32  # Bare checksums would cancel out.
         for name, shift in _parts(template, end):
             if (name, shift) not in shifted:
                 inside = (place + shift >= 0) & (place + shift < lengths)
