@@ -1,0 +1,78 @@
+"""What aligners see of a parallel text: every token, punctuation included, as flat arrays."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lateen.data import tagsets
+from lateen.data.arrays import Bools, Ints, numbered, offsets_of, owners
+from lateen.data.records import record
+from lateen.data.treebank import NO_HEAD, Treebank, composed, rootless
+
+MAX_ALIGNED = 400
+"""A pair with more tokens than this on a side is not aligned."""
+
+
+@record
+class Side:
+    vocabulary: list[str]
+    """In lower case."""
+    words: Ints
+    tag_names: list[str]
+    tags: Ints
+    offsets: Ints
+
+    @classmethod
+    def of(cls, treebank: Treebank, tags: str = "auto") -> "Side":
+        """`tags` is `auto`, `upos` or `xpos`; anything else reads none."""
+        spellings, words = numbered(treebank.forms)
+        vocabulary, folded = numbered([composed(spelling.lower()) for spelling in spellings])
+        column = tagsets.tag_column(treebank, tags) if tags in ("auto", "upos", "xpos") else [""] * len(words)
+        return cls(vocabulary, folded[words], *numbered(column), treebank.offsets)
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    def only(self, tokens: Bools) -> "Side":
+        """The same sentences with just these tokens."""
+        offsets = offsets_of(tokens)[self.offsets]  # type: ignore[arg-type]
+        return replace(self, words=self.words[tokens], tags=self.tags[tokens], offsets=offsets)
+
+
+@record
+class Bitext:
+    """It holds no trees, so what is learned from words alone is shared by runs with different trees."""
+
+    source: Side
+    target: Side
+
+    @classmethod
+    def of(cls, source: Treebank, target: Treebank, tags: str = "auto") -> "Bitext":
+        """A pair that cannot be aligned keeps its place, and has no tokens on either side."""
+        kept = alignable(source, target)
+        if not kept.any():
+            raise source.sentences[0].error(0, f"no pair has from 1 to {MAX_ALIGNED} tokens on each side")
+        return cls(*(Side.of(side, tags).only(kept[owners(side.offsets)]) for side in (source, target)))
+
+    def __len__(self) -> int:
+        return len(self.source.offsets) - 1
+
+    def __repr__(self) -> str:
+        return f"<Bitext of {len(self):,} pairs, with {len(self.source.words):,} and {len(self.target.words):,} tokens>"
+
+    def swapped(self) -> "Bitext":
+        return Bitext(self.target, self.source)
+
+
+def alignable(source: Treebank, target: Treebank) -> Bools:
+    """Which pairs have from 1 to MAX_ALIGNED tokens on each side."""
+    m, n = np.diff(source.offsets), np.diff(target.offsets)
+    return (np.minimum(m, n) > 0) & (np.maximum(m, n) <= MAX_ALIGNED)
+
+
+def sound_heads(treebank: Treebank) -> Ints:
+    """The file's heads, with NO_HEAD throughout each sentence that lacks a head or has a cycle."""
+    heads, sentences = treebank.given_heads, owners(treebank.offsets)
+    faulty = (heads == NO_HEAD) | rootless(heads, treebank.offsets)
+    return np.where(np.isin(sentences, sentences[faulty]), NO_HEAD, heads).astype(np.int32)

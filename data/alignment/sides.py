@@ -1,0 +1,70 @@
+"""Reading the two sides of a parallel text, so that sentence k of one stays beside sentence k of the other."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+
+from lateen.data.errors import InputError
+from lateen.data.files import find_files, read_lines
+from lateen.data.formats import Files, conllu, read_sentences
+from lateen.data.formats.detection import detect_format
+from lateen.data.treebank import Sentence, Treebank
+
+_NAMES_A_SENTENCE = re.compile(r"#\s*(sent_id|text)\b")
+
+
+def read_bitext(
+    source: Files, target: Files, format: str = "auto", encoding: str = "utf-8"
+) -> tuple[Treebank, Treebank]:
+    """Treebank files or tokenised lines on either side, with equally many sentences.
+
+    A blank line among lines, or a CoNLL-U sentence with only its comments, is a sentence with no tokens.
+    """
+    sides = [
+        [sentence for path in paths_of(files) for sentence in _sentences(path, format, encoding)]
+        for files in (source, target)
+    ]
+    pairs = min(map(len, sides))
+    if any(sentence.forms for side in sides for sentence in side[pairs:]):
+        first, second = (f"{_name(side)} has {len(side):,}" for side in sides)
+        raise InputError(f"the sides have different numbers of sentences: {first} and {second}")
+    return Treebank(sides[0][:pairs]), Treebank(sides[1][:pairs])
+
+
+def paths_of(files: Files) -> list[Path]:
+    return find_files(files) if isinstance(files, str | PathLike) else list(files)
+
+
+def _name(side: list[Sentence]) -> str:
+    return ", ".join(dict.fromkeys(str(sentence.path) for sentence in side))
+
+
+def _sentences(path: Path, format: str, encoding: str) -> Iterator[Sentence]:
+    lines = list(read_lines(path, encoding))
+    start = list(islice((line for line in lines if line[1].strip()), 200))
+    if not start:
+        raise InputError.at(path, 1, "the file is empty")
+    name = detect_format(path, start) if format == "auto" else format
+    if name == "conllu":
+        waiting = []
+        for block in conllu.blocks(lines):
+            waiting += [*block, (0, "")]
+            if not all(line.startswith("#") for _, line in block):
+                yield from conllu.read(path, waiting)
+                waiting = []
+            elif any(_NAMES_A_SENTENCE.match(line) for _, line in block):
+                yield _empty(path, block[0][0])
+                waiting = []
+        yield from conllu.read(path, waiting)
+    elif name in ("columns", "penn"):
+        yield from read_sentences([path], name, encoding)
+    else:
+        # Links count the tokens between spaces, so lines are never split again as running text is.
+        found = read_sentences([path], "slashed" if name == "slashed" else "tokenized", encoding)
+        yield from (next(found) if line.strip() else _empty(path, number) for number, line in lines)
+
+
+def _empty(path: Path, line: int) -> Sentence:
+    return Sentence(path, [line], [], (), (), (), (), ())
