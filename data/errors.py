@@ -8,7 +8,7 @@ class InputError(Exception):
 
     @classmethod
     def at(cls, path: str | PathLike[str], line: int, cause: str) -> "InputError":
-        return cls(f"{path}:{line}: {cause}")
+        return cls(f"{'standard input' if str(path) == '-' else path}:{line}: {cause}")
 
 
 def excerpt(text: str, limit: int = 30) -> str:

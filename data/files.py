@@ -10,6 +10,7 @@ import uuid
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -22,50 +23,67 @@ TEMPORARY_SUFFIX = ".lateen-tmp"
 Line = tuple[int, str]
 """A line's number, from 1, and its text without the line end."""
 
+_BATCH = 4096
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
-_ABOUT_A_CORPUS = re.compile(r"(readme|licen[cs]e|contributing)\b|stats\.xml$|eval\.log$|\.", re.IGNORECASE)
+_NOT_A_CORPUS = re.compile(
+    r"(readme|licen[cs]e|contributing)(\.\w+)?|stats\.xml|eval\.log|thumbs\.db|desktop\.ini|\..*|~\$.*|.*(~|\.bak)",
+    re.IGNORECASE,
+)
 _TREEBANK = re.compile(r"\.conll[ux]?(\.gz)?$", re.IGNORECASE)
 
 
 def find_files(spec: str | os.PathLike[str]) -> list[Path]:
     """The files that a path, a folder, a glob or a comma list of these stands for."""
-    path = Path(spec).expanduser()
-    if path.is_dir():
-        return _files_in(path)
-    if path == STANDARD_INPUT or path.exists():
-        return [path]
-    if "," in str(spec):
-        return [file for part in str(spec).split(",") if part.strip() for file in find_files(part.strip())]
-    matches = sorted(glob.glob(str(path), recursive=True))  # noqa: PTH207 (the pattern may be absolute)
-    if not matches:
-        raise InputError(f"{spec}: no such file")
-    return list(dict.fromkeys(file for match in matches for file in find_files(match)))
+    # Unlike Path's methods, those of os.path accept any text: a long list, or ~ before an unknown name.
+    name = os.path.expanduser(spec)  # noqa: PTH111
+    if os.path.isdir(name):  # noqa: PTH112
+        return _files_in(Path(name))
+    if name == str(STANDARD_INPUT) or os.path.lexists(name):
+        return [Path(name)]
+    matches = [Path(match) for match in sorted(glob.glob(name, recursive=True))]  # noqa: PTH207
+    if files := [match for match in matches if not match.is_dir()]:
+        return [file for file in files if not _NOT_A_CORPUS.fullmatch(file.name)] or files
+    if matches:
+        return [file for folder in matches for file in _files_in(folder)]
+    if "," in name and (parts := list(filter(None, map(str.strip, name.split(","))))):
+        return [file for part in parts for file in find_files(part)]
+    raise InputError(f"{spec or repr(spec)}: no such file")
 
 
 def _files_in(folder: Path) -> list[Path]:
-    files = sorted(file for file in folder.iterdir() if file.is_file() and not _ABOUT_A_CORPUS.match(file.name))
+    files = sorted(file for file in folder.iterdir() if file.is_file() and not _NOT_A_CORPUS.fullmatch(file.name))
     if not files:
-        raise InputError(f"{folder}: the folder holds no corpus files")
+        raise InputError(f"{folder}: the folder holds no corpus files; for those in folders under it, give {folder}/**")
     # Released treebanks come with their plain text beside them.
     return [file for file in files if _TREEBANK.search(file.name)] or files
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[Line]:
     """The numbered lines of a text file, gzipped or not; `-` is standard input."""
+    return enumerate(chain.from_iterable(_batches_of_lines(path, encoding)), 1)
+
+
+def _batches_of_lines(path: Path, encoding: str) -> Iterator[list[str]]:
     number = 0
     try:
         with ExitStack() as stack:
             stream: Any = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb"))
             if stream.peek(2).startswith(b"\x1f\x8b"):
                 stream = stack.enter_context(gzip.open(stream))
-            text = stack.enter_context(io.TextIOWrapper(stream, encoding, errors="surrogateescape"))
-            for number, line in enumerate(text, 1):
-                if ("\0" in line or not line.isascii()) and _UNDECODED.search(line):
-                    cause = "a binary file, or not" if "\0" in line else "not"
-                    raise InputError.at(path, number, f"{cause} {encoding} text; name its encoding with --encoding")
-                yield number, line.rstrip("\n").lstrip("\ufeff")
+            file = stack.enter_context(io.TextIOWrapper(stream, encoding, errors="surrogateescape"))
+            while text := file.read(_BATCH):
+                # An endless run of zeros has no line end to wait for.
+                text += "" if "\0" in text else file.readline()
+                if ("\0" in text or not text.isascii()) and (fault := _UNDECODED.search(text)):
+                    cause = "a binary file, or not" if "\0" in text else "not"
+                    line = number + 1 + text.count("\n", 0, fault.start())
+                    raise InputError.at(path, line, f"{cause} {encoding} text; name its encoding with --encoding")
+                # Files that were joined have a byte-order mark at the start of each.
+                lines = f"\n{text}".replace("\n\ufeff", "\n").removesuffix("\n").split("\n")[1:]
+                number += len(lines)
+                yield lines
     except (EOFError, gzip.BadGzipFile, zlib.error):
-        raise InputError.at(path, number + 1, "the gzip file is cut short or damaged") from None
+        raise InputError.at(path, number + 1, "the gzip file is cut short or damaged, here or soon after") from None
     except UnicodeError:
         raise InputError.at(path, number + 1, f"not {encoding} text; check --encoding") from None
     except LookupError:

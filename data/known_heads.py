@@ -16,7 +16,10 @@ class KnownHeads:
             roots = np.flatnonzero(self._heads(number) == 0)
             if len(roots) > 1:
                 raise sentence.error(roots[1], "a second root; a parsed sentence has only one")
-            self._numbers.setdefault(tuple(map(composed, sentence.forms)), number)
+            first = self._numbers.setdefault(tuple(map(composed, sentence.forms)), number)
+            if not np.array_equal(self._heads(first), self._heads(number)):
+                line = treebank.sentences[first].line_numbers[0]
+                raise sentence.error(0, f"the same words have other heads at line {line}")
         self._unused = set(self._numbers.values())
 
     def _heads(self, number: int) -> Ints:

@@ -1,6 +1,7 @@
 """From a treebank to a corpus: the choices that a grammar remembers, so that it reads new text the same way."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from lateen.data import tagsets
 from lateen.data.arrays import Bools, Ints, numbered, offsets_of, owners, positions
 from lateen.data.categories import MAX_CATEGORIES, Categories
 from lateen.data.corpus import Corpus
+from lateen.data.errors import InputError
 from lateen.data.records import record
 from lateen.data.treebank import EMPTY, NO_HEAD, Treebank, composed, head_indices
 
@@ -27,6 +29,8 @@ class Reading:
     @classmethod
     def suited_to(cls, treebank: Treebank, tags: str = "auto", marks: str | None = None) -> "Reading":
         """Settle what `auto` means for a training text, and refuse one that cannot be learned from."""
+        if tags not in TAG_CHOICES:
+            raise InputError(f"--tags {tags}: expected one of {', '.join(TAG_CHOICES)}")
         if tags != "induced":
             column = tagsets.tag_column(treebank, tags)
             if column.count(EMPTY) == len(column) and tags == "auto":
@@ -37,6 +41,8 @@ class Reading:
             elif len(distinct := list(dict.fromkeys(column))) > MAX_CATEGORIES:
                 cause = f"{len(distinct):,} different tags, and the limit is {MAX_CATEGORIES}; try --tags induced"
                 raise treebank.error(column.index(distinct[MAX_CATEGORIES]), cause)
+            else:
+                _check_every_file_is_tagged(treebank, column)
         reading = cls(tags, marks)
         is_mark = reading.punctuation(treebank)
         if is_mark.all():
@@ -68,6 +74,15 @@ class Reading:
             offsets=offsets,
             complete=is_mark[treebank.offsets[1:] - 1] | self.all_complete,
         )
+
+
+def _check_every_file_is_tagged(treebank: Treebank, tags: list[str]) -> None:
+    """A stray text file among treebanks would otherwise be learned from as words with one tag."""
+    spans = zip(treebank.sentences, pairwise(treebank.offsets.tolist()), strict=True)
+    tagged = {sentence.path for sentence, (start, end) in spans if tags[start:end].count(EMPTY) < end - start}
+    for sentence in treebank.sentences:
+        if sentence.path not in tagged:
+            raise sentence.error(0, "no tags here, though other files have them; leave it out, or give --tags induced")
 
 
 def word_offsets(offsets: Ints, is_mark: Bools) -> Ints:

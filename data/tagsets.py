@@ -25,15 +25,24 @@ _PUNCTUATION_TAGS = _PENN_MARKS | _names("PUNCT PUNC PUNT XP $, $. $(")
 _ESCAPED_MARKS = _names("-LRB- -RRB- -LCB- -RCB- -LSB- -RSB- &quot; &apos; &#91; &#93;")
 
 
+def is_familiar(tag: str) -> bool:
+    """Whether a tag is a universal or a Penn one."""
+    return tag in UPOS or tag in _COARSE or tag in _PENN
+
+
 def tag_column(treebank: Treebank, column: str = "auto") -> list[str]:
     """Each token's tag, from `upos` or `xpos`. `auto` takes XPOS in sentences with no UPOS."""
     tags: list[str] = []
     for sentence in treebank.sentences:
-        has_upos = sentence.upos.count(EMPTY) < len(sentence.upos)
-        tags += sentence.upos if column == "upos" or (column == "auto" and has_upos) else sentence.xpos
-    spellings = {tag: composed(tag.strip()) for tag in set(tags)}
-    if _mostly_in(UPOS, Counter(tags), str.upper):
-        spellings = {tag: spelling.upper() for tag, spelling in spellings.items()}
+        has_upos = column != "xpos" and sentence.upos.count(EMPTY) < len(sentence.upos)
+        tags += sentence.upos if has_upos else sentence.xpos
+    counts = Counter(tags)
+    universal = _mostly_in(UPOS, counts, str.upper)
+    # A format with one tag column puts it in XPOS, where it may be universal all the same.
+    if column == "upos" and not universal:
+        tags = treebank.upos
+        universal = _mostly_in(UPOS, counts := Counter(tags), str.upper)
+    spellings = {tag: composed(tag.upper() if universal else tag).strip() or EMPTY for tag in counts}
     return list(map(spellings.__getitem__, tags))
 
 
@@ -50,7 +59,7 @@ def _each(test: Callable[[str], bool], items: Sequence[str]) -> Bools:
 def punctuation_by_form(forms: Sequence[str], marks: str | None = None) -> Bools:
     """Which tokens consist of `marks`, or by default of Unicode's punctuation."""
     if marks is not None:
-        return _each(lambda form: not form.strip(marks), forms)
+        return _each(lambda form: not composed(form).strip(composed(marks)), forms)
     return _each(
         lambda form: form in _ESCAPED_MARKS or all(unicodedata.category(c)[0] == "P" or c == "`" for c in form),
         forms,
@@ -65,5 +74,8 @@ def punctuation(treebank: Treebank) -> Bools:
     known = any(_mostly_in(tagset, counts) for tagset in (UPOS, _COARSE, _PENN))
     if known and not counts[EMPTY]:
         return by_tag
-    undecided = _each(EMPTY.__eq__, tags) if known else True
-    return by_tag | (undecided & punctuation_by_form(treebank.forms))
+    by_form = punctuation_by_form(treebank.forms)
+    # Another tag set is trusted too if it gives nearly every mark a tag such as PUNT.
+    if known or np.count_nonzero(by_tag & by_form) > 0.9 * np.count_nonzero(by_form):
+        by_form &= _each(EMPTY.__eq__, tags)
+    return by_tag | by_form

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, zip_longest
 from pathlib import Path
 from sys import intern
 
@@ -32,15 +32,10 @@ class Sentence:
     heads: Sequence[str]
     labels: Sequence[str]
 
-    @classmethod
-    def of(cls, path: Path, line_numbers: Sequence[int], lines: Sequence[str], rows: list[list[str]]) -> "Sentence":
-        """A sentence from the ten columns of each of its tokens."""
-        if len(rows) > MAX_TOKENS:
-            cause = f"a sentence of {len(rows):,} tokens (the limit is {MAX_TOKENS:,}); are sentence breaks missing?"
-            raise InputError.at(path, line_numbers[0], cause)
-        _, forms, _, upos, xpos, _, heads, labels, _, _ = zip(*rows, strict=True)
-        columns = (tuple(map(intern, column)) for column in (forms, upos, xpos, heads, labels))
-        return cls(path, line_numbers, lines, *columns)
+    def __post_init__(self) -> None:
+        if len(self.forms) > MAX_TOKENS:
+            size = f"{len(self.forms):,} tokens (the limit is {MAX_TOKENS:,})"
+            raise self.error(0, f"a sentence of {size}; are sentence breaks missing?")
 
     def error(self, token: int, cause: str) -> InputError:
         return InputError.at(self.path, self.line_numbers[token], cause)
@@ -83,16 +78,16 @@ class Treebank:
 
     @property
     def has_trees(self) -> bool:
-        """Whether any sentence has a head for every token."""
-        return any(EMPTY not in sentence.heads for sentence in self.sentences)
+        """Whether any sentence has a head for every token. Some taggers write 0 for every head, which is no tree."""
+        whole = [sentence.heads for sentence in self.sentences if EMPTY not in sentence.heads]
+        return any(set(heads) != {"0"} for heads in whole) or (bool(whole) and self.offsets[-1] == len(self))
 
     @cached_property
     def given_heads(self) -> Ints:
         """The heads in the file, in range but perhaps cyclic; NO_HEAD where there is none."""
         column = self._column("heads")
-        # Anything that is not a number is given a value that no sentence has room for.
-        numbers = {text: int(text) if text.isdecimal() and len(text) < 9 else MAX_TOKENS + 1 for text in set(column)}
-        heads = np.fromiter(map((numbers | {EMPTY: NO_HEAD}).__getitem__, column), np.int32, len(column))
+        numbers = {text: _head_number(text.strip()) for text in set(column)}
+        heads = np.fromiter(map(numbers.__getitem__, column), np.int32, len(column))
         lengths = np.diff(self.offsets)[owners(self.offsets)]
         for token in np.flatnonzero(heads > lengths)[:1]:
             raise self.error(token, f"the head {excerpt(column[token])} is not a number from 0 to {lengths[token]}")
@@ -102,7 +97,7 @@ class Treebank:
     def heads(self) -> Ints:
         """The heads in the file, checked to be free of cycles; NO_HEAD where there is none."""
         for token in np.flatnonzero(rootless(self.given_heads, self.offsets))[:1]:
-            raise self.error(token, "the heads form a cycle: this word's never lead to the root")
+            raise self.error(token, "the heads above this word form a cycle, and never reach the root")
         return self.given_heads
 
     def error(self, token: int | np.integer, cause: str) -> InputError:
@@ -113,11 +108,27 @@ class Treebank:
     def check_same_words(self, other: "Treebank") -> None:
         """Refuse a treebank whose sentences are not this one's."""
         for ours, theirs in zip(self.sentences, other.sentences, strict=False):
-            if ours.forms != theirs.forms and list(map(composed, ours.forms)) != list(map(composed, theirs.forms)):
-                raise theirs.error(0, f"the words differ from those at {ours.path}:{ours.line_numbers[0]}")
+            if ours.forms == theirs.forms:
+                continue
+            for token, pair in enumerate(zip_longest(map(composed, ours.forms), map(composed, theirs.forms))):
+                if pair[0] != pair[1]:
+                    wanted, found = ("the sentence's end" if form is None else excerpt(form) for form in pair)
+                    place = f"{ours.path}:{ours.line_numbers[min(token, len(ours.forms) - 1)]}"
+                    cause = f"the words differ from those at {place}: {found} for {wanted}"
+                    raise theirs.error(min(token, len(theirs.forms) - 1), cause)
         if len(self) != len(other):
             cause = f"ends after {len(other):,} sentences, but {self.sentences[0].path} has {len(self):,}"
             raise other.sentences[-1].error(-1, cause)
+
+
+def _head_number(text: str) -> int:
+    """Anything that is not a head is given a value that no sentence has room for."""
+    return NO_HEAD if text == EMPTY else int(text) if text.isdecimal() and len(text) < 9 else MAX_TOKENS + 1
+
+
+def shared(column: Sequence[str]) -> tuple[str, ...]:
+    """A column whose strings are kept once for the whole corpus."""
+    return tuple(map(intern, column))
 
 
 def composed(text: str) -> str:

@@ -29,16 +29,22 @@ class ReadingJob(Job):
         return {"auto": None, "none": ""}.get(self.punctuation, self.punctuation)
 
     def read(self, spec: str) -> Treebank:
+        """The files that an option names; for `ud:NAME`, that treebank's train and dev files."""
+        if spec.startswith(releases.PREFIX):
+            return self._read_release(spec, test=False)
         return read_treebank(self.input_files(spec), self.format, self.encoding, self.marks)
 
     def read_pair(self, corpus: str, test: str) -> tuple[Treebank, Treebank]:
         """What to learn from and what to parse, as `--corpus` and `--test` name them."""
-        if corpus.startswith(releases.PREFIX):
-            learned, tested = releases.fetch_treebank(corpus, self.cache.folder / "downloads")
-            files = [file for path in learned for file in self.input_files(str(path))]
-            return read_treebank(files), self.read(test or str(tested))
-        treebank = self.read(corpus or str(SAMPLE))
+        treebank = self.read(corpus) if corpus else read_treebank(self.input_files(str(SAMPLE)))
+        if (test or corpus).startswith(releases.PREFIX):
+            return treebank, self._read_release(test or corpus, test=True)
         return treebank, self.read(test) if test else treebank
+
+    def _read_release(self, spec: str, test: bool) -> Treebank:
+        """`--format` and `--encoding` are for the user's own files, and do not apply."""
+        learned, tested = releases.fetch_treebank(spec, self.cache.folder / "downloads")
+        return read_treebank([file for path in ([tested] if test else learned) for file in self.input_files(str(path))])
 
 
 class CorpusJob(ReadingJob):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, islice, tee
+from itertools import chain, dropwhile, islice
 from os import PathLike
 from pathlib import Path
 
@@ -21,6 +21,7 @@ _READERS = {
     "text": text.read_running,
 }
 FORMATS = ("auto", *_READERS)
+_LINES_TO_DETECT = 400
 
 Files = str | PathLike[str] | Iterable[Path]
 
@@ -29,15 +30,16 @@ def read_sentences(
     files: Files, format: str = "auto", encoding: str = "utf-8", marks: str | None = None
 ) -> Iterator[Sentence]:
     """Stream the sentences of files, given as paths or as `find_files` takes them."""
+    if format not in FORMATS:
+        raise InputError(f"--format {format}: expected one of {', '.join(FORMATS)}")
     for path in find_files(files) if isinstance(files, str | PathLike) else files:
-        lines, ahead = tee(read_lines(path, encoding))
-        start = list(islice((line for line in ahead if line[1].strip()), 200))
-        del ahead  # Or tee would keep every line for it.
+        lines = dropwhile(lambda line: not line[1].strip(), read_lines(path, encoding))
+        start = list(islice(lines, _LINES_TO_DETECT))
         if not start:
             raise InputError.at(path, 1, "the file is empty")
-        name = detect_format(path, start) if format == "auto" else format
+        name = detect_format(path, [line for line in start if line[1].strip()]) if format == "auto" else format
         reader = partial(text.read_running, marks=marks) if name == "text" else _READERS[name]
-        sentences = reader(path, lines)
+        sentences = reader(path, chain(start, lines))
         first = next(sentences, None)
         if first is None:
             raise InputError.at(path, 1, "the file holds no sentence")

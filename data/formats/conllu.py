@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, repeat
+from operator import itemgetter
 from pathlib import Path
 
 from lateen.data.arrays import Ints
 from lateen.data.errors import InputError, excerpt
 from lateen.data.files import Line
-from lateen.data.treebank import EMPTY, Sentence, Treebank
+from lateen.data.treebank import EMPTY, MAX_TOKENS, Sentence, Treebank, shared
 
 _RANGE = re.compile(r"([1-9][0-9]{0,8})-([1-9][0-9]{0,8})")
 _EMPTY_NODE = re.compile(r"(0|[1-9][0-9]{0,8})\.[1-9][0-9]*")
+_IDS = list(map(str, range(1, MAX_TOKENS + 1)))
+_STRIDE = 11
+_NUMBER, _TEXT = itemgetter(0), itemgetter(1)
+_OPENS_A_SENTENCE = ("# sent_id", "# text =")
 
 
 def blocks(lines: Iterable[Line]) -> Iterator[list[Line]]:
@@ -29,60 +35,89 @@ def blocks(lines: Iterable[Line]) -> Iterator[list[Line]]:
 def read(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
     comments: list[Line] = []
     for block in blocks(lines):
-        if all(line.startswith("#") for _, line in block):
-            comments += block
-        else:
-            yield _sentence(path, comments + block)
+        for start in _OPENS_A_SENTENCE if comments else ():
+            if all(any(line.startswith(start) for _, line in part) for part in (comments, block)):
+                raise InputError.at(path, comments[0][0], "a sentence with no words")
+        if rows := [line for line in block if line[1][0] != "#"]:
+            yield _sentence(path, comments + block, rows)
             comments = []
+        else:
+            comments += block
     if comments:
         raise InputError.at(path, comments[0][0], "comments with no sentence after them")
 
 
-def _sentence(path: Path, block: list[Line]) -> Sentence:
-    kept: list[str] = []
-    rows: list[list[str]] = []
-    line_numbers: list[int] = []
-    range_end = range_line = 0
-    for number, line in block:
-        if line.startswith("#"):
-            kept.append(line)
-            continue
-        row = line.split("\t")
-        if len(row) != 10:
-            raise InputError.at(path, number, f"expected 10 columns separated by tabs, found {len(row)}")
-        if "" in row:
-            raise InputError.at(path, number, f"column {row.index('') + 1} is empty; write _ for no value")
-        expected = len(rows) + 1
-        if row[0] == str(expected):
-            rows.append(row)
-            line_numbers.append(number)
-        elif (node := _EMPTY_NODE.fullmatch(row[0])) and int(node[1]) == len(rows):
-            continue
-        elif (span := _RANGE.fullmatch(row[0])) and range_end < expected == int(span[1]) < int(span[2]):
-            range_end, range_line = int(span[2]), number
+def _sentence(path: Path, block: list[Line], rows: list[Line]) -> Sentence:
+    """`rows` are the block's lines that are not comments."""
+    fields = _fields(rows)
+    ten_columns = len(fields) == _STRIDE * len(rows) and fields[10::_STRIDE].count("\n") == len(rows)
+    if not ten_columns or not all(fields) or any(map(str.isspace, fields[1::_STRIDE])):
+        for number, text in rows:
+            _check_columns(path, number, text.split("\t"))
+    if fields[::_STRIDE] != _IDS[: len(rows)]:
+        ranges, empty_nodes = _checked_ids(path, [number for number, _ in rows], fields[::_STRIDE])
+        block = [line for line in block if line[0] not in empty_nodes]
+        rows = [line for line in rows if line[0] not in empty_nodes and line[0] not in ranges]
+        fields = _fields(rows)
+    forms, upos, xpos, heads, labels = (fields[column::_STRIDE] for column in (1, 3, 4, 6, 7))
+    numbers, lines = tuple(map(_NUMBER, rows)), tuple(map(_TEXT, block))
+    return Sentence(path, numbers, lines, shared(forms), shared(upos), shared(xpos), tuple(heads), shared(labels))
+
+
+def _fields(rows: list[Line]) -> list[str]:
+    """Each row's columns and a newline, in one list: a sentence is split far faster whole than row by row."""
+    return ("\t\n\t".join(map(_TEXT, rows)) + "\t\n").split("\t")
+
+
+def _check_columns(path: Path, number: int, row: list[str]) -> None:
+    if row[0].startswith('"'):
+        raise InputError.at(path, number, "quoted, as by a spreadsheet; CoNLL-U has no quoting")
+    if len(row) != 10:
+        raise InputError.at(path, number, f"expected 10 columns separated by tabs, found {len(row)}")
+    if "" in (fields := list(map(str.strip, row))):
+        raise InputError.at(path, number, f"column {fields.index('') + 1} is empty; write _ for no value")
+
+
+def _checked_ids(path: Path, numbers: Sequence[int], ids: list[str]) -> tuple[set[int], set[int]]:
+    """The line numbers of the multiword ranges, and of the empty nodes."""
+    ranges: set[int] = set()
+    empty_nodes: set[int] = set()
+    words = range_end = 0
+    for number, name in zip(numbers, ids, strict=True):
+        if name == str(words + 1):
+            words += 1
+        elif (node := _EMPTY_NODE.fullmatch(name)) and int(node[1]) == words:
+            empty_nodes.add(number)
+        elif (span := _RANGE.fullmatch(name)) and range_end < words + 1 == int(span[1]) < int(span[2]):
+            range_end = int(span[2])
+            ranges.add(number)
         else:
-            hint = "; is a blank line missing above?" if row[0] == "1" else ""
-            raise InputError.at(path, number, f"expected the id {expected}, found {excerpt(row[0])}{hint}")
-        kept.append(line)
-    if range_end > len(rows):
-        raise InputError.at(path, range_line, "the multiword range runs past the end of the sentence")
-    if not rows:
-        raise InputError.at(path, block[0][0], "a sentence with no words")
-    return Sentence.of(path, line_numbers, kept, rows)
+            hint = "; is a blank line missing above?" if name == "1" else ""
+            raise InputError.at(path, number, f"expected the id {words + 1}, found {excerpt(name)}{hint}")
+    if range_end > words:
+        raise InputError.at(path, max(ranges), "the multiword range runs past the end of the sentence")
+    if not words:
+        raise InputError.at(path, numbers[0], "a sentence with no words")
+    return ranges, empty_nodes
 
 
 def sentence_of(
-    path: Path, tokens: Sequence[tuple[int, str, str, str]], text: str = "", joined: Sequence[bool] = ()
+    path: Path,
+    tokens: Sequence[tuple[int, str, str, str]],
+    text: str = "",
+    joined: Sequence[bool] = (),
+    labels: Sequence[str] = (),
 ) -> Sentence:
     """Give CoNLL-U lines to a sentence of (line number, form, tag, head) from another format."""
-    rows = [
-        [str(position), form, EMPTY, EMPTY, tag, EMPTY, head, EMPTY, EMPTY, EMPTY]
-        for position, (_, form, tag, head) in enumerate(tokens, 1)
+    numbers, forms, tags, heads = zip(*tokens, strict=True)
+    blank = (EMPTY,) * len(tokens)
+    misc = ["SpaceAfter=No" if no_space else EMPTY for no_space in joined] or repeat(EMPTY)
+    lines = [f"# text = {text}"] if text else []
+    lines += [
+        f"{position}\t{form}\t_\t_\t{tag}\t_\t{head}\t{label}\t_\t{last}"
+        for position, form, tag, head, label, last in zip(count(1), forms, tags, heads, labels or blank, misc)
     ]
-    for row, no_space in zip(rows, joined, strict=False):
-        row[9] = "SpaceAfter=No" if no_space else EMPTY
-    lines = ([f"# text = {text}"] if text else []) + ["\t".join(row) for row in rows]
-    return Sentence.of(path, [token[0] for token in tokens], lines, rows)
+    return Sentence(path, numbers, tuple(lines), shared(forms), blank, shared(tags), shared(heads), labels or blank)
 
 
 def write(treebank: Treebank, heads: Ints, labels: Sequence[str], misc: Sequence[str] | None = None) -> str:

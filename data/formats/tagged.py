@@ -1,32 +1,66 @@
-"""Tagged words without ids: two or three columns, or a sentence a line as `word/TAG`."""
+"""Tagged words without ids: a token a line in columns, or a sentence a line as `word/TAG`."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from statistics import mode
 
 from lateen.data.errors import InputError, excerpt
 from lateen.data.files import Line
 from lateen.data.formats.conllu import blocks, sentence_of
 from lateen.data.treebank import EMPTY, Sentence
 
+_COLUMNS = ("word", "tag", "head", "label")
+_HEADER = re.compile(r"(word|token|form)s?\s+(tag|[ux]?pos)s?(\s|$)", re.IGNORECASE)
+_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
+
 
 def read_columns(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
-    """Word, tag and perhaps head, a token a line. `#` is a word here, not a comment."""
-    width = 0
+    """Word, and perhaps tag, head and label, a token a line. A `#` with a tag after it is a word, not a comment."""
+    width, tabs = 0, False
     for block in blocks(lines):
-        tokens = []
-        for number, line in block:
-            row = [field.strip() for field in line.split("\t")] if "\t" in line else line.split()
-            width = width or min(max(len(row), 2), 3)
-            if len(row) != width or "" in row:
-                names = "word, tag, head" if width == 3 else "word, tag"
-                found = len(row) - row.count("")
-                raise InputError.at(path, number, f"expected {width} columns ({names}), found {found}")
-            if " " in row[1]:
-                raise InputError.at(path, number, f"{excerpt(row[1])} is not a tag; name the format with --format")
-            if width == 3 and not (row[2].isdecimal() or row[2] == EMPTY):
-                raise InputError.at(path, number, f"the third column, {excerpt(row[2])}, is not a head's number")
-            tokens.append((number, row[0], row[1], row[2] if width == 3 else EMPTY))
-        yield sentence_of(path, tokens)
+        tabs = tabs or any("\t" in line for _, line in block)
+        rows = [(number, _fields(line)) for number, line in block if not _is_comment(line, tabs)]
+        if not width and rows and _HEADER.match(" ".join(rows[0][1])):
+            del rows[0]
+        if not rows:
+            continue
+        if not width:
+            width = min(mode(len(row) for _, row in rows), len(_COLUMNS))
+            if len(rows) > 1 and all(row[0] == str(position) for position, (_, row) in enumerate(rows, 1)):
+                cause = "the first column holds ids; give word, tag and head without them, or all 10 of CoNLL-U"
+                raise InputError.at(path, rows[0][0], cause)
+        padding = [EMPTY] * (3 - width)
+        for number, row in rows:
+            if cause := _fault(row, width):
+                raise InputError.at(path, number, cause)
+            row += padding
+        labels = [row[3] for _, row in rows] if width == 4 else ()
+        yield sentence_of(path, [(number, row[0], row[1], row[2]) for number, row in rows], labels=labels)
+
+
+def _is_comment(line: str, tabs: bool) -> bool:
+    return line[0] == "#" and "\t" not in line and (" = " in line or (tabs and line != "#"))
+
+
+def _fields(line: str) -> list[str]:
+    fields = line.split("\t" if "\t" in line else None)
+    if " " in line:
+        fields = [field.strip() for field in fields]
+    if '"' in line:  # Spreadsheets quote a field that holds a comma or a quotation mark.
+        fields = [quoted[1].replace('""', '"') if (quoted := _QUOTED.fullmatch(field)) else field for field in fields]
+    return fields
+
+
+def _fault(row: list[str], width: int) -> str:
+    if len(row) != width or not all(map(str.strip, row)):
+        found = sum(map(bool, map(str.strip, row)))
+        return f"expected {width} column{'s' * (width > 1)} ({', '.join(_COLUMNS[:width])}), found {found}"
+    if width > 1 and " " in row[1]:
+        return f"{excerpt(row[1])} is not a tag; name the format with --format"
+    if width > 2 and not (row[2].isdecimal() or row[2] == EMPTY):
+        return f"the third column, {excerpt(row[2])}, is not a head's number; keep only word and tag"
+    return ""
 
 
 def read_slashed(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:

@@ -1,18 +1,25 @@
 """Text without tags: running text, or tokenised text with a sentence a line."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import regex
 import sentencex
 
 from lateen.data.files import Line
-from lateen.data.formats.conllu import blocks, sentence_of
-from lateen.data.treebank import EMPTY, Sentence
+from lateen.data.formats.conllu import sentence_of
+from lateen.data.formats.paragraphs import paragraphs
+from lateen.data.treebank import EMPTY, Sentence, composed
 
-# WORD makes \b follow Unicode's language-neutral word boundaries.
-_TOKEN = regex.compile(r"\S+?(?:\b|(?!\S))", regex.WORD)
-_MARK = regex.compile(r"\p{P}")
+# A run of one mark, such as "...", or else what lies between Unicode's language-neutral word boundaries.
+_TOKEN = regex.compile(r"(\p{P})\1+\b|.+?(?:\b|$)", regex.WORD)
+_MARK_OR_SYMBOL = regex.compile(r"[\p{P}\p{Sm}\p{Sk}\p{Sc}]")
+_OPENING_QUOTE = regex.compile(r"(?<!\S)\p{Quotation_Mark}(?=\S)")
+_QUOTE = regex.compile(r"\p{Quotation_Mark}")
+_WINDOW = 2000
 
 
 def read_tokenized(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
@@ -23,13 +30,46 @@ def read_tokenized(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
 
 def read_running(path: Path, lines: Iterable[Line], marks: str | None = None) -> Iterator[Sentence]:
     """Split paragraphs into sentences and tokens. Given `marks`, any other mark is part of a word."""
-    for block in blocks(lines):
-        paragraph = " ".join(word for _, line in block for word in line.split())
-        masked = paragraph if marks is None else _MARK.sub(lambda mark: mark[0] if mark[0] in marks else "x", paragraph)
-        end = 0
-        for piece in filter(None, map(str.strip, sentencex.segment("en", masked))):
-            start, end = end, masked.index(piece, end) + len(piece)
-            spans = [token.span() for token in _TOKEN.finditer(masked, start, end)]
-            tokens = [(block[0][0], paragraph[left:right], EMPTY, EMPTY) for left, right in spans]
-            joined = [paragraph[right : right + 1].strip() != "" for _, right in spans]
-            yield sentence_of(path, tokens, paragraph[start:end].strip(), joined)
+    # A zero-width space parts words in scripts that show no spaces.
+    tidy = ((number, " ".join(composed(line).replace("\u200b", " ").split())) for number, line in lines)
+    for paragraph in paragraphs(tidy):
+        text = " ".join(line for _, line in paragraph)
+        line_ends = list(accumulate(len(line) + 1 for _, line in paragraph))
+        for start, end in pairwise([0, *_sentence_ends(_masked(text, marks))]):
+            number = paragraph[bisect_right(line_ends, start + (text[start] == " "))][0]
+            sentence = text[start:end].strip()
+            chunks = [_tokens(chunk, marks) for chunk in sentence.split()]
+            tokens = [(number, form, EMPTY, EMPTY) for forms, _ in chunks for form in forms]
+            joined = [flag for _, flags in chunks for flag in flags]
+            joined[-1] = end < len(text) and text[end] != " "
+            yield sentence_of(path, tokens, sentence, joined)
+
+
+def _masked(text: str, marks: str | None) -> str:
+    """The text with a letter for each mark that the user has not named."""
+    return text if marks is None else _MARK_OR_SYMBOL.sub(lambda mark: mark[0] if mark[0] in marks else "x", text)
+
+
+@lru_cache(1 << 16)
+def _tokens(chunk: str, marks: str | None) -> tuple[list[str], list[bool]]:
+    """The tokens of a run of text without spaces, and whether each is joined to the next."""
+    forms = [chunk[token.start() : token.end()] for token in _TOKEN.finditer(_masked(chunk, marks))]
+    return forms, [True] * (len(forms) - 1) + [False]
+
+
+def _sentence_ends(text: str) -> Iterator[int]:
+    """Where each sentence ends. The splitter sees a window at a time, since its time is quadratic in some scripts."""
+    # It never cuts between quotation marks, and pairs them as English does, so they are hidden from it.
+    text = _QUOTE.sub(")", _OPENING_QUOTE.sub("X", text))
+    # It does not know the Tibetan and Khmer full stops.
+    text = text.replace("།", "。").replace("។", "。")
+    start = end = 0
+    while True:
+        window, position = text[start : start + _WINDOW], 0
+        for piece in [piece for piece in map(str.strip, sentencex.segment("en", window)) if piece][:-1]:
+            position = window.index(piece, position) + len(piece)
+            yield (end := start + position)
+        if start + _WINDOW >= len(text):
+            yield len(text)
+            return
+        start = max(end, start + _WINDOW // 2)
