@@ -14,6 +14,7 @@ from lateen.data.treebank import EMPTY, MAX_TOKENS, Sentence, Treebank, shared
 _RANGE = re.compile(r"([1-9][0-9]{0,8})-([1-9][0-9]{0,8})")
 _EMPTY_NODE = re.compile(r"(0|[1-9][0-9]{0,8})\.[1-9][0-9]*")
 _IDS = list(map(str, range(1, MAX_TOKENS + 1)))
+_QUOTED = "quoted, as by a spreadsheet, but CoNLL-U has no quoting"
 _STRIDE = 11
 _NUMBER, _TEXT = itemgetter(0), itemgetter(1)
 _OPENS_A_SENTENCE = ("# sent_id", "# text =")
@@ -71,7 +72,7 @@ def _fields(rows: list[Line]) -> list[str]:
 
 def _check_columns(path: Path, number: int, row: list[str]) -> None:
     if row[0].startswith('"'):
-        raise InputError.at(path, number, "quoted, as by a spreadsheet; CoNLL-U has no quoting")
+        raise InputError.at(path, number, _QUOTED)
     if len(row) != 10:
         raise InputError.at(path, number, f"expected 10 columns separated by tabs, found {len(row)}")
     if "" in (fields := list(map(str.strip, row))):
@@ -92,7 +93,7 @@ def _checked_ids(path: Path, numbers: Sequence[int], ids: list[str]) -> tuple[se
             range_end = int(span[2])
             ranges.add(number)
         else:
-            hint = "; is a blank line missing above?" if name == "1" else ""
+            hint = {"1": "; is a blank line missing above?", '"1"': f"; {_QUOTED}"}.get(name, "")
             raise InputError.at(path, number, f"expected the id {words + 1}, found {excerpt(name)}{hint}")
     if range_end > words:
         raise InputError.at(path, max(ranges), "the multiword range runs past the end of the sentence")

@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from statistics import mode
 
 from lateen.data.errors import InputError, excerpt
 from lateen.data.files import Line
 from lateen.data.formats.conllu import blocks, sentence_of
+from lateen.data.tagsets import is_familiar
 from lateen.data.treebank import EMPTY, Sentence
 
+Row = tuple[int, list[str]]
+
+_SENTENCES_TO_JUDGE = 20
 _COLUMNS = ("word", "tag", "head", "label")
 _HEADER = re.compile(r"(word|token|form)s?\s+(tag|[ux]?pos)s?(\s|$)", re.IGNORECASE)
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
@@ -17,20 +22,16 @@ _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 
 def read_columns(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
     """Word, and perhaps tag, head and label, a token a line. A `#` with a tag after it is a word, not a comment."""
-    width, tabs = 0, False
-    for block in blocks(lines):
-        tabs = tabs or any("\t" in line for _, line in block)
-        rows = [(number, _fields(line)) for number, line in block if not _is_comment(line, tabs)]
-        if not width and rows and _HEADER.match(" ".join(rows[0][1])):
-            del rows[0]
-        if not rows:
-            continue
-        if not width:
-            width = min(mode(len(row) for _, row in rows), len(_COLUMNS))
-            if len(rows) > 1 and all(row[0] == str(position) for position, (_, row) in enumerate(rows, 1)):
-                cause = "the first column holds ids; give word, tag and head without them, or all 10 of CoNLL-U"
-                raise InputError.at(path, rows[0][0], cause)
-        padding = [EMPTY] * (3 - width)
+    sentences = blocks(lines)
+    start = list(islice(sentences, _SENTENCES_TO_JUDGE))
+    tabs = any("\t" in line for block in start for _, line in block)
+    tables = (_rows(block, tabs) for block in chain(start, sentences))
+    first = next(filter(None, tables), [])
+    if first and _HEADER.match(" ".join(first[0][1])):
+        del first[0]
+    width = _width(path, [row for block in start for row in _rows(block, tabs)], first)
+    padding = [EMPTY] * (3 - width)
+    for rows in filter(None, chain([first], tables)):
         for number, row in rows:
             if cause := _fault(row, width):
                 raise InputError.at(path, number, cause)
@@ -39,17 +40,31 @@ def read_columns(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
         yield sentence_of(path, [(number, row[0], row[1], row[2]) for number, row in rows], labels=labels)
 
 
-def _is_comment(line: str, tabs: bool) -> bool:
-    return line[0] == "#" and "\t" not in line and (" = " in line or (tabs and line != "#"))
+def _rows(block: list[Line], tabs: bool) -> list[Row]:
+    return [
+        (number, _fields(line, tabs))
+        for number, line in block
+        if not (line[0] == "#" and "\t" not in line and (" = " in line or (tabs and line != "#")))
+    ]
 
 
-def _fields(line: str) -> list[str]:
-    fields = line.split("\t" if "\t" in line else None)
+def _fields(line: str, tabs: bool) -> list[str]:
+    fields = line.split("\t" if tabs else None)
     if " " in line:
         fields = [field.strip() for field in fields]
     if '"' in line:  # Spreadsheets quote a field that holds a comma or a quotation mark.
         fields = [quoted[1].replace('""', '"') if (quoted := _QUOTED.fullmatch(field)) else field for field in fields]
     return fields
+
+
+def _width(path: Path, rows: list[Row], first: list[Row]) -> int:
+    """The usual number of columns in a file that begins with these rows, whose first column must be the words."""
+    if len(first) > 1 and all(row[0] == str(position) for position, (_, row) in enumerate(first, 1)):
+        cause = "the first column holds ids; give word, tag and head without them, or all 10 of CoNLL-U"
+        raise InputError.at(path, first[0][0], cause)
+    if 2 * sum(len(row) > 1 and is_familiar(row[0]) and not is_familiar(row[1]) for _, row in rows) > len(rows) > 2:
+        raise InputError.at(path, rows[0][0], "the first column holds tags; put the words first")
+    return min(mode([len(row) for _, row in rows] or [1]), len(_COLUMNS))
 
 
 def _fault(row: list[str], width: int) -> str:

@@ -17,8 +17,10 @@ from lateen.data.treebank import EMPTY, Sentence, composed
 # A run of one mark, such as "...", or else what lies between Unicode's language-neutral word boundaries.
 _TOKEN = regex.compile(r"(\p{P})\1+\b|.+?(?:\b|$)", regex.WORD)
 _MARK_OR_SYMBOL = regex.compile(r"[\p{P}\p{Sm}\p{Sk}\p{Sc}]")
-_OPENING_QUOTE = regex.compile(r"(?<!\S)\p{Quotation_Mark}(?=\S)")
-_QUOTE = regex.compile(r"\p{Quotation_Mark}")
+_OPENING = regex.compile(r"(?<!\S)\p{Quotation_Mark}(?=\S)|\p{Ps}")
+_CLOSING = regex.compile(r"[\p{Quotation_Mark}\p{Pe}]")
+# The splitter knows only English abbreviations. In text with capitals, this is one in any language.
+_ABBREVIATION = regex.compile(r"(?<=\b\w{1,4}\.) ?\p{Ll}")
 _WINDOW = 2000
 
 
@@ -59,8 +61,8 @@ def _tokens(chunk: str, marks: str | None) -> tuple[list[str], list[bool]]:
 
 def _sentence_ends(text: str) -> Iterator[int]:
     """Where each sentence ends. The splitter sees a window at a time, since its time is quadratic in some scripts."""
-    # It never cuts between quotation marks, and pairs them as English does, so they are hidden from it.
-    text = _QUOTE.sub(")", _OPENING_QUOTE.sub("X", text))
+    # It never cuts inside quotes or brackets, which one stray apostrophe can stretch over a page, so it sees no pairs.
+    text = _CLOSING.sub(")", _OPENING.sub("X", text))
     # It does not know the Tibetan and Khmer full stops.
     text = text.replace("།", "。").replace("។", "。")
     start = end = 0
@@ -68,7 +70,8 @@ def _sentence_ends(text: str) -> Iterator[int]:
         window, position = text[start : start + _WINDOW], 0
         for piece in [piece for piece in map(str.strip, sentencex.segment("en", window)) if piece][:-1]:
             position = window.index(piece, position) + len(piece)
-            yield (end := start + position)
+            if text[end : end + 2].lstrip()[0].islower() or not _ABBREVIATION.match(text, start + position):
+                yield (end := start + position)
         if start + _WINDOW >= len(text):
             yield len(text)
             return
