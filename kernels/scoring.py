@@ -26,7 +26,7 @@ class Gold:
     def scores(self, heads: Ints) -> dict[str, float | None]:
         """Percentages; None where no word counts."""
         correct, above = self.correct(heads), head_indices(heads, self.offsets)
-        flipped = (above >= 0) & (self.heads[above] == positions(self.offsets) + 1)
+        flipped = (above >= 0) & self.scored[above] & (self.heads[above] == positions(self.offsets) + 1)
         mistakes = np.bincount(self.sentences[self.scored & ~correct], minlength=len(self.lengths))
         lengths = self.lengths[self.sentences]
         return {

@@ -19,8 +19,9 @@ _TOKEN = regex.compile(r"(\p{P})\1+\b|.+?(?:\b|$)", regex.WORD)
 _MARK_OR_SYMBOL = regex.compile(r"[\p{P}\p{Sm}\p{Sk}\p{Sc}]")
 _OPENING = regex.compile(r"(?<!\S)\p{Quotation_Mark}(?=\S)|\p{Ps}")
 _CLOSING = regex.compile(r"[\p{Quotation_Mark}\p{Pe}]")
-# The splitter knows only English abbreviations. In text with capitals, this is one in any language.
-_ABBREVIATION = regex.compile(r"(?<=\b\w{1,4}\.) ?\p{Ll}")
+_CLOSERS = regex.compile(r"(?:[\p{Quotation_Mark}\p{Pe}]+| \p{Pf})(?!\S)|[\p{Pe}\p{Pf}]+")
+# In text with capitals, a sentence goes on in lower case after an abbreviation, in any language, or a quotation.
+_GOES_ON = regex.compile(r"(?<=\b\w{1,4}\.|[\p{Quotation_Mark}\p{Pe}]) ?\p{Ll}")
 _WINDOW = 2000
 
 
@@ -62,17 +63,18 @@ def _tokens(chunk: str, marks: str | None) -> tuple[list[str], list[bool]]:
 def _sentence_ends(text: str) -> Iterator[int]:
     """Where each sentence ends. The splitter sees a window at a time, since its time is quadratic in some scripts."""
     # It never cuts inside quotes or brackets, which one stray apostrophe can stretch over a page, so it sees no pairs.
-    text = _CLOSING.sub(")", _OPENING.sub("X", text))
+    shown = _CLOSING.sub(")", _OPENING.sub("X", text))
     # It does not know the Tibetan and Khmer full stops.
-    text = text.replace("།", "。").replace("។", "。")
+    shown = shown.replace("།", "。").replace("។", "。")
     start = end = 0
-    while True:
-        window, position = text[start : start + _WINDOW], 0
+    while start < len(text):
+        window, position = shown[start : start + _WINDOW], 0
         for piece in [piece for piece in map(str.strip, sentencex.segment("en", window)) if piece][:-1]:
             position = window.index(piece, position) + len(piece)
-            if text[end : end + 2].lstrip()[0].islower() or not _ABBREVIATION.match(text, start + position):
-                yield (end := start + position)
-        if start + _WINDOW >= len(text):
-            yield len(text)
-            return
-        start = max(end, start + _WINDOW // 2)
+            closers = _CLOSERS.match(text, start + position)
+            cut = closers.end() if closers else start + position
+            capitalised = not text[end : end + 2].lstrip()[:1].islower()
+            if end < cut < len(text) and not (capitalised and _GOES_ON.match(text, cut)):
+                yield (end := cut)
+        start = max(end, start + _WINDOW // 2) if start + _WINDOW < len(text) else len(text)
+    yield len(text)

@@ -1,0 +1,47 @@
+"""Which line breaks of running text end something, and which only wrap it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import regex
+
+from lateen.data.files import Line
+from lateen.data.formats.conllu import blocks
+
+_FULL_STOP = regex.compile(r"[\p{Sentence_Terminal}…།។]")
+_FINISHED = regex.compile(_FULL_STOP.pattern + r"[\p{Pe}\p{Quotation_Mark} ]*$", regex.REVERSE)
+_WRAP_WIDTHS = range(30, 200)
+_NEARLY_FULL = 0.85
+
+
+def paragraphs(lines: Iterable[Line]) -> Iterator[list[Line]]:
+    """Runs of lines that a sentence may cross. A heading, or a sentence on a line of its own, is a run by itself."""
+    for block in blocks(lines):
+        paragraph = block[:1]
+        for line, continues in zip(block[1:], _wraps([text for _, text in block]), strict=True):
+            if not continues:
+                yield paragraph
+                paragraph = []
+            paragraph.append(line)
+        yield paragraph
+
+
+def _wraps(lines: list[str]) -> list[bool]:
+    """For each break between lines, whether the text runs on across it."""
+    # One long line, such as a web address, should not set the width.
+    width = sorted(map(len, lines))[len(lines) * 4 // 5]
+    breaks = list(pairwise(lines))
+    unfinished = [not _FINISHED.match(line) for line, _ in breaks]
+    full = [len(line) + 1 + len(below.partition(" ")[0]) > _NEARLY_FULL * width for line, below in breaks]
+    # Wrapping leaves lines both full and in mid-sentence. A list has only the latter, and long sentences the former.
+    both = sum(map(min, unfinished, full))
+    not_headings = sum(
+        is_unfinished and 2 * len(line) > width for line, is_unfinished in zip(lines, unfinished, strict=False)
+    )
+    wrapped = width in _WRAP_WIDTHS and 3 * both >= 2 * not_headings and 2 * both >= sum(full)
+    wrapped &= any(map(_FULL_STOP.search, lines))
+    capitalised = not lines[0][0].islower()
+    return [
+        (wrapped and is_full) or (is_unfinished and capitalised and below[0].islower())
+        for (_, below), is_unfinished, is_full in zip(breaks, unfinished, full, strict=True)
+    ]

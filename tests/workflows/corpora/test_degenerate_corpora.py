@@ -1,0 +1,74 @@
+"""Corpora that leave views empty, through every network."""
+
+import pytest
+
+import lateen.workflows  # noqa: F401 (defines the tasks)
+from lateen.data.corpus import MAX_WORDS
+from lateen.data.errors import InputError
+from lateen.data.formats import conllu, read_treebank
+from lateen.workflows.grammar.job import NetworkJob
+from lateen.workflows.grammar.parsed_text import parse_text
+
+
+def descendants(cls):
+    return {below for child in cls.__subclasses__() for below in (child, *descendants(child))}
+
+
+NETWORKS = {
+    job.task_family: job
+    for job in descendants(NetworkJob)
+    if job.__module__.startswith("lateen.") and not job.__name__.startswith("_")
+}
+CORPORA = {
+    "no punctuation": "the/DET dog/NOUN ran/VERB\ncats/NOUN sleep/VERB\na/DET cat/NOUN saw/VERB dogs/NOUN\n",
+    "one sentence": "the/DET dog/NOUN ,/PUNCT it/PRON ran/VERB ./PUNCT\n",
+    "one-word sentences": "go/VERB !/PUNCT\nyes/INTJ\n.../PUNCT\nstop/VERB ./PUNCT\n",
+    "one untagged word": "hello\n",
+}
+
+
+def run(job, corpus, store, **options):
+    """The job's results, computed in this process."""
+    small = {name: 2 for name in ("levels", "iterations") if name in job.get_param_names()}
+    job = job(corpus=corpus, store=store, **small, **options)
+    grammar = job.cache.compute(job.planned[0])
+    for goal in job.planned[1:]:
+        job.cache.compute(goal)
+    return job, grammar
+
+
+def assert_trees(treebank, parsed, folder):
+    (folder / "parsed").write_text(conllu.write(treebank, parsed.heads, parsed.labels), "utf-8")
+    written = read_treebank(folder / "parsed")
+    assert written.forms == treebank.forms and (written.heads >= 0).all()
+    assert [sentence.heads.count("0") for sentence in written.sentences] == [1] * len(treebank)
+
+
+def test_the_networks_are_found():
+    assert set(NETWORKS) >= {"EM", "FJ", "IFJ", "GIFJ", "GT", "CombinedSystem"}
+
+
+@pytest.mark.parametrize("corpus", CORPORA)
+@pytest.mark.parametrize("network", sorted(NETWORKS))
+def test_every_sentence_gets_a_tree(tmp_path, tmp_path_factory, network, corpus):
+    (path := tmp_path / "corpus").write_text(CORPORA[corpus])
+    job, grammar = run(NETWORKS[network], path, tmp_path_factory.getbasetemp() / "degenerate-store")
+    assert_trees(job.test_text, parse_text(grammar, job.test_text), tmp_path)
+
+
+@pytest.mark.parametrize("test", ["./PUNCT\n!/PUNCT ?/PUNCT\n", "new/ADJ words/NOUN fly/VERB\n", "oh/SYM\n"])
+def test_unseen_words_and_tags_and_bare_marks_are_parsed_and_reported(tmp_path, test):
+    (tmp_path / "corpus").write_text(CORPORA["one sentence"])
+    (tmp_path / "test").write_text(test)
+    job, grammar = run(NETWORKS["EM"], tmp_path / "corpus", tmp_path / "store", test=tmp_path / "test")
+    assert_trees(job.test_text, parse_text(grammar, job.test_text), tmp_path)
+    assert "NaN" not in job.results(job.cache).contents()["scores.json"].decode()
+
+
+def test_a_corpus_of_one_endless_sentence_is_parsed_and_counted(tmp_path):
+    (tmp_path / "corpus").write_text("a/DET b/NOUN c/VERB ,/PUNCT " * (MAX_WORDS // 3 + 1))
+    with pytest.raises(InputError, match="no sentence is as short as"):
+        run(NETWORKS["EM"], tmp_path / "corpus", tmp_path / "store")
+    job, grammar = run(NETWORKS["FJ"], tmp_path / "corpus", tmp_path / "store")
+    assert_trees(job.test_text, parse_text(grammar, job.test_text), tmp_path)
+    assert "parsed in pieces: 1" in job.results(job.cache).summary
