@@ -6,8 +6,6 @@ A storable value is a number, a string, None, an array, a `@record`, or a list o
 import dataclasses
 import hashlib
 import json
-import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from os import PathLike
@@ -111,16 +109,9 @@ def _opened(path: str | PathLike[str]) -> Iterator[tuple[dict[str, Any], Mapping
                     f"this one reads up to {FORMAT_VERSION}); upgrade to open it"
                 )
             yield header, archive
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        LookupError,
-        ValueError,
-        TypeError,
-        RuntimeError,
-        OSError,
-    ):
+    except (InputError, MemoryError):
+        raise
+    except Exception:  # zipfile, its decompressors and numpy's header parser each have errors of their own.
         raise InputError(f"{path}: damaged, or not a file that Lateen wrote") from None
 
 
@@ -135,7 +126,10 @@ def load_with_notes(path: str | PathLike[str]) -> tuple[Any, dict[str, Any]]:
         arrays = {name: archive[name] for name in archive if name.startswith("array")}
         if _digest([packed, header["notes"]], arrays) != header["sha256"]:
             raise ValueError("the checksum differs")
-        return unpack(packed, arrays), header["notes"] or {}
+        try:
+            return unpack(packed, arrays), header["notes"] or {}
+        except KeyError as name:
+            raise InputError(f"{path}: holds a {name}, whose module is not imported") from None
 
 
 def load(path: str | PathLike[str], kind: type[T]) -> T:

@@ -22,5 +22,8 @@ class Monitor:
         """Offer a storable state from which the computation could go on."""
 
     def resume(self) -> Any:
-        """The last checkpoint of an interrupted run, or None."""
+        """The last checkpoint of an interrupted run, or None.
+
+        Call it once before each loop that offers checkpoints. A loop inside such a loop gets a Monitor of its own.
+        """
         return None

@@ -1,3 +1,134 @@
-import click
+"""The verbs that watch runs and tend the store."""
 
-VERBS: tuple[click.Command, ...] = ()
+import shlex
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+from tqdm import tqdm
+
+from lateen.data.errors import InputError
+from lateen.workflows.stages import Store, cleaning
+from lateen.workflows.stages.runs import Run, kept_runs, run_status, stage_status
+
+store_option = click.option(
+    "--store", metavar="FOLDER", help="The cache of stages. Default: $LATEEN_STORE, or .lateen."
+)
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8082, help="The port; 0 takes any free one.")
+@click.option("--state-path", metavar="FILE", help="Where luigid saves its tasks. Default: in your settings folder.")
+def ui(port: int, state_path: str | None) -> None:
+    """Start Luigi's scheduler and its web page, for this machine only.
+
+    A `luigi` command without --local-scheduler then shows there.
+    """
+    from lateen.workflows.stages.dashboard import serve
+
+    # The state is a pickle, so it stays out of the store, which people may copy and share.
+    serve(port, Path(state_path or Path(click.get_app_dir("lateen"), f"luigid-{port}.pickle")))
+
+
+@click.command()
+@click.argument("out", required=False)
+@store_option
+@click.option("--stages", is_flag=True, help="List every stage, with its key.")
+def status(out: str | None, store: str | None, stages: bool) -> None:
+    """List the runs, or the one in the folder OUT, with their done, pending and failed stages."""
+    cache = Store(store)
+    runs = _runs_in(cache, out) if out else kept_runs(cache)
+    if out and not runs:
+        raise InputError(f"{out}: no run of the store {cache.folder} has this --out")
+    click.echo("\n\n".join("\n".join(_described(cache, run, stages)) for run in runs) or f"No runs in {cache.folder}")
+
+
+def _described(store: Store, run: Run, every_stage: bool) -> Iterator[str]:
+    overall = run_status(store, run)
+    statuses = {key: stage_status(store, key) for key in run.tasks}
+    counts = Counter(statuses.values())
+    kinds = ("done", *["running"] * (counts["running"] > 0), "pending", "failed")
+    started = time.strftime("%Y-%m-%d %H:%M", time.localtime(run.started))
+    yield f"{_shown(run.out)}: {run.task}, {overall} (started {started})"
+    yield f"  {len(statuses)} stages: " + ", ".join(f"{counts[kind]} {kind}" for kind in kinds)
+    for key, kind in statuses.items():
+        if every_stage or kind in ("running", "failed"):
+            state = store.state(key) if kind in ("running", "failed") else {}
+            yield f"  {kind:<8}{key}  {run.tasks[key]}" + (f": {state['figures']}" if "figures" in state else "")
+            if "error" in state:
+                yield f"    error: {state['error']}\n    rerun: {state['command']}"
+    if overall in ("failed", "unfinished"):
+        if error := store.state(run.name).get("error"):
+            yield f"  failed  writing the results\n    error: {error}"
+        yield f"  resume: {_command(run)}"
+
+
+@click.command()
+@click.argument("stage")
+@store_option
+@click.option("--run", "out", metavar="OUT", help="Look for the label only in the run with this --out.")
+def forget(stage: str, store: str | None, out: str | None) -> None:
+    """Drop a stage and all that depends on it, so that they run again.
+
+    STAGE is a label or the start of a key, as `lateen status --stages` lists them. Given a run's --out folder
+    instead, this stops keeping that run, so that `lateen gc` frees its stages. No file of results is removed.
+    """
+    cache = Store(store)
+    if runs := _runs_in(cache, stage):
+        for run in runs:
+            cleaning.forget_run(cache, run)
+        click.echo(f"Forgot the run in {stage}. Its results stay; `lateen gc` frees its stages.")
+        return
+    key = cleaning.find_stage(_runs_in(cache, out) if out else kept_runs(cache), stage)
+    dropped, runs = cleaning.forget_stage(cache, key)
+    click.echo(f"Stages forgotten: {len(dropped)}")
+    for run in runs:
+        click.echo(f"To bring {_shown(run.out)} up to date: {_command(run)}")
+
+
+@click.command()
+@store_option
+@click.option("--yes", "-y", is_flag=True, help="Remove without asking.")
+@click.option("--dry-run", "-n", is_flag=True, help="Only show what would go, file by file.")
+def gc(store: str | None, yes: bool, dry_run: bool) -> None:
+    """Free what no kept run needs. Safe beside running jobs.
+
+    A run is kept until its --out folder is removed, moved or taken by another run.
+    """
+    cache = Store(store)
+    if not (files := cleaning.garbage(cache) if cache.stages.is_dir() else {}):
+        click.echo(f"Nothing to remove from {cache.folder}")
+        return
+    stages = sum(file == cache.value_file(file.stem) for file in files)
+    click.echo(
+        f"To remove from {cache.folder}: {len(files)} files of {_size(sum(files.values()))}, with {stages} results"
+    )
+    for run in cleaning.dropped_runs(cache):
+        click.echo(
+            f"  {run.task} in {_shown(run.out)}, which {'was replaced' if Path(run.out).is_dir() else 'is gone'}"
+        )
+    if dry_run:
+        click.echo("\n".join(f"  {file.relative_to(cache.folder)}" for file in sorted(files)))
+    elif yes or click.confirm("Remove them?"):
+        click.echo(f"Freed {_size(cleaning.collect(cache, files))}")
+
+
+def _runs_in(store: Store, out: str) -> list[Run]:
+    return [run for run in kept_runs(store) if Path(run.out).resolve() == Path(out).resolve()]
+
+
+def _shown(folder: str) -> Path:
+    return Path(folder).relative_to(Path.cwd()) if Path(folder).is_relative_to(Path.cwd()) else Path(folder)
+
+
+def _command(run: Run) -> str:
+    return run.command if Path(run.directory) == Path.cwd() else f"cd {shlex.quote(run.directory)} && {run.command}"
+
+
+def _size(size: int) -> str:
+    return tqdm.format_sizeof(size, "B")
+
+
+VERBS = (ui, status, forget, gc)

@@ -1,5 +1,6 @@
 """What every workflow is made of: operators that build stages, the store that caches them, and jobs that run them."""
 
+from lateen.workflows.stages import worker
 from lateen.workflows.stages.job import Job
 from lateen.workflows.stages.joins import best, combine, optimize, optimize_sum, recombine
 from lateen.workflows.stages.operator import inline, join, optimizer, seeded, transform
@@ -26,3 +27,5 @@ __all__ = [
     "transform",
     "walk",
 ]
+
+worker.install()

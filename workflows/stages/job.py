@@ -1,31 +1,29 @@
 """The base of every task that users name: it plans a network, waits for its stages, and writes `--out`."""
 
-import os
 import shlex
-import sys
 import tempfile
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, ClassVar
 
-import luigi
-
 from lateen.data.errors import InputError
 from lateen.data.files import STANDARD_INPUT, find_files
 from lateen.data.records import fingerprint
-from lateen.workflows.settings import short_message
-from lateen.workflows.stages import progress
-from lateen.workflows.stages.options import number_option, on_command_line, path_option
+from lateen.workflows.settings import on_command_line, say, short_errors
+from lateen.workflows.stages.code_digest import code_digest
+from lateen.workflows.stages.options import number_option, path_option
 from lateen.workflows.stages.results import OutFolder, Results, file_digest
+from lateen.workflows.stages.runs import Run, run_name
 from lateen.workflows.stages.stage import Stage, walk
-from lateen.workflows.stages.store import Store, default_store
-from lateen.workflows.stages.task import StageTask, task_for
+from lateen.workflows.stages.store import WHOLE_STORE, Store
+from lateen.workflows.stages.task import StageTask, StoreTask, task_for
 
 
-class Job(luigi.Task):
+class Job(StoreTask):
     """Subclasses give `goals` and `results`, and find every input file through `input_files`.
 
     What they keep in a `cached_property` is dropped when an input changes, and is not sent to spawned workers.
@@ -38,7 +36,13 @@ class Job(luigi.Task):
     writes: ClassVar[tuple[str, ...]] = ()
     """The files of `--out` besides `report.html` and `scores.json`."""
 
-    _started = False
+    _started = _closed = False
+
+    @classmethod
+    def get_param_values(cls, params: Any, args: Any, kwargs: Any) -> list[tuple[str, Any]]:
+        """With the default folders filled in, or one scheduler would take runs from two folders for one."""
+        values = super().get_param_values(params, args, kwargs)
+        return [(name, value or cls._default_folders().get(name, value)) for name, value in values]
 
     def goals(self) -> Sequence[Stage]:
         """Read and check the inputs, and give the stages that `results` needs. Loads neither numba nor pandas."""
@@ -76,15 +80,20 @@ class Job(luigi.Task):
     def key(self) -> str:
         options = {name: value for name, value in self.to_str_params().items() if name not in ("out", "store")}
         goals = [goal.key for goal in self.planned]
-        return fingerprint([self.task_family, version("lateen"), options, goals, self.input_digests])[:24]
+        return fingerprint([code_digest(type(self)), version("lateen"), options, goals, self.input_digests])[:24]
+
+    @cached_property
+    def to_run(self) -> list[Stage]:
+        """The stages that were missing when this run started."""
+        return self.cache.missing(self.planned) if self._started else []
 
     @property
     def folder(self) -> Path:
-        return Path(self.out or f"runs/{self.task_family.lower()}").absolute()
+        return Path(self.out)
 
     @property
-    def cache(self) -> Store:
-        return Store(self.store or default_store())
+    def name_in_store(self) -> str:
+        return run_name(self.folder, self.key)
 
     @property
     def module(self) -> str:
@@ -93,38 +102,51 @@ class Job(luigi.Task):
     @property
     def command(self) -> str:
         """The command that repeats this run."""
-        words = ["luigi", "--module", self.module, self.task_family]
+        words, folders = ["luigi", "--module", self.module, self.task_family], self._default_folders()
         for name, parameter in self.get_params():
-            if (value := getattr(self, name)) != parameter._default:
-                words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+            if (value := getattr(self, name)) != folders.get(name, parameter._default):
+                option, text = f"--{name.replace('_', '-')}", parameter.serialize(value)
+                words += [option] if value is True else [f"{option}={text}"] if text[:1] == "-" else [option, text]
         return shlex.join([*words, "--local-scheduler"])
 
     def complete(self) -> bool:
-        with _short_errors():
-            if not self._started and any(_stamp(path) != stamp for path, stamp in self._inputs.items()):
+        with short_errors():
+            edited = not self._started and any(_stamp(path) != stamp for path, stamp in self._inputs.items())
+            if edited or self._closed:
                 self._forget_plan()
-            summary = OutFolder(self.folder).summary_of(self.key)
-        if summary is not None and not self._started and on_command_line():
-            self._started = True
-            print(f"Nothing to run: these results are up to date.\n{summary}")
-        return summary is not None
+            return OutFolder(self.folder).summary_of(self.key) is not None
 
     def requires(self) -> list[StageTask]:
         if not self._started:
-            with _short_errors():
+            with short_errors():
                 self._start()
         return self._tasks(self.waves()[0])
 
     def run(self) -> Iterator[list[StageTask]]:
         for wave in self.waves()[1:]:
             yield self._tasks(wave)
-        results = self.results(self.cache)
-        results.report.provenance(self.command, self.input_digests)
-        contents = results.contents()
-        summary = f"{results.summary}\nResults in {self.folder}: {', '.join(contents)}"
-        OutFolder(self.folder).publish(self.key, summary, contents)
-        progress.finish()
-        print(summary, flush=True)
+        with self.cache.lock(self.name_in_store):
+            self.show_status("Writing the results", 0)
+            results = self.results(self.cache)
+            results.report.provenance(self.command, self.input_digests)
+            contents = results.contents()
+            summary = f"{results.summary}\nResults in {self.folder}: {', '.join(contents)}"
+            OutFolder(self.folder).check_spares(self._inputs, contents)
+            OutFolder(self.folder).publish(self.key, summary, contents)
+            self.show_status(summary, 1)
+
+    def announce(self) -> None:
+        """Print the summary, once the worker has done what it could."""
+        if "key" in vars(self) and (summary := OutFolder(self.folder).summary_of(self.key)) is not None:
+            if self._started:
+                print(summary, flush=True)
+            elif on_command_line():
+                print(f"Nothing to run: these results are up to date.\n{summary}")
+
+    def close(self) -> None:
+        """Let go of the store. Luigi keeps one instance for equal options, so another build must plan afresh."""
+        self._hold.close()
+        self._closed = True
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if not self._is_cached(name)}
@@ -133,24 +155,38 @@ class Job(luigi.Task):
     def _inputs(self) -> dict[Path, tuple[int, int] | None]:
         return {}
 
+    @cached_property
+    def _hold(self) -> ExitStack:
+        return ExitStack()
+
+    @classmethod
+    def _default_folders(cls) -> dict[str, str]:
+        return {"out": str(Path("runs", cls.get_task_family().lower()).absolute()), "store": str(Store().folder)}
+
     def _is_cached(self, name: str) -> bool:
         return isinstance(getattr(type(self), name, None), cached_property)
 
     def _forget_plan(self) -> None:
         for name in list(filter(self._is_cached, vars(self))):
             del vars(self)[name]
+        self._started = self._closed = False
 
     def _start(self) -> None:
-        stages = [stage for stage in walk(self.planned) if stage.is_task]
+        stages = walk(self.planned)
+        tasks = {stage.key: stage.label for stage in stages if stage.is_task}
+        inputs = [stage.key for stage in stages if not stage.is_task]
         OutFolder(self.folder).check_spares(self._inputs, [*self.writes, "report.html", "scores.json"])
-        _check_writable(self.folder, "--out")
         _check_writable(self.cache.stages, "--store")
-        self.cache.register(self.planned)
-        cached = sum(self.cache.has(stage.key) for stage in stages)
-        progress.start(self.cache.folder / "progress" / str(os.getpid()), len(stages), cached)
-        if cached < len(stages):
-            self.warm_up()
+        _check_writable(self.folder, "--out")
+        self._hold.enter_context(self.cache.holding(self.planned, self.name_in_store))
+        with self.cache.lock(WHOLE_STORE):
+            run = Run(self.task_family, self.key, self.out, self.command, str(Path.cwd()), time.time(), tasks, inputs)
+            run.save(self.cache)
+        self.cache.state_file(run.name).unlink(missing_ok=True)
         self._started = True
+        say(f"{len(tasks)} stages: {len(tasks) - len(self.to_run)} cached, {len(self.to_run)} to run")
+        if self.to_run:
+            self.warm_up()
 
     def _tasks(self, stages: Sequence[Stage]) -> list[StageTask]:
         return [task_for(str(self.cache.folder), task.key) for stage in stages for task in stage.tasks()]
@@ -166,14 +202,3 @@ def _check_writable(folder: Path, option: str) -> None:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise InputError(f"{folder}: cannot write here ({error.strerror}); choose another {option}") from None
-
-
-@contextmanager
-def _short_errors() -> Iterator[None]:
-    """Luigi prints a traceback for any exception but SystemExit. Callers from Python keep the exception."""
-    try:
-        yield
-    except Exception as error:
-        if on_command_line() and (message := short_message(error)):
-            sys.exit(message)
-        raise

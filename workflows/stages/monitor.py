@@ -1,8 +1,10 @@
 """The monitor of a running stage: it passes progress on, and keeps checkpoints in the store."""
 
+import json
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +17,19 @@ Listener = Callable[[float | None, dict[str, Any]], None]
 
 
 class StageMonitor(Monitor):
-    def __init__(self, checkpoint_file: Path, listener: Listener | None) -> None:
+    """A stage may run several loops in turn. Each begins with `resume`, and gets only a checkpoint of its own."""
+
+    def __init__(self, checkpoint_file: Path | None = None, listener: Listener | None = None) -> None:
         super().__init__()
         self._file, self._listener = checkpoint_file, listener
         self._interval = float(os.environ.get("LATEEN_CHECKPOINT_SECONDS") or 10)
-        self._saved = time.monotonic()
+        self._saved_at, self._cpu_start = time.monotonic(), time.process_time()
+        self._loop = 0
+        self._found: dict[str, Any] = {"loop": -1}
+        if checkpoint_file:
+            with suppress(InputError):
+                found, notes = records.load_with_notes(checkpoint_file)
+                self._found = found if notes.get("checkpoint") == checkpoint_file.name else self._found
 
     def step(self, done: float | None = None, **figures: Any) -> None:
         super().step(done, **figures)
@@ -27,14 +37,22 @@ class StageMonitor(Monitor):
             self._listener(done, self.trace[-1])
 
     def checkpoint(self, state: Any) -> None:
-        if time.monotonic() - self._saved >= self._interval:
-            records.save([state, self.trace], self._file, compress=False)
-            self._saved = time.monotonic()
+        if self._file and self._loop >= self._found["loop"] and time.monotonic() - self._saved_at >= self._interval:
+            place = {"loop": self._loop, "state": state, "notes": self.final_notes()}
+            records.save(place, self._file, {"checkpoint": self._file.name}, compress=False)
+            self._saved_at = time.monotonic()
 
     def resume(self) -> Any:
-        try:
-            state, self.trace = records.load(self._file, list)
-        except InputError:
+        self._loop += 1
+        if self._loop != self._found["loop"]:
             return None
+        self.notes = self._found["notes"]
+        self.trace = self.notes.pop("trace")
+        self._cpu_start = time.process_time() - self.notes.pop("cpu_seconds")
         self.note(resumed_at=len(self.trace))
-        return state
+        return self._found["state"]
+
+    def final_notes(self) -> dict[str, Any]:
+        """The notes, trace and time so far, in JSON's terms."""
+        notes = {"cpu_seconds": time.process_time() - self._cpu_start, "trace": self.trace, **self.notes}
+        return json.loads(json.dumps(notes, default=lambda array: array.tolist()))

@@ -2,10 +2,11 @@
 
 import importlib
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property, reduce, update_wrapper
 from typing import Any
 
+from lateen.data.errors import InputError
 from lateen.data.records import pack, unpack
 from lateen.workflows.stages.code_digest import code_digest
 from lateen.workflows.stages.stage import INLINE, Stage, source
@@ -35,6 +36,8 @@ class Operator:
     def find(module: str, name: str) -> "Operator":
         if (module, name) not in _DEFINED:
             importlib.import_module(module)
+        if (module, name) not in _DEFINED:
+            raise InputError(f"{module}.{name} is no longer an operator; run the whole job again")
         return _DEFINED[module, name]
 
     @property
@@ -83,14 +86,18 @@ def decode_argument(encoded: Any, value_of: Callable[[str], Any]) -> Any:
     return unpack(encoded, {})
 
 
-def stage_keys(encoded: Any) -> Iterator[str]:
-    """The keys of the stages in an encoded argument."""
-    match encoded:
-        case list():
-            for item in encoded:
-                yield from stage_keys(item)
-        case {"stage": key}:
-            yield key
+def check_code(module: str, recipe: dict[str, Any]) -> None:
+    """Refuse to store the results of edited code under the key of the old."""
+    changed = [] if Operator.find(module, recipe["operator"]).identity == recipe["code"] else [recipe["operator"]]
+    arguments = list(recipe["arguments"].values())
+    for encoded in arguments:
+        match encoded:
+            case list():
+                arguments += encoded
+            case {"function": name, "code": code} if code_digest(decode_argument(encoded, str)) != code:
+                changed.append(name)
+    if changed:
+        raise InputError(f"{changed[0]}, or what it uses, has changed since it was planned; run the whole job again")
 
 
 class _Decorator:

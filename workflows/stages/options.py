@@ -5,13 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import luigi
-from luigi.cmdline_parser import CmdlineParser
 
 from lateen.data.errors import InputError
-
-
-def on_command_line() -> bool:
-    return CmdlineParser.get_instance() is not None
+from lateen.workflows.settings import on_command_line
 
 
 class _Path(luigi.Parameter):

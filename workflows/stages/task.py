@@ -1,68 +1,129 @@
 """The one Luigi task that runs a stage, with a thin subclass for each operator so that the graph view names it."""
 
 import html
+import multiprocessing
+import shlex
+import signal
 import time
+import traceback
 from typing import Any
 
 import luigi
 
-from lateen.workflows.stages import progress
+from lateen.workflows.settings import say, short_errors, short_message
 from lateen.workflows.stages.operator import ON_DEFINITION, Operator
 from lateen.workflows.stages.options import path_option
 from lateen.workflows.stages.stage import INLINE
-from lateen.workflows.stages.store import Store, default_store
+from lateen.workflows.stages.store import Store
 
-_TASKS: dict[Operator, type["StageTask"]] = {}
+_TASKS: dict[tuple[str, str], type["StageTask"]] = {}
 _STATUS_SECONDS = 0.5
 
 
-class StageTask(luigi.Task):
-    label = luigi.Parameter("", significant=False, description="The stage's name, for people.")
-    key = luigi.Parameter(description="The hash of the stage's recipe in the store.")
-    store = path_option(default_store(), "The cache of stages.")
+class StoreTask(luigi.Task):
+    """What stages and jobs share: a lock in the store while they run, and a word there if they fail."""
 
-    _status_sent = 0.0
+    @property
+    def cache(self) -> Store:
+        return Store(self.store)
+
+    @property
+    def name_in_store(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def command(self) -> str:
+        """The command that runs this task again."""
+        raise NotImplementedError
+
+    def show_status(self, text: str, done: float | None) -> None:
+        if self.set_status_message:
+            self.set_status_message(html.escape(text))  # The scheduler shows it as HTML.
+            if done is not None:
+                self.set_progress_percentage(round(100 * done))
+
+
+@StoreTask.event_handler(luigi.Event.START)
+def _leave_ctrl_c_to_the_parent(task: StoreTask) -> None:
+    if isinstance(multiprocessing.current_process(), luigi.worker.TaskProcess):
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@StoreTask.event_handler(luigi.Event.FAILURE)
+def _record_exception(task: StoreTask, error: BaseException) -> None:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    message = short_message(error) or f"{type(error).__name__}: {error} ({place.filename}:{place.lineno})"
+    task.cache.set_state(task.name_in_store, error=message, command=task.command)
+
+
+@StoreTask.event_handler(luigi.Event.PROCESS_FAILURE)
+def _record_death(task: StoreTask, message: str) -> None:
+    say(message)
+    task.cache.set_state(task.name_in_store, error=message, command=task.command)
+
+
+class StageTask(StoreTask):
+    task_namespace = "Stage"  # So an operator `align` and a job `Align` can both exist.
+
+    label = luigi.Parameter("", significant=False, description="The stage's name, for people.")
+    key = luigi.Parameter(description="The hash of the stage's recipe, as `lateen status --stages` lists it.")
+    store = path_option("", "The cache of stages. Default: $LATEEN_STORE, or .lateen.")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return task_for, (self.store, self.key)
 
+    @property
+    def name_in_store(self) -> str:
+        return self.key
+
+    @property
+    def command(self) -> str:
+        options = ["--key", self.key, "--store", str(self.cache.folder), "--local-scheduler"]
+        return shlex.join(["luigi", "--module", self.task_module, self.task_family, *options])
+
     def requires(self) -> list["StageTask"]:
-        return [task_for(self.store, key) for key in Store(self.store).entry(self.key)["needs"]]
+        with short_errors():
+            return [task_for(str(self.cache.folder), key) for key in self.cache.entry(self.key)["needs"]]
 
     def output(self) -> luigi.LocalTarget:
-        return luigi.LocalTarget(Store(self.store).value_file(self.key))
+        return luigi.LocalTarget(self.cache.value_file(self.key))
 
     def run(self) -> None:
-        Store(self.store).execute(self.key, self._show_status)
-        progress.advance(self.label)
+        self._started, self._shown, self._figures = time.time(), 0.0, ""
+        self.show_status(f"{self.label}: started", 0)
+        self.cache.execute(self.key, self._hear)
+        self.show_status(f"{self.label}: {self._figures or 'done'}", 1)
 
-    def _show_status(self, done: float | None, figures: dict[str, Any]) -> None:
-        if time.monotonic() - self._status_sent < _STATUS_SECONDS or not getattr(self, "set_status_message", None):
-            return
-        self._status_sent = time.monotonic()
-        parts = (
-            f"{name.replace('_', '-')} {round(v, 4) if isinstance(v, float) else v}" for name, v in figures.items()
-        )
-        # The scheduler shows this as HTML.
-        self.set_status_message(html.escape(f"{self.label}: {', '.join(parts)}"))
-        if done is not None:
-            self.set_progress_percentage(round(100 * done))
+    def _hear(self, done: float | None, figures: dict[str, Any]) -> None:
+        self._figures = ", ".join(_worded(name, value) for name, value in figures.items())
+        if time.time() - max(self._started, self._shown) >= _STATUS_SECONDS:
+            done = None if done is None else float(done)
+            self.cache.set_state(self.key, started=self._started, done=done, figures=self._figures)
+            self.show_status(f"{self.label}: {self._figures}", done)
+            self._shown = time.time()
+
+
+def _worded(name: str, value: Any) -> str:
+    name = name.replace("cross_entropy", "cross-entropy").replace("_", " ")
+    return f"{name} {value:.4f}" if isinstance(value, float) else f"{name} {value}"
 
 
 def task_for(store: str, key: str) -> StageTask:
     """The task of a registered stage."""
-    cache = Store(store)
-    return _TASKS[cache.operator(key)](label=cache.entry(key)["label"], key=key, store=store)
+    entry = Store(store).entry(key)
+    operator = Operator.find(entry["module"], entry["recipe"]["operator"])
+    return _TASKS[operator.module, operator.name](label=entry["label"], key=key, store=store)
 
 
 def _define_task(operator: Operator) -> None:
-    if operator.kind == INLINE:
+    if operator.kind == INLINE or (operator.module, operator.name) in _TASKS:
         return
     family = operator.family
-    # Luigi finds tasks by family, so a user's operator that is named like another takes its module's name too.
-    if any(other.family == family and other.module != operator.module for other in _TASKS):
-        family = f"{operator.module.replace('.', '_')}_{family}"
-    _TASKS[operator] = type(family, (StageTask,), {"__module__": operator.module, "__doc__": operator.__doc__})
+    # Luigi finds tasks by family, so an operator that is named like another takes its module's name too.
+    if any(other.__name__ == family for other in _TASKS.values()):
+        family = f"{operator.module.replace('.', '_')}_{operator.name}"
+    members = {"__module__": operator.module, "__doc__": operator.__doc__}
+    _TASKS[operator.module, operator.name] = type(family, (StageTask,), members)
 
 
 ON_DEFINITION.append(_define_task)

@@ -1,0 +1,85 @@
+"""The store's record of each run, for `lateen status`, `forget` and `gc`."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from lateen.data.files import write_text
+from lateen.data.records import fingerprint
+from lateen.workflows.stages.results import OutFolder
+from lateen.workflows.stages.store import Store
+
+
+def run_name(out: Path, key: str) -> str:
+    return fingerprint([str(out), key])[:24]
+
+
+@dataclass(frozen=True)
+class Run:
+    task: str
+    key: str
+    out: str
+    command: str
+    directory: str
+    """Where the command was given."""
+    started: float
+    tasks: dict[str, str]
+    """The keys and labels of its stages that are tasks, each after its inputs."""
+    inputs: list[str]
+    """The keys of its other stages."""
+
+    @property
+    def name(self) -> str:
+        return run_name(Path(self.out), self.key)
+
+    @property
+    def is_published(self) -> bool:
+        return OutFolder(Path(self.out)).key == self.key
+
+    def file(self, store: Store) -> Path:
+        return store.folder / "runs" / f"{self.name}.json"
+
+    def save(self, store: Store) -> None:
+        write_text(self.file(store), json.dumps(asdict(self)))
+
+    def is_running(self, store: Store) -> bool:
+        return any(lease.name.startswith(self.name) for lease in store.leases())
+
+
+def all_runs(store: Store) -> list[Run]:
+    """Oldest first."""
+    runs = []
+    for file in (store.folder / "runs").glob("*.json"):
+        with suppress(FileNotFoundError, ValueError, TypeError):  # Just removed, or damaged; its job writes it anew.
+            runs.append(Run(**json.loads(file.read_bytes())))
+    return sorted(runs, key=lambda run: run.started)
+
+
+def kept_runs(store: Store) -> list[Run]:
+    """Those that are running, whose results are in their `--out`, or that were the last to start on it."""
+    runs = all_runs(store)
+    latest = {run.out: run for run in runs}
+    return [
+        run
+        for run in runs
+        if run.is_published or (latest[run.out] is run and Path(run.out).is_dir()) or run.is_running(store)
+    ]
+
+
+def stage_status(store: Store, key: str) -> str:
+    """`done`, `running`, `failed` or `pending`."""
+    if store.has(key):
+        return "done"
+    if store.is_locked(key):
+        return "running"
+    return "failed" if "error" in store.state(key) else "pending"
+
+
+def run_status(store: Store, run: Run) -> str:
+    """`running`, `finished`, `failed` or `unfinished`."""
+    if run.is_running(store):
+        return "running"
+    if OutFolder(Path(run.out)).summary_of(run.key) is not None:
+        return "finished"
+    return "failed" if any(stage_status(store, key) == "failed" for key in [*run.tasks, run.name]) else "unfinished"
