@@ -23,6 +23,8 @@ _STATUS_SECONDS = 0.5
 class StoreTask(luigi.Task):
     """What stages and jobs share: a lock in the store while they run, and a word there if they fail."""
 
+    store: str
+
     @property
     def cache(self) -> Store:
         return Store(self.store)

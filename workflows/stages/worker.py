@@ -104,7 +104,7 @@ class Connection(RemoteScheduler):
     def __init__(self, url: str) -> None:
         super().__init__(url)
         self._rpc_retry_attempts, self._rpc_log_retries, self._patience = 1, False, 0
-        self.is_paused()
+        self._request("/api/is_paused", {})
         self._patience = _OUTAGE_SECONDS
 
     def _fetch(self, url_suffix: str, body: Any) -> str:
