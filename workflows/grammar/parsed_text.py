@@ -1,22 +1,30 @@
 """A text with the trees that a grammar gave it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
+from lateen.data import tagsets
 from lateen.data.arrays import Floats, Ints
 from lateen.data.categories import Categories
 from lateen.data.corpus import Corpus
 from lateen.data.formats import conllu
 from lateen.data.grammar import Grammar
-from lateen.data.reading import Reading
-from lateen.data.treebank import EMPTY, Treebank, head_indices
+from lateen.data.reading import Reading, skip_marks
+from lateen.data.treebank import EMPTY, NO_HEAD, Treebank, head_indices
 from lateen.kernels import grammar as kernels
+from lateen.workflows.reports.trees import Tree
+
+_TREES_DRAWN = 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class ParsedText:
+    """Indexing gives a sentence's Tree, beside the gold one if the text came with it."""
+
     treebank: Treebank
     heads: Ints
     """For every token: from 1 within its sentence, and 0 for the root."""
@@ -44,6 +52,35 @@ class ParsedText:
         posteriors[~is_mark] = confidence
         return cls(treebank, heads, plain_labels(heads, is_mark), posteriors)
 
+    def __len__(self) -> int:
+        return len(self.treebank)
+
+    def __iter__(self) -> Iterator[Tree]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, number: int) -> Tree:
+        number = range(len(self))[number]
+        sentence, tokens = self.treebank.sentences[number], slice(*self.treebank.offsets[number : number + 2])
+        tags, heads, gold = (column[tokens] for column in self._drawn)
+        has_gold = (gold != NO_HEAD).any()
+        return Tree(sentence.forms, tags.tolist(), heads.tolist(), gold.tolist() if has_gold else None)
+
+    def __repr__(self) -> str:
+        return f"<ParsedText of {len(self):,} sentences>"
+
+    def _repr_html_(self) -> str:
+        trees = "".join(self[number]._repr_html_() for number in range(min(len(self), _TREES_DRAWN)))
+        return trees + (f"<p>… and {len(self) - _TREES_DRAWN:,} more</p>" if len(self) > _TREES_DRAWN else "")
+
+    @cached_property
+    def _drawn(self) -> tuple[np.ndarray, Ints, Ints]:
+        """Tags, heads and gold heads. Punctuation is not scored, so it gets no arcs."""
+        text, is_mark = self.treebank, tagsets.punctuation(self.treebank)
+        gold = skip_marks(text.heads, text.offsets, is_mark) if text.has_trees else np.full(len(is_mark), NO_HEAD)
+        is_hung = is_mark & np.isnan(self.confidence)
+        tags = np.array(tagsets.tag_column(text), object)
+        return tags, np.where(is_hung, NO_HEAD, self.heads), np.where(is_mark, NO_HEAD, gold)
+
     def conllu(self, confidence: bool = False) -> str:
         return conllu.write(self.treebank, self.heads, self.labels, self._confidences if confidence else None)
 
@@ -52,6 +89,21 @@ class ParsedText:
         return [
             f"Confidence={posterior:.3f}" if posterior == posterior else "" for posterior in self.confidence.tolist()
         ]
+
+
+def given_trees(treebank: Treebank, gold: Treebank | None = None) -> list[Tree]:
+    """The trees that a file holds, with their labels, and beside those of `gold`."""
+    truth = np.full(treebank.offsets[-1], NO_HEAD)
+    if gold is not None:
+        gold.check_same_words(treebank)
+        is_mark = tagsets.punctuation(gold)
+        truth = np.where(is_mark, NO_HEAD, skip_marks(gold.heads, gold.offsets, is_mark))
+    tags, heads, gold_heads = tagsets.tag_column(treebank), treebank.heads.tolist(), truth.tolist()
+    spans = (slice(start, end) for start, end in pairwise(treebank.offsets.tolist()))
+    return [
+        Tree(sentence.forms, tags[span], heads[span], gold_heads[span] if gold else None, sentence.labels)
+        for sentence, span in zip(treebank.sentences, spans, strict=True)
+    ]
 
 
 def parse_text(grammar: Grammar, treebank: Treebank, known: Ints | None = None, viterbi: bool = False) -> ParsedText:

@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 import base64
+import html
 import io
 import platform
+import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    import jinja2
     from matplotlib.figure import Figure
+
+    from lateen.data.arrays import Floats
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 _STYLE: Any = {
     "svg.fonttype": "none",  # The browser has fonts for more scripts than matplotlib does.
@@ -25,13 +33,22 @@ _STYLE: Any = {
 }
 
 
-def render(template: str, **values: Any) -> str:
-    """Fill one of the templates beside this module, escaping the values."""
+@cache
+def _templates() -> jinja2.Environment:
     import jinja2
 
     loader = jinja2.PackageLoader("lateen.workflows.reports")
-    environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    return environment.get_template(template).render(values)
+    return jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+
+
+def render(template: str, **values: Any) -> str:
+    """Fill one of the templates beside this module, escaping the values."""
+    return _templates().get_template(template).render(values)
+
+
+def printable(text: str) -> str:
+    """With control characters spelled out, since they steer a terminal and are not allowed in SVG."""
+    return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
 
 
 class Report:
@@ -48,23 +65,50 @@ class Report:
     def code(self, text: str) -> None:
         self._blocks.append({"kind": "code", "text": text})
 
-    def table(self, rows: Sequence[Mapping[Any, Any]], digits: int = 2) -> None:
-        """Rows that map column names to values, as `DataFrame.to_dict("records")` gives them."""
+    def table(self, rows: Sequence[Mapping[Any, Any]], digits: int = 2, bars: Sequence[str] = ()) -> None:
+        """Rows that map column names to values, as `DataFrame.to_dict("records")` gives them.
+
+        The columns named in `bars` hold percentages, which are also drawn.
+        """
         columns = list(dict.fromkeys(name for row in rows for name in row))
-        cells = [[_cell(row.get(name), digits) for name in columns] for row in rows]
-        self._blocks.append({"kind": "table", "columns": columns, "rows": cells})
+        cells = [[_cell(row.get(name), digits, name in bars) for name in columns] for row in rows]
+        numeric = [any(cell["number"] for cell in column) for column in zip(*cells, strict=True)]
+        self._blocks.append({"kind": "table", "columns": list(zip(columns, numeric, strict=True)), "rows": cells})
+
+    def heat_map(self, caption: str, shares: Floats, rows: Sequence[str], columns: Sequence[str]) -> None:
+        """A matrix of values from 0 to 1. It is a table, so its labels can be searched, and its cells pointed at."""
+        named = list(zip(rows, shares.tolist(), strict=True))
+        self._blocks.append({"kind": "heat map", "text": caption, "rows": named, "columns": columns})
+
+    def drawing(self, svg: str) -> None:
+        """SVG that `render` has made. It goes into the page as it is."""
+        self._blocks.append({"kind": "drawing", "svg": svg})
 
     @contextmanager
-    def figure(self, caption: str, width: float = 7.5, height: float = 3.2) -> Iterator[Figure]:
-        """A matplotlib figure to draw on, of a size in inches, which joins the report at the end of the block."""
+    def folded(self, title: str, unfolded: bool = False) -> Iterator[None]:
+        """What is added inside is shown and hidden by a click on the title."""
+        outer, self._blocks = self._blocks, []
+        yield
+        self._blocks = [*outer, {"kind": "folded", "text": title, "open": unfolded, "blocks": self._blocks}]
+
+    @contextmanager
+    def figure(self, caption: str, width: float = 7.5, height: float = 3.2, **margins: float) -> Iterator[Figure]:
+        """A matplotlib figure to draw on, of a size in inches, which joins the report at the end of the block.
+
+        Its margins are fitted to its labels, unless given as for `subplots_adjust`, which takes half the time.
+        """
         import matplotlib
         from matplotlib.figure import Figure
 
         with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            yield (figure := Figure((width, height), layout="constrained"))
-            figure.savefig(buffer := io.BytesIO(), format="svg", metadata={"Date": None})
-        self._blocks.append({"kind": "figure", "text": caption, "svg": base64.b64encode(buffer.getvalue()).decode()})
+            figure = Figure((width, height), layout=None if margins else "constrained")
+            if margins:
+                figure.subplots_adjust(**margins)
+            yield figure
+            figure.savefig(buffer := io.StringIO(), format="svg", metadata={"Date": None})
+        svg = base64.b64encode(printable(buffer.getvalue()).encode()).decode()
+        self._blocks.append({"kind": "figure", "text": caption, "svg": svg})
 
     def provenance(self, command: str, input_digests: Mapping[str, str]) -> None:
         """What is needed to repeat the run."""
@@ -77,10 +121,12 @@ class Report:
     def html(self) -> str:
         return render("report.html", title=self.title, blocks=self._blocks)
 
+    def _repr_html_(self) -> str:
+        return f'<iframe srcdoc="{html.escape(self.html())}" style="width: 100%; height: 45rem; border: 0"></iframe>'
 
-def _cell(value: Any, digits: int) -> dict[str, Any]:
+
+def _cell(value: Any, digits: int, bar: bool) -> dict[str, Any]:
     if value is None or value != value:
         return {"text": "", "number": False}
-    if isinstance(value, float):
-        return {"text": f"{value:,.{digits}f}", "number": True}
-    return {"text": str(value), "number": isinstance(value, int)}
+    text = f"{value:,.{digits}f}" if isinstance(value, float) else str(value)
+    return {"text": text, "number": isinstance(value, int | float), "bar": round(value) if bar else None}
