@@ -51,7 +51,7 @@ def lay_out(inputs: Mapping[str, Sequence[str]]) -> Layout:
         for order, neighbours in (columns[::-1], after), (columns, before):
             for items in order:
                 wished = {item: fmean(heights[other] for other in neighbours[item] or [item]) for item in items}
-                items.sort(key=lambda item: round(wished[item], 6))  # noqa: B023 (used at once)
+                items.sort(key=lambda item: round(wished[item], 6))
                 spread = _spread([wished[item] for item in items], [sizes[item] for item in items])
                 heights.update(zip(items, spread, strict=True))
 

@@ -1,0 +1,123 @@
+"""Reports in a real browser, from a corpus whose words and tags look like markup and formulas."""
+
+import csv
+import io
+import shutil
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+from playwright.sync_api import sync_playwright
+
+from lateen.data.categories import Categories, clue
+from lateen.data.grammar import DBM3
+from lateen.data.tagsets import UPOS
+from lateen.workflows import IFJ, api
+from lateen.workflows.classes import recategorise
+from lateen.workflows.grammar.operators import soft_em
+from lateen.workflows.reports.builder import Report
+from lateen.workflows.reports.tables import csv_text
+from lateen.workflows.stages import scope
+from support import blinded, luigi, sample_text, scores_in
+
+SCRIPT = "<script>document.title='ran'</script>"
+TAGS = {"NOUN": "<script>", "VERB": "<unk>", "DET": "=1+1", "ADJ": '"><img/src=x>', "ADP": "$\\bad$&amp;"}
+WORDS = {"city": SCRIPT, "council": "<unk>", "budget": "=1+1"}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder, text = tmp_path_factory.mktemp("report"), sample_text(40)
+    for plain, odd in (TAGS | WORDS).items():
+        text = text.replace(f"\t{plain}\t", f"\t{odd}\t")
+    (folder / "<b>.conllu").write_text(text, "utf-8")
+    (folder / "blind.conllu").write_text(blinded(text), "utf-8")
+    luigi("IFJ", "--corpus", "<b>.conllu", "--levels", 6, "--out", "out", cwd=folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromium"):
+        pytest.skip("chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def show(browser):
+    """Opens HTML, checking that it asks for no other file, runs nothing and has no broken picture."""
+
+    def opened(html):
+        page, requests = browser.new_page(offline=True), []
+        page.on("request", lambda request: requests.append(request.url))
+        page.set_content(html)
+        assert [url for url in requests if not url.startswith("data:")] == []
+        assert page.title() != "ran"
+        assert page.locator("script, unk, b").count() == 0
+        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+        return page
+
+    return opened
+
+
+def test_the_report_is_whole_and_keeps_text_as_text(folder, show):
+    page = show((folder / "out/report.html").read_text("utf-8"))
+    sections = ["The network", "Learning curves", "Accuracy", "The grammar", "Trees", "Repeating this run"]
+    assert page.locator("h2").all_text_contents() == sections
+    assert set(WORDS.values()) <= set(page.locator("svg.tree text").all_text_contents())
+    assert set(TAGS.values()) <= set(page.locator(".heat th").all_text_contents())
+    assert set(TAGS.values()) <= set(page.locator("td").all_text_contents())
+    assert "--corpus '<b>.conllu'" in page.locator("pre").last.text_content()
+    assert f"{scores_in(folder / 'out')['accuracy']['directed']:.1f}" == page.locator("td").first.text_content()
+    assert page.locator("svg.tree .gold").count() == page.locator("svg.tree .parsed, svg.tree .wrong").count() > 0
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_the_diagram_has_every_stage_and_each_joins_winner(folder, show):
+    run = api.run(IFJ, corpus=folder / "<b>.conllu", levels=6, store=folder / ".lateen")
+    stages, page = run.stages(), show((folder / "out/report.html").read_text("utf-8"))
+    boxes = page.locator("svg.network g:not(.elsewhere)").all_text_contents()
+    assert len(boxes) == len(stages) > 40
+    for stage in stages.itertuples():
+        (box,) = (box for box in boxes if stage.key in box)
+        assert f"{stage.cross_entropy:.3f} bits, {stage.accuracy:.1f}%" in box
+    joins, costs = stages[stages.won_by.notna()], stages.set_index("stage").cost
+    assert page.locator("svg.network path.won").count() == len(joins) == 6
+    assert costs[joins.won_by].tolist() == joins.cost.tolist()
+
+
+def test_without_gold_trees_and_with_members_over_other_categories(folder, show):
+    merged = Categories.of(
+        ["<unk>", "rest"], ["<unk>", "rest"], {clue("", tag): tag != "<unk>" for tag in [*UPOS, *TAGS.values()]}
+    )
+
+    def network(text):
+        with scope(SCRIPT):
+            texts = [text, replace(text, corpus=recategorise(text.corpus, merged))]
+            return [soft_em(one.nothing, one.raw(15), DBM3, 2).named("<unk>") for one in texts]
+
+    run = api.run(network, corpus=folder / "blind.conllu", store=folder / ".lateen")
+    page = show(run.report.html())
+    assert "Accuracy" not in page.locator("h2").all_text_contents()
+    assert page.locator("svg.tree .gold, svg.tree .wrong").count() == 0
+    assert "Member 2: dbm3 over 2 categories" in page.locator("summary").all_text_contents()
+    assert f"{SCRIPT} / <unk>" in page.locator("td").all_text_contents()
+
+    notebook = show(run.parsed._repr_html_() + run.report._repr_html_())
+    assert SCRIPT in notebook.locator("svg.tree text").all_text_contents()
+    assert notebook.frame_locator("iframe").locator("h1").text_content() == run.report.title
+
+
+def test_labels_of_figures_stay_text(show):
+    report = Report(SCRIPT)
+    with report.figure(SCRIPT) as figure:
+        figure.subplots().bar([SCRIPT, "\x01", *TAGS.values()], range(7))
+    assert show(report.html()).locator("h1").text_content() == SCRIPT
+
+
+def test_csv_holds_no_formula_and_loses_no_text():
+    table = pd.DataFrame({"=word": ["=1+1", "@a", "<unk>", "<script>", 'a,"b"\nc'], "score": [-1.5, 1, 2, 3, 4]})
+    words, scores = zip(*csv.reader(io.StringIO(csv_text(table))), strict=True)
+    assert words == ("'=word", "'=1+1", "'@a", "<unk>", "<script>", 'a,"b"\nc')
+    assert scores[1] == "-1.5"

@@ -1,0 +1,92 @@
+"""Lateen from Python and notebooks. Everything runs in this process, on the store that `luigi` uses."""
+
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from lateen.data import records, tagsets
+from lateen.data.errors import InputError, excerpt
+from lateen.data.files import SAMPLE
+from lateen.data.formats import Files, read_treebank
+from lateen.data.formats.tagged import read_slashed
+from lateen.data.formats.text import read_running
+from lateen.data.grammar import Counts, Grammar
+from lateen.data.treebank import Treebank
+from lateen.kernels import breakdown
+from lateen.kernels.scoring import Gold
+from lateen.workflows.grammar.notebook import Run, run
+from lateen.workflows.grammar.parsed_text import ParsedText, given_trees, parse_text
+from lateen.workflows.grammar.rules import Rules
+from lateen.workflows.reports.trees import Tree
+
+__all__ = ["Run", "accuracy_by", "counts", "load", "parse", "read", "run", "score", "tokens", "trees"]
+
+
+def read(files: Files = SAMPLE, format: str = "auto", encoding: str = "utf-8") -> Treebank:
+    """A corpus in any format, from a file, a folder, a glob or a comma list. By default, the bundled sample."""
+    return read_treebank(files, format, encoding)
+
+
+def load(path: str | PathLike[str]) -> Grammar:
+    """The `grammar.npz` of a run."""
+    return records.load(Path(path).expanduser(), Grammar)
+
+
+def parse(grammar: Grammar, text: Treebank | str) -> ParsedText:
+    """A string is running text if the grammar induced its own classes, and else a sentence a line as `word/TAG`."""
+    if isinstance(text, str):
+        path, lines, reading = Path("<text>"), enumerate(text.splitlines(), 1), grammar.reading
+        untagged = reading.tags == "induced"
+        text = Treebank(list(read_running(path, lines, reading.marks) if untagged else read_slashed(path, lines)))
+    if not len(text):
+        raise InputError("the text holds no sentence")
+    return parse_text(grammar, text)
+
+
+def score(parsed: ParsedText, gold: Treebank | None = None) -> dict[str, float | None]:
+    """Percentages, as `lateen score` prints them. By default against the trees that the text came with."""
+    return _gold_of(parsed, gold).scores(parsed.heads)
+
+
+def accuracy_by(parsed: ParsedText, what: str, gold: Treebank | None = None) -> pd.DataFrame:
+    """Directed accuracy by `sentence_length`, `arc_length` or `tag`."""
+    tables: dict[str, Callable[..., list[dict[str, Any]]]] = {
+        "sentence_length": breakdown.by_sentence_length,
+        "arc_length": breakdown.by_arc_length,
+        "tag": breakdown.by_tag,
+    }
+    if what not in tables:
+        raise InputError(f"accuracy by {excerpt(what)}: expected one of {', '.join(tables)}")
+    return pd.DataFrame(tables[what](_gold_of(parsed, gold), parsed.heads))
+
+
+def counts(learned: Grammar | Counts) -> pd.DataFrame:
+    """A row for each member's every root and arc rule, the most used first."""
+    members = learned.members if isinstance(learned, Grammar) else [learned]
+    rows = [{"member": number, **rule} for number, one in enumerate(members, 1) for rule in Rules(one).strongest()]
+    return pd.DataFrame(rows, columns=["member", "head", "side", "child", "count", "probability"])
+
+
+def tokens(parsed: ParsedText) -> pd.DataFrame:
+    """A row for each token, with its head and that arc's posterior. Sentences count from 0, as `parsed[0]` does."""
+    text = parsed.treebank
+    places = [(number, n + 1) for number, sentence in enumerate(text.sentences) for n in range(len(sentence.forms))]
+    return pd.DataFrame(places, columns=["sentence", "id"]).assign(
+        form=text.forms, tag=tagsets.tag_column(text), head=parsed.heads, confidence=parsed.confidence
+    )
+
+
+def trees(treebank: Treebank, gold: Treebank | None = None) -> list[Tree]:
+    """The trees that a treebank holds. Each draws itself."""
+    return given_trees(treebank, gold)
+
+
+def _gold_of(parsed: ParsedText, gold: Treebank | None) -> Gold:
+    gold = parsed.treebank if gold is None else gold
+    gold.check_same_words(parsed.treebank)
+    if not gold.has_trees:
+        raise gold.error(0, "no gold trees to score against")
+    return Gold(gold)
