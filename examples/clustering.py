@@ -59,13 +59,13 @@ class Cluster(Job):
     def goals(self):
         corpus = source(Reading("induced").corpus(read_treebank(self.input_files(self.corpus))))
         problem = Mixture(corpus, self.clusters)
-        starts = [random_counts(seeded(problem, [self.seed, number])) for number in range(1 + 5 * self.levels)]
-        counts = optimize(problem, starts[0])
+        draws = [seeded(problem, [self.seed, number]) for number in range(1 + 5 * self.levels)]
+        restarts = [optimize(problem, random_counts(draw)) for draw in draws]
+        counts = restarts[0]
         for level in range(1, self.levels + 1):
             with scope(f"level {level}"):  # At most five runs of EM: three starts, and two rounds on their sum.
                 counts = recombine(problem, [counts, forget(counts, 0.3), forget(counts, 0.6)], rounds=2)
-        with scope("restarts"):
-            return [counts, best(problem, [optimize(problem, start) for start in starts])]
+        return [counts, best(problem, restarts).named("best restart")]
 
     def results(self, store):
         scores = {}

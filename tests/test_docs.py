@@ -11,10 +11,8 @@ import re
 import shlex
 import shutil
 import signal
-import socket
 import subprocess
 import sys
-import time
 from contextlib import ExitStack, contextmanager
 from textwrap import dedent
 
@@ -57,6 +55,7 @@ class Reader:
     def __init__(self, folder, store, stack):
         self.folder, self.stack, self.notebook, self.has_scheduler = folder, stack, None, False
         self.env = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "LATEEN_STORE": str(store)}
+        self.env["XDG_CONFIG_HOME"] = str(folder / "settings")
         self.env.pop("LATEEN_DATA", None)
         for name, sentences, first in ("train", 60, 0), ("dev", 15, 60), ("test", 15, 75):
             write_sample(folder / f"{name}.conllu", sentences, first)
@@ -83,7 +82,8 @@ class Reader:
                 self.shell(lines[:number])
                 self.serve(shlex.split(line, comments=True))
                 return self.shell(lines[number + 1 :])
-            needs_scheduler = re.search(r"luigi --module", line) and not re.search("--local-scheduler|--help", line)
+            assert not re.search("--scheduler-(host|port|url)", line), f"this scheduler is not the test's own: {line}"
+            needs_scheduler = "luigi --module" in line and not re.search("--local-scheduler|--help", line)
             assert self.has_scheduler or not needs_scheduler, f"add --local-scheduler, or start `lateen ui`: {line}"
         script = "\n".join(lines)
         assert self.start(["bash", "-c", SHELL + script], stdin=subprocess.DEVNULL).wait() == 0, script
@@ -91,15 +91,14 @@ class Reader:
 
     def serve(self, words):
         """Start `lateen ui` on a free port, which the page's later `luigi` commands use too."""
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        (config := self.folder / "port.cfg").write_text(f"[core]\nscheduler_host=127.0.0.1\nscheduler_port={port}\n")
+        server = self.start([*(word for word in words if word != "&"), "--port", "0"], stdout=subprocess.PIPE)
+        address = re.search(r"http://127\.0\.0\.1:(\d+)/", server.stdout.readline())
+        assert address, "`lateen ui` did not print its address"
+        with requests.Session() as session:
+            session.trust_env = False
+            assert "Luigi" in session.get(address[0], timeout=60).text
+        (config := self.folder / "port.cfg").write_text(f"[core]\nscheduler_url = {address[0]}\n")
         self.env["LUIGI_CONFIG_PATH"] = str(config)
-        words = [*(word for word in words if word != "&"), "--port", str(port)]
-        server = self.start(words, stdout=subprocess.PIPE)
-        address = f"http://127.0.0.1:{port}"
-        assert any(address in line for line in server.stdout), "`lateen ui` ended without printing its address"
-        assert "Luigi" in page_at(address, server)
         self.has_scheduler = True
 
     def start(self, words, **pipes):
@@ -114,17 +113,6 @@ def running(words, **options):
         finally:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGTERM)
-
-
-def page_at(address, server):
-    with requests.Session() as session:
-        session.trust_env = False
-        while server.poll() is None:
-            try:
-                return session.get(address, timeout=60).text
-            except requests.ConnectionError:
-                time.sleep(0.2)
-    return ""
 
 
 def check_options(line):

@@ -40,7 +40,7 @@ def run(network: type[NetworkJob] | Network, **options: Any) -> Run:
     # Luigi hands out one instance for equal options. A copy has no plan yet, so it sees edited files and code.
     job = copy.copy((network if isinstance(network, type) else PythonNetwork)(**options))
     if isinstance(job, PythonNetwork):
-        job.function = network
+        job.function, job.given = network, options
     store.register(job.planned)
     pending = [stage for stage in walk(job.planned) if stage.is_task and not store.has(stage.key)]
     for stage in tqdm(pending, unit="stage", delay=2, leave=False):
@@ -48,7 +48,7 @@ def run(network: type[NetworkJob] | Network, **options: Any) -> Run:
     results = job.results(store)
     results.report.provenance(job.command, job.input_digests)
     finished = Run(job, results)
-    if job.out:
+    if options.get("out"):
         finished.save(job.out)
     return finished
 
@@ -80,7 +80,8 @@ class Run:
     def parsed(self) -> ParsedText:
         """The test text."""
         job = self._job
-        return ParsedText.of(job.test_text, job.reading, *job.cache.value(job.planned[1]), job.known_heads[1])
+        heads, confidence = job.cache.value(job.planned[1])
+        return ParsedText.of(job.test_text, job.reading, heads, confidence, job.known_heads[1])
 
     def stages(self) -> pd.DataFrame:
         """A row for each node of the report's diagram."""
@@ -114,15 +115,15 @@ class PythonNetwork(NetworkJob):
     """A network that `api.run` was given as a function."""
 
     function: Any
+    given: dict[str, Any]
 
     def network(self, text: Text) -> Stage | Sequence[Stage]:
         return self.function(text)
 
     @property
     def command(self) -> str:
-        given = [name for name, parameter in self.get_params() if getattr(self, name) != parameter._default]
-        arguments = [getattr(self.function, "__name__", "network"), *(f"{n}={getattr(self, n)!r}" for n in given)]
-        return f"api.run({', '.join(arguments)})"
+        options = "".join(f", {name}={getattr(self, name)!r}" for name in self.given)
+        return f"api.run({getattr(self.function, '__name__', 'network')}{options})"
 
 
 def _saved(treebank: Treebank, store: Store) -> Path:

@@ -7,7 +7,7 @@ from typing import Any
 
 from lateen.workflows.reports.builder import render
 from lateen.workflows.reports.layout import Place, lay_out
-from lateen.workflows.reports.nodes import Node
+from lateen.workflows.reports.nodes import Measures, Node
 from lateen.workflows.stages import Stage
 
 _MOST_NODES, _MOST_COLUMNS = 30, 9
@@ -73,25 +73,28 @@ def drawn(part: Part, network: Mapping[str, Node]) -> str:
 
 
 def figures_of(node: Node) -> str:
+    """Its measures, or else its cost."""
     bits, accuracy = node.measures
     figures = [f"{bits:.3f} bits" if bits is not None else "", f"{accuracy:.1f}%" if accuracy is not None else ""]
-    return ", ".join(filter(None, figures))
+    return ", ".join(filter(None, figures)) or _cost_of(node)
+
+
+def _cost_of(node: Node) -> str:
+    return "" if node.cost is None else f"cost {node.cost:.5g}"
 
 
 def _box(node: Node, place: Place, shared_scopes: int) -> dict[str, Any]:
-    stage = node.stage
-    cost = "" if node.cost is None else f"cost {node.cost:.5g}"
-    figures = figures_of(node)
+    stage, figures = node.stage, figures_of(node)
+    aside = _cost_of(node) if node.measures != Measures() else ""
     details = [
         stage.label,
         f"{stage.kind} {stage.recipe['operator']}({', '.join(map(_argument_name, stage.inputs))})",
         figures,
-        cost,
+        aside,
         f"won by {node.won_by}" if node.won_by else "",
         f"{node.steps or 0} steps traced, {node.notes['cpu_seconds']:.2f} CPU seconds",
         stage.key,
     ]
-    aside = cost if figures else ""
     return {
         "x": place.column * _ACROSS + 1,
         "y": round(place.height * _DOWN - _HEIGHT / 2, 1),
@@ -99,7 +102,7 @@ def _box(node: Node, place: Place, shared_scopes: int) -> dict[str, Any]:
         "scope": _shortened(" / ".join(stage.path[shared_scopes:-1]), 10 if aside else 21),
         "aside": aside,
         "name": _shortened(stage.path[-1], 17),
-        "figures": figures or cost,
+        "figures": figures,
         "share": (node.measures.accuracy or 0) / 100,
         "kept_a_mixture": node.is_choice and not node.winner,
         "details": "\n".join(filter(None, details)),
