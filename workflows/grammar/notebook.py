@@ -24,7 +24,7 @@ from lateen.workflows.grammar.report import measured_nodes
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.nodes import Node
-from lateen.workflows.stages import Results, Stage, Store, walk
+from lateen.workflows.stages import Results, Stage, Store
 from lateen.workflows.stages.results import OutFolder
 
 Network = Callable[[Text], Stage | Sequence[Stage]]
@@ -41,11 +41,10 @@ def run(network: type[NetworkJob] | Network, **options: Any) -> Run:
     job = copy.copy((network if isinstance(network, type) else PythonNetwork)(**options))
     if isinstance(job, PythonNetwork):
         job.function, job.given = network, options
-    store.register(job.planned)
-    pending = [stage for stage in walk(job.planned) if stage.is_task and not store.has(stage.key)]
-    for stage in tqdm(pending, unit="stage", delay=2, leave=False):
-        store.execute(stage.key)
-    results = job.results(store)
+    with store.holding(job.planned):
+        for stage in tqdm(store.missing(job.planned), unit="stage", delay=2, leave=False):
+            store.execute(stage.key)
+        results = job.results(store)
     results.report.provenance(job.command, job.input_digests)
     finished = Run(job, results)
     if options.get("out"):
