@@ -1,0 +1,72 @@
+"""What curricula store: the guard against over-fitting a stage, and trees over tags."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lateen.data.arrays import Ints, offsets_of, owners, positions
+from lateen.data.categories import Categories
+from lateen.data.corpus import Corpus
+from lateen.data.reading import Reading, heads_among_words
+from lateen.data.records import record
+from lateen.data.treebank import NO_HEAD, Treebank
+
+
+@record
+class Guard:
+    """What keeps a learner from over-fitting the partial grammar of an early stage."""
+
+    first_smoothing: float = 1.0
+    """Added to every count when no sentence has come in. It fades to `last_smoothing` as the words come in."""
+    last_smoothing: float = 0.01
+    steps: int = 5
+    """The most steps of EM in any stage but the last."""
+
+
+@record
+class Trees:
+    """Sentences as tags, each with one tree."""
+
+    names: list[str]
+    tags: Ints
+    heads: Ints
+    """From 1 within the sentence; 0 is the root."""
+    offsets: Ints
+
+    @classmethod
+    def of(cls, treebank: Treebank, reading: Reading, max_length: int) -> "Trees":
+        """The sentences of up to `max_length` words that have one whole tree once punctuation is left out."""
+        if reading.tags == "induced":
+            raise treebank.error(0, "a grammar is read off a treebank's own tags, and here there are none to read")
+        corpus = reading.corpus(treebank)
+        heads = heads_among_words(treebank.heads, treebank.offsets, reading.punctuation(treebank))
+        roots, gaps = (np.bincount(owners(corpus.offsets), heads == head, len(corpus)) for head in (0, NO_HEAD))
+        usable = np.flatnonzero((roots == 1) & (gaps == 0) & (corpus.lengths <= max_length))
+        if not len(usable):
+            raise treebank.error(0, f"this needs gold trees, and no sentence of up to {max_length} words has one")
+        return cls(corpus.categories.names, corpus.tags, heads, corpus.offsets).take(usable)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    def take(self, sentences: Ints) -> "Trees":
+        offsets = offsets_of(self.lengths[sentences])
+        words = positions(offsets) + self.offsets[sentences][owners(offsets)]
+        return replace(self, tags=self.tags[words], heads=self.heads[words], offsets=offsets)
+
+    def corpus(self) -> Corpus:
+        """The sentences without their trees. Each word is spelt as its tag."""
+        return Corpus(
+            vocabulary=self.names,
+            categories=Categories.of_tags(self.names),
+            words=self.tags,
+            tags=self.tags,
+            after_mark=np.zeros(len(self.tags), bool),
+            known_heads=np.full(len(self.tags), NO_HEAD, np.int32),
+            offsets=self.offsets,
+            complete=np.ones(len(self), bool),
+        )

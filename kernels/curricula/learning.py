@@ -1,0 +1,78 @@
+"""One stage of a curriculum: weighted EM, guarded against over-fitting."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lateen.data.arrays import Floats
+from lateen.data.curricula import Guard
+from lateen.data.errors import InputError
+from lateen.data.grammar import Counts, Model, View
+from lateen.kernels.curricula.weightings import Lesson, Weighting
+from lateen.kernels.em import MAX_STEPS, Step, climb
+from lateen.kernels.grammar.unlexicalised import CategoryChart, cross_entropy
+from lateen.kernels.monitor import Monitor
+
+TOLERANCE = 1e-5
+"""A stage ends when a step gains less than this, in bits per word."""
+_NEGLIGIBLE = 1e-4
+
+
+def learn_lesson(
+    counts: Counts, view: View, dev: View | None, model: Model, guard: Guard,
+    weighting: Weighting, length: int, decay: float, monitor: Monitor | None = None,
+) -> Counts:  # fmt: skip
+    """A stage before the last. The held-out text, if there is any, is weighted as the training text is."""
+    # Unsmoothed counts could make a sentence impossible, and so infinitely hard.
+    judge = counts if counts.model.smoothing else replace(counts, model=replace(model, smoothing=guard.first_smoothing))
+
+    def weights_of(text: View) -> Floats:
+        weights = np.asarray(weighting(Lesson(text.corpus, length, decay, judge)), float)
+        if weights.shape != (len(text.corpus),) or not ((weights >= 0) & (weights <= 1)).all():
+            raise InputError(f"{weighting.__name__} must give each of {len(text.corpus)} sentences a weight from 0 to 1")
+        return weights
+
+    return learn_weighted(counts, view, weights_of(view), dev and weighted(dev, weights_of(dev)), model, guard, monitor)
+
+
+def learn_weighted(
+    counts: Counts, view: View, weights: Floats, dev: View | None, model: Model, guard: Guard,
+    monitor: Monitor | None = None,
+) -> Counts:  # fmt: skip
+    """A few steps on weighted sentences, with smoothing that is the heavier the fewer words have come in."""
+    share = float(np.average(weights, weights=view.corpus.lengths))
+    smoothing = guard.last_smoothing + (guard.first_smoothing - guard.last_smoothing) * (1 - share)
+    if monitor:
+        monitor.note(share=share, smoothing=smoothing)
+    return _climb(counts, weighted(view, weights), dev, replace(model, smoothing=smoothing), guard.steps, monitor)
+
+
+def learn_everything(
+    counts: Counts, view: View, dev: View | None, model: Model, smoothing: float, monitor: Monitor | None = None
+) -> Counts:
+    """The last stage, where all sentences count alike. With no stage before it, this is plain EM."""
+    if monitor:
+        monitor.note(share=1.0, smoothing=smoothing)
+    return _climb(counts, view, dev, replace(model, smoothing=smoothing), MAX_STEPS, monitor)
+
+
+def weighted(view: View, weights: Floats) -> View:
+    """The view under further weights, without the sentences that hardly count."""
+    kept = np.flatnonzero(weights >= _NEGLIGIBLE)
+    product = weights if view.weights is None else weights * view.weights
+    return replace(view, corpus=view.corpus.take(kept), weights=product[kept])
+
+
+def _climb(counts: Counts, view: View, dev: View | None, model: Model, steps: int, monitor: Monitor | None) -> Counts:
+    """Soft EM until the held-out text, or without one the training text, gets no likelier."""
+    start, chart = replace(counts.with_tables(), model=model), CategoryChart(view)
+    if not len(view.corpus):
+        return start
+    judge = CategoryChart(dev) if dev and len(dev.corpus) else None
+
+    def evaluate(counts: Counts) -> dict[str, Step]:
+        step = chart.soft_step(counts)
+        cost = cross_entropy(judge.log_likelihoods(counts), judge.view) if judge else step.cost
+        return {"cross_entropy": Step(cost, step.counts)}
+
+    return climb(start, evaluate, monitor, steps, TOLERANCE)[0]
