@@ -18,8 +18,8 @@ class Guard:
 
     first_smoothing: float = 1.0
     """Added to every count when no sentence has come in. It fades to `last_smoothing` as the words come in."""
-    last_smoothing: float = 0.01
-    steps: int = 5
+    last_smoothing: float = 0.1
+    steps: int = 20
     """The most steps of EM in any stage but the last."""
 
 

@@ -1,3 +1,14 @@
+from .analysis import analyse as analyse
+from .construction import Departure as Departure
+from .construction import departure as departure
+from .construction import rule_distance as rule_distance
+from .construction import tree_distance as tree_distance
+from .learning import held_out_cross_entropy as held_out_cross_entropy
 from .learning import learn_everything as learn_everything
 from .learning import learn_lesson as learn_lesson
-from .learning import learn_weighted as learn_weighted
+from .rules import Rules as Rules
+from .sampling import sample_trees as sample_trees
+from .synthetic import first_tallies as first_tallies
+from .synthetic import follow as follow
+from .synthetic import learn_admitted as learn_admitted
+from .weightings import Lesson as Lesson

@@ -23,16 +23,19 @@ def learn_lesson(
     weighting: Weighting, length: int, decay: float, monitor: Monitor | None = None,
 ) -> Counts:  # fmt: skip
     """A stage before the last. The held-out text, if there is any, is weighted as the training text is."""
+    if not len(view.corpus):
+        return counts
     # Unsmoothed counts could make a sentence impossible, and so infinitely hard.
     judge = counts if counts.model.smoothing else replace(counts, model=replace(model, smoothing=guard.first_smoothing))
 
     def weights_of(text: View) -> Floats:
         weights = np.asarray(weighting(Lesson(text.corpus, length, decay, judge)), float)
         if weights.shape != (len(text.corpus),) or not ((weights >= 0) & (weights <= 1)).all():
-            raise InputError(f"{weighting.__name__} must give each of {len(text.corpus)} sentences a weight from 0 to 1")
+            raise InputError(f"the weighting {weighting.__name__} must give each sentence one weight from 0 to 1")
         return weights
 
-    return learn_weighted(counts, view, weights_of(view), dev and weighted(dev, weights_of(dev)), model, guard, monitor)
+    due = weighted(dev, weights_of(dev)) if dev and len(dev.corpus) else None
+    return learn_weighted(counts, view, weights_of(view), due, model, guard, monitor)
 
 
 def learn_weighted(
@@ -54,6 +57,12 @@ def learn_everything(
     if monitor:
         monitor.note(share=1.0, smoothing=smoothing)
     return _climb(counts, view, dev, replace(model, smoothing=smoothing), MAX_STEPS, monitor)
+
+
+def held_out_cross_entropy(counts: Counts, dev: View) -> float:
+    """In bits per word, of all the held-out text and without the prior, so that any two stages can be compared."""
+    chart = CategoryChart(replace(dev, prior=None))
+    return cross_entropy(chart.log_likelihoods(counts), dev)
 
 
 def weighted(view: View, weights: Floats) -> View:

@@ -1,0 +1,113 @@
+"""The results of `CurriculumAnalysis`: Tu and Honavar's four findings, each with a figure and a plot."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lateen.data.arrays import Floats
+from lateen.workflows.reports.builder import Report
+from lateen.workflows.reports.tables import csv_text
+from lateen.workflows.stages import Results
+
+_FINDINGS = {
+    "When rules first appear": (
+        "Of {rules:,} rules, {first_third:.0%} first appear in the first third of the lengths, "
+        "{middle_third:.0%} in the middle third and {last_third:.0%} in the last."
+    ),
+    "Frequent rules come first": "Spearman's rho between a rule's frequency and its first length is {spearman}.",
+    "Early rules stay in use": "Of the rules from the first third, {still_used} are used in the last third too.",
+    "Probabilities rise and then fall": (
+        "{exactly_peaked:.0%} of rules only rise and then only fall; {wrong_way:.0%} of all movement goes the wrong "
+        "way. The distance to the last grammar falls at {nearer} of {moves} steps."
+    ),
+}
+_CURVES = 8
+
+
+def analysis_results(
+    task: str, head: str, rules: dict[str, Any], stages: dict[str, Any], probabilities: Floats, departure: dict
+) -> Results:
+    table, steps = pd.DataFrame(rules), pd.DataFrame(stages)
+    curves = pd.DataFrame(probabilities, columns=steps.length.tolist())
+    figures = _figures(table, steps) | {"wrong_way": departure["wrong_way"]}
+    optional = {name: "n/a" if figures[name] is None else format(figures[name], layout) for name, layout in _LAYOUTS}
+    findings = {title: text.format(**figures | optional) for title, text in _FINDINGS.items()}
+    heading = f"{task}: {steps.sentences.max():,} trees of up to {steps.length.max()} words"
+
+    report = Report(f"Lateen: {task}")
+    report.text(f"{heading}. A rule's first length is that of the shortest sentence that uses it.")
+    plots = [
+        ("How many rules first appear at each length.", lambda figure: _draw_arrivals(figure, steps)),
+        ("Each rule's frequency, and the median for each length.", lambda figure: _draw_frequencies(figure, table)),
+        ("The lengths of the sentences that use each rule.", lambda figure: _draw_lengths(figure, table)),
+        (
+            f"The commonest rules headed by {head}, and the whole grammar, in the trees of up to each length.",
+            lambda figure: _draw_curves(figure, table[table["head"] == head], curves, steps),
+        ),
+    ]
+    for (title, finding), (caption, draw) in zip(findings.items(), plots, strict=True):
+        report.heading(title)
+        report.text(finding)
+        with report.figure(caption, 9) as figure:
+            draw(figure)
+    report.heading("Distance from incremental construction")
+    report.text("Each measure is 0 where its condition holds, and at most 1.")
+    report.table([departure], digits=3)
+    scores = {"task": task, "head": head, **figures, "departure": departure, "stages": steps.to_dict("records")}
+    csv = csv_text(table.join(curves.add_prefix("probability_up_to_")))
+    return Results("\n".join([heading, *findings.values()]), scores, report, {"results.csv": csv})
+
+
+_LAYOUTS = ("spearman", ".2f"), ("still_used", ".0%")
+
+
+def _figures(rules: pd.DataFrame, steps: pd.DataFrame) -> dict[str, Any]:
+    first, last = (np.ceil(3 * rules[name] / steps.length.max()) for name in ("first_length", "last_length"))
+    ranked = rules.first_length.nunique() > 1 and rules.frequency.nunique() > 1
+    return {
+        "rules": len(rules),
+        **{f"{name}_third": (first == third).mean() for third, name in enumerate(("first", "middle", "last"), 1)},
+        "spearman": rules.frequency.corr(rules.first_length, method="spearman") if ranked else None,
+        "still_used": (last[first == 1] == 3).mean() if (first == 1).any() else None,
+        "exactly_peaked": (rules.wrong_way < 1e-12).mean(),
+        "nearer": int((steps.d1_to_last.diff() < 0).sum()),
+        "moves": len(steps) - 1,
+    }
+
+
+def _draw_arrivals(figure: Any, steps: pd.DataFrame) -> None:
+    axes = figure.subplots()
+    axes.bar(steps.length, steps.new_rules)
+    axes.set(xlabel="first length", ylabel="rules")
+
+
+def _draw_frequencies(figure: Any, rules: pd.DataFrame) -> None:
+    axes = figure.subplots()
+    axes.plot(rules.first_length, rules.frequency, ".", alpha=0.25, markeredgewidth=0)
+    axes.plot(rules.groupby("first_length").frequency.median(), color="black")
+    axes.set(xlabel="first length", ylabel="uses in the treebank", yscale="log")
+    axes.yaxis.set_major_formatter("{x:,.0f}")
+    axes.yaxis.set_minor_formatter("")
+
+
+def _draw_lengths(figure: Any, rules: pd.DataFrame) -> None:
+    rules = rules.sort_values(["first_length", "mean_length"]).reset_index()
+    axes = figure.subplots()
+    low, high = rules.mean_length - rules.sd_length, rules.mean_length + rules.sd_length
+    axes.fill_between(rules.index, low, high, step="mid", alpha=0.25, linewidth=0, label="± standard deviation")
+    axes.plot(rules.mean_length, ".", markersize=2, label="mean length")
+    axes.plot(rules.first_length, color="black", label="first length")
+    axes.set(xlabel="rules, in order of first appearance", ylabel="words")
+    axes.legend(loc="lower right")
+
+
+def _draw_curves(figure: Any, rules: pd.DataFrame, curves: pd.DataFrame, steps: pd.DataFrame) -> None:
+    left, right = figure.subplots(1, 2, width_ratios=[3, 2])
+    children = rules[rules.rule.str.contains("child: ")]
+    for number, rule in (children if len(children) else rules).nlargest(_CURVES, "frequency").rule.items():
+        left.plot(curves.loc[number], label=rule)
+    left.set(xlabel="length", ylabel="probability")
+    left.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    right.plot(steps.length, steps.d1_to_last, color="black")
+    right.set(xlabel="length", ylabel="L1 distance to the last grammar")

@@ -1,0 +1,35 @@
+"""What the experiments' reports share: means with standard errors, as rows and as text."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+
+def means(runs: pd.DataFrame, columns: Sequence[str], with_errors: Sequence[str]) -> pd.DataFrame:
+    """A row for each curriculum, in their order. The standard error of `name` is `name_se`."""
+    groups = runs.groupby("curriculum", sort=False)
+    table = {}
+    for name in columns:
+        table[name] = groups[name].mean()
+        if name in with_errors:
+            table[f"{name}_se"] = groups[name].sem()
+    return pd.DataFrame(table)
+
+
+def plus_minus(row: "pd.Series[float]", name: str, layout: str = ".1f") -> str:
+    error = row[f"{name}_se"]
+    return f"{row[name]:{layout}}" + (f" ± {error:{layout.lstrip('+')}}" if error == error else "")
+
+
+def as_json(table: pd.DataFrame) -> dict[str, Any]:
+    """By row and column, with null for what is missing."""
+    return json.loads(table.to_json(orient="index"))
+
+
+def aligned(rows: Sequence[dict[str, Any]]) -> str:
+    """Rows as lines for the terminal."""
+    lines = [list(rows[0]), *([str(cell) for cell in row.values()] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
