@@ -35,7 +35,8 @@ def rule_sets(derivations):
     return [set(derivations.rules[start:end].tolist()) for start, end in pairwise(derivations.offsets)]
 
 
-def test_rules_are_those_that_the_chart_counts_and_multiplies(trees, rules):
+def test_rules_are_those_that_the_chart_counts_and_multiplies(rules, target):
+    trees = sample_trees(rules, target, 300, 0, 20)
     chart, tallies = CategoryChart(View(trees.corpus())), rules.tally(rules.derivations(trees))
     assert np.array_equal(rules.flattened(chart.count(trees.heads, DMV)), tallies)
     totals, heads = chart.best_trees(rules.counts(tallies, 0.5), 0)
