@@ -22,6 +22,8 @@ _FINDINGS = {
         "way. The distance to the last grammar falls at {nearer} of {moves} steps."
     ),
 }
+_LAYOUTS = ("spearman", ".2f"), ("still_used", ".0%")
+"""Of the figures that a tiny treebank may lack."""
 _CURVES = 8
 
 
@@ -57,9 +59,6 @@ def analysis_results(
     scores = {"task": task, "head": head, **figures, "departure": departure, "stages": steps.to_dict("records")}
     csv = csv_text(table.join(curves.add_prefix("probability_up_to_")))
     return Results("\n".join([heading, *findings.values()]), scores, report, {"results.csv": csv})
-
-
-_LAYOUTS = ("spearman", ".2f"), ("still_used", ".0%")
 
 
 def _figures(rules: pd.DataFrame, steps: pd.DataFrame) -> dict[str, Any]:
@@ -105,8 +104,9 @@ def _draw_lengths(figure: Any, rules: pd.DataFrame) -> None:
 def _draw_curves(figure: Any, rules: pd.DataFrame, curves: pd.DataFrame, steps: pd.DataFrame) -> None:
     left, right = figure.subplots(1, 2, width_ratios=[3, 2])
     children = rules[rules.rule.str.contains("child: ")]
-    for number, rule in (children if len(children) else rules).nlargest(_CURVES, "frequency").rule.items():
-        left.plot(curves.loc[number], label=rule)
+    shown = (children if len(children) else rules).nlargest(_CURVES, "frequency")
+    for curve, rule in zip(curves.loc[shown.index].to_numpy(), shown.rule, strict=True):
+        left.plot(steps.length, curve, label=rule)
     left.set(xlabel="length", ylabel="probability")
     left.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     right.plot(steps.length, steps.d1_to_last, color="black")

@@ -29,7 +29,7 @@ class Curricula(CurriculumJob):
     seeds = number_option(3, "How many seeds, from --seed. Each has its own held-out tenth and random start.", 1, 100)
     brackets = ""
 
-    writes = ("results.csv",)
+    writes = ("results.csv",)  # type: ignore[assignment]
 
     @cached_property
     def runs(self) -> list[Run]:
