@@ -1,6 +1,7 @@
 """Lateen from Python and notebooks. Everything runs in this process, on the store that `luigi` uses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,8 @@ import pandas as pd
 
 from lateen.data import records, tagsets
 from lateen.data.errors import InputError, excerpt
-from lateen.data.files import SAMPLE
-from lateen.data.formats import Files, read_treebank
+from lateen.data.files import SAMPLE, find_files
+from lateen.data.formats import read_treebank
 from lateen.data.formats.tagged import read_slashed
 from lateen.data.formats.text import read_running
 from lateen.data.grammar import Counts, Grammar
@@ -24,20 +25,25 @@ from lateen.workflows.reports.trees import Tree
 
 __all__ = ["Run", "accuracy_by", "counts", "load", "parse", "read", "run", "score", "tokens", "trees"]
 
-
-def read(files: Files = SAMPLE, format: str = "auto", encoding: str = "utf-8") -> Treebank:
-    """A corpus in any format, from a file, a folder, a glob or a comma list. By default, the bundled sample."""
-    return read_treebank(files, format, encoding)
+File = str | PathLike[str]
 
 
-def load(path: str | PathLike[str]) -> Grammar:
+def read(files: File | Iterable[File] = SAMPLE, format: str = "auto", encoding: str = "utf-8") -> Treebank:
+    """A corpus in any format, from a file, a folder, a glob or a list of these. By default, the bundled sample."""
+    specs = [files] if isinstance(files, str | PathLike) else files
+    return read_treebank([file for spec in specs for file in find_files(spec)], format, encoding)
+
+
+def load(path: File) -> Grammar:
     """The `grammar.npz` of a run."""
     return records.load(Path(path).expanduser(), Grammar)
 
 
-def parse(grammar: Grammar, text: Treebank | str) -> ParsedText:
-    """A string is running text if the grammar induced its own classes, and else a sentence a line as `word/TAG`."""
-    if isinstance(text, str):
+def parse(grammar: Grammar, text: Treebank | Path | str) -> ParsedText:
+    """A string is the text itself: a sentence a line as `word/TAG`, or running text if the classes are induced."""
+    if isinstance(text, Path):
+        text = read_treebank(text, marks=grammar.reading.marks)
+    elif isinstance(text, str):
         path, lines, reading = Path("<text>"), enumerate(text.splitlines(), 1), grammar.reading
         untagged = reading.tags == "induced"
         text = Treebank(list(read_running(path, lines, reading.marks) if untagged else read_slashed(path, lines)))
@@ -56,7 +62,7 @@ def accuracy_by(parsed: ParsedText, what: str, gold: Treebank | None = None) -> 
     tables: dict[str, Callable[..., list[dict[str, Any]]]] = {
         "sentence_length": breakdown.by_sentence_length,
         "arc_length": breakdown.by_arc_length,
-        "tag": breakdown.by_tag,
+        "tag": partial(breakdown.by_tag, column=parsed.tags),
     }
     if what not in tables:
         raise InputError(f"accuracy by {excerpt(what)}: expected one of {', '.join(tables)}")
@@ -75,7 +81,7 @@ def tokens(parsed: ParsedText) -> pd.DataFrame:
     text = parsed.treebank
     places = [(number, n + 1) for number, sentence in enumerate(text.sentences) for n in range(len(sentence.forms))]
     return pd.DataFrame(places, columns=["sentence", "id"]).assign(
-        form=text.forms, tag=tagsets.tag_column(text), head=parsed.heads, confidence=parsed.confidence
+        form=text.forms, tag=tagsets.tag_column(text, parsed.tags), head=parsed.heads, confidence=parsed.confidence
     )
 
 

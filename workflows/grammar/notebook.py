@@ -35,6 +35,8 @@ def run(network: type[NetworkJob] | Network, **options: Any) -> Run:
 
     The options are the task's, with `_` for `-`. Wherever one names a corpus, a Treebank will do.
     """
+    if not callable(network) or (isinstance(network, type) and not issubclass(network, NetworkJob)):
+        raise TypeError(f"expected a task that learns a grammar, or a function from a Text to stages; got {network!r}")
     store = Store(options.get("store"))
     options = {name: _saved(value, store) if isinstance(value, Treebank) else value for name, value in options.items()}
     # Luigi hands out one instance for equal options. A copy has no plan yet, so it sees edited files and code.

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import overload
 
 import numpy as np
 
@@ -13,9 +14,10 @@ from lateen.data.categories import Categories
 from lateen.data.corpus import Corpus
 from lateen.data.formats import conllu
 from lateen.data.grammar import Grammar
-from lateen.data.reading import Reading, skip_marks
+from lateen.data.reading import Reading
 from lateen.data.treebank import EMPTY, NO_HEAD, Treebank, head_indices
 from lateen.kernels import grammar as kernels
+from lateen.kernels.scoring import Gold
 from lateen.workflows.reports.trees import Tree
 
 _TREES_DRAWN = 5
@@ -31,6 +33,8 @@ class ParsedText:
     labels: list[str]
     confidence: Floats
     """The posterior of each token's arc; NaN for punctuation."""
+    tags: str = "auto"
+    """The column of tags to show."""
 
     @classmethod
     def of(
@@ -50,7 +54,13 @@ class ParsedText:
             heads = np.where(is_mark & (known > 0) & ~is_mark[head_indices(known, treebank.offsets)], known, heads)
         posteriors = np.full(len(heads), np.nan)
         posteriors[~is_mark] = confidence
-        return cls(treebank, heads, plain_labels(heads, is_mark), posteriors)
+        return cls(
+            treebank,
+            heads,
+            plain_labels(heads, is_mark),
+            posteriors,
+            "auto" if reading.tags == "induced" else reading.tags,
+        )
 
     def __len__(self) -> int:
         return len(self.treebank)
@@ -58,7 +68,13 @@ class ParsedText:
     def __iter__(self) -> Iterator[Tree]:
         return map(self.__getitem__, range(len(self)))
 
-    def __getitem__(self, number: int) -> Tree:
+    @overload
+    def __getitem__(self, number: int) -> Tree: ...
+    @overload
+    def __getitem__(self, number: slice) -> list[Tree]: ...
+    def __getitem__(self, number: int | slice) -> Tree | list[Tree]:
+        if isinstance(number, slice):
+            return [self[one] for one in range(len(self))[number]]
         number = range(len(self))[number]
         sentence, tokens = self.treebank.sentences[number], slice(*self.treebank.offsets[number : number + 2])
         tags, heads, gold = (column[tokens] for column in self._drawn)
@@ -69,17 +85,16 @@ class ParsedText:
         return f"<ParsedText of {len(self):,} sentences>"
 
     def _repr_html_(self) -> str:
-        trees = "".join(self[number]._repr_html_() for number in range(min(len(self), _TREES_DRAWN)))
+        trees = "".join(tree._repr_html_() for tree in self[:_TREES_DRAWN])
         return trees + (f"<p>… and {len(self) - _TREES_DRAWN:,} more</p>" if len(self) > _TREES_DRAWN else "")
 
     @cached_property
     def _drawn(self) -> tuple[np.ndarray, Ints, Ints]:
         """Tags, heads and gold heads. Punctuation is not scored, so it gets no arcs."""
-        text, is_mark = self.treebank, tagsets.punctuation(self.treebank)
-        gold = skip_marks(text.heads, text.offsets, is_mark) if text.has_trees else np.full(len(is_mark), NO_HEAD)
-        is_hung = is_mark & np.isnan(self.confidence)
-        tags = np.array(tagsets.tag_column(text), object)
-        return tags, np.where(is_hung, NO_HEAD, self.heads), np.where(is_mark, NO_HEAD, gold)
+        text = self.treebank
+        is_hung = tagsets.punctuation(text) & np.isnan(self.confidence)
+        gold = _scored_heads(text) if text.has_trees else np.full(len(is_hung), NO_HEAD)
+        return np.array(tagsets.tag_column(text, self.tags), object), np.where(is_hung, NO_HEAD, self.heads), gold
 
     def conllu(self, confidence: bool = False) -> str:
         return conllu.write(self.treebank, self.heads, self.labels, self._confidences if confidence else None)
@@ -93,17 +108,20 @@ class ParsedText:
 
 def given_trees(treebank: Treebank, gold: Treebank | None = None) -> list[Tree]:
     """The trees that a file holds, with their labels, and beside those of `gold`."""
-    truth = np.full(treebank.offsets[-1], NO_HEAD)
-    if gold is not None:
+    if gold:
         gold.check_same_words(treebank)
-        is_mark = tagsets.punctuation(gold)
-        truth = np.where(is_mark, NO_HEAD, skip_marks(gold.heads, gold.offsets, is_mark))
-    tags, heads, gold_heads = tagsets.tag_column(treebank), treebank.heads.tolist(), truth.tolist()
+    tags, heads = tagsets.tag_column(treebank), treebank.heads.tolist()
+    gold_heads = _scored_heads(gold).tolist() if gold else []
     spans = (slice(start, end) for start, end in pairwise(treebank.offsets.tolist()))
     return [
         Tree(sentence.forms, tags[span], heads[span], gold_heads[span] if gold else None, sentence.labels)
         for sentence, span in zip(treebank.sentences, spans, strict=True)
     ]
+
+
+def _scored_heads(treebank: Treebank) -> Ints:
+    gold = Gold(treebank)
+    return np.where(gold.scored, gold.heads, NO_HEAD)
 
 
 def parse_text(grammar: Grammar, treebank: Treebank, known: Ints | None = None, viterbi: bool = False) -> ParsedText:

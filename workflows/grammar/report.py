@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from lateen.workflows.grammar.job import NetworkJob
 
 _CATEGORIES_SHOWN, _INVENTORIES_SHOWN, _RULES_SHOWN = 30, 4, 30
-_TREES_SHOWN, _TREE_TOKENS = 8, (5, 20)
+_TREES_SHOWN, _TREE_TOKENS, _LONGEST_TREE = 8, (5, 20), 100
 
 
 def network_report(
@@ -35,7 +35,7 @@ def network_report(
         report.table([{name.replace("_", " "): value for name, value in figures.items()}], digits=1)
     describe_network(report, *measured_nodes(job, store, grammar))
     if job.gold:
-        describe_accuracy(report, job.gold, parsed.heads, "auto" if job.reading.tags == "induced" else job.reading.tags)
+        describe_accuracy(report, job.gold, parsed.heads, parsed.tags)
     describe_grammar(report, grammar)
     describe_trees(report, parsed)
     return report
@@ -85,13 +85,13 @@ def describe_trees(report: Report, parsed: ParsedText) -> None:
     """Some trees from all over the text, chosen by their length alone."""
     lengths = np.diff(parsed.treebank.offsets)
     fitting = np.flatnonzero((lengths >= _TREE_TOKENS[0]) & (lengths <= _TREE_TOKENS[1]))
-    candidates = fitting if len(fitting) else np.argsort(lengths, kind="stable")[:1]
+    candidates = fitting if len(fitting) else np.flatnonzero(lengths <= _LONGEST_TREE)
     report.heading("Trees")
     legend = " Gold trees are below the words, and wrong arcs are dashed in red." if parsed.treebank.has_trees else ""
     report.text(
         f"Arrows run from head to child; punctuation is left out.{legend} "
         "For any other sentence, run: lateen show parsed.conllu --sentence NUMBER"
     )
-    for number in candidates[:: -(-len(candidates) // _TREES_SHOWN)].tolist():
+    for number in candidates[:: -(-len(candidates) // _TREES_SHOWN) or 1].tolist():
         with report.folded(f"Sentence {number + 1}", unfolded=True):
             report.drawing(parsed[number].svg())

@@ -51,10 +51,7 @@ def drawn(part: Part, network: Mapping[str, Node]) -> str:
     """A part, with outlines for the inputs that it takes from the rest of the network, whose nodes are by key."""
     own = {node.stage.key: [task.key for task in node.stage.needs()] for node in part.nodes}
     layout = lay_out({key: [] for keys in own.values() for key in keys if key not in own} | own)
-    boxes = [
-        _box(network[key], place, len(part.scope) if key in own else 0) | ({} if key in own else {"kind": "elsewhere"})
-        for key, place in layout.places.items()
-    ]
+    boxes = [_box(network[key], place, part if key in own else None) for key, place in layout.places.items()]
     edges = [
         {"path": _path(route), "outcome": _outcome(below, network[key])}
         for (below, key), route in layout.routes.items()
@@ -80,12 +77,13 @@ def figures_of(node: Node) -> str:
 
 
 def _cost_of(node: Node) -> str:
-    return "" if node.cost is None else f"cost {node.cost:.5g}"
+    return "" if node.cost is None else f"cost {node.cost:z.5g}"
 
 
-def _box(node: Node, place: Place, shared_scopes: int) -> dict[str, Any]:
+def _box(node: Node, place: Place, part: Part | None) -> dict[str, Any]:
+    """Without a part, the node is only repeated here."""
     stage, figures = node.stage, figures_of(node)
-    aside = _cost_of(node) if node.measures != Measures() else ""
+    aside = _cost_of(node) if part and node.measures != Measures() else ""
     details = [
         stage.label,
         f"{stage.kind} {stage.recipe['operator']}({', '.join(map(_argument_name, stage.inputs))})",
@@ -98,8 +96,8 @@ def _box(node: Node, place: Place, shared_scopes: int) -> dict[str, Any]:
     return {
         "x": place.column * _ACROSS + 1,
         "y": round(place.height * _DOWN - _HEIGHT / 2, 1),
-        "kind": stage.kind,
-        "scope": _shortened(" / ".join(stage.path[shared_scopes:-1]), 10 if aside else 21),
+        "kind": stage.kind if part else "elsewhere",
+        "scope": _shortened(" / ".join(stage.path[len(part.scope) if part else 0 : -1]), 10 if aside else 21),
         "aside": aside,
         "name": _shortened(stage.path[-1], 17),
         "figures": figures,

@@ -41,12 +41,18 @@ def _overview(report: Report, parts: Sequence[Part]) -> None:
     labels = {"cross_entropy": "bits per word", "accuracy": "accuracy, %"}
     names = [name for name in labels if any(getattr(node.measures, name) is not None for _, node in nodes)]
     ticks = range(len(parts) - 1, -1, -(len(parts) // 10 + 1))
-    caption = "A dot for each node, and a line through the last node of each part."
+    ends = {part.nodes[-1].stage.key: number for number, part in enumerate(parts)}
+    links = {(ends[task.key], number) for number, node in nodes for task in node.stage.needs() if task.key in ends}
+    path = [number for link in sorted(links) for number in (*link, None)]  # None lifts the pen.
+    caption = "A dot for each node. The last of each part is blue, with a line to the parts that it feeds."
     with report.figure(caption, 5.5 * len(names), left=0.16 / len(names), right=0.98, bottom=0.27, top=0.97) as figure:
         for axes, name in zip(figure.subplots(1, len(names), squeeze=False)[0], names, strict=True):
             values = [getattr(node.measures, name) for _, node in nodes]
             axes.plot([number for number, _ in nodes], values, ".", color="#a9b6c4", markersize=4)
-            axes.plot([getattr(part.nodes[-1].measures, name) for part in parts], "o-", markersize=4)
+            last: dict[int | None, float | None] = {
+                number: getattr(part.nodes[-1].measures, name) for number, part in enumerate(parts)
+            }
+            axes.plot(path, [last.get(number) for number in path], "C0-", list(last.values()), "C0o", markersize=4)
             axes.set_xticks(ticks, [parts[tick].name[-20:] for tick in ticks], rotation=30, ha="right")
             axes.set(ylabel=labels[name])
 
