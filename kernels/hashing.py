@@ -19,17 +19,19 @@ from lateen.data.arrays import Floats, Ints, numbered, offsets_of, owners, posit
 from lateen.kernels.jit import inlined, kernel
 
 # fmt: off
-WORD_PAIR_TEMPLATES = (
+END_TEMPLATES = (
     "h.word", "h.tag", "h.word h.tag", "m.word", "m.tag", "m.word m.tag",
     "h.word m.word", "h.tag m.tag", "h.word m.tag", "h.tag m.word", "h.word h.tag m.word m.tag",
     "h.word h.tag m.tag", "h.tag m.word m.tag", "h.word m.word m.tag", "h.word h.tag m.word",
-    "h.tag b.tag m.tag",
+)
+NEIGHBOUR_TEMPLATES = (
     "h.tag-1 h.tag m.tag", "h.tag h.tag+1 m.tag", "h.tag m.tag-1 m.tag", "h.tag m.tag m.tag+1",
     "h.tag-1 h.tag m.tag-1 m.tag", "h.tag-1 h.tag m.tag m.tag+1",
     "h.tag h.tag+1 m.tag-1 m.tag", "h.tag h.tag+1 m.tag m.tag+1",
 )
-"""After McDonald, Crammer and Pereira (2005), over the columns `word` and `tag`."""
 # fmt: on
+WORD_PAIR_TEMPLATES = (*END_TEMPLATES, "h.tag b.tag m.tag", *NEIGHBOUR_TEMPLATES)
+"""After McDonald, Crammer and Pereira (2005), over the columns `word` and `tag`."""
 
 ROW = 256
 """The most weights that may follow one key. Rows overlap, so that an unused weight takes no room."""

@@ -7,13 +7,17 @@ from collections.abc import Iterable, Iterator
 import click
 
 from lateen.data import records
+from lateen.data.errors import InputError
 from lateen.data.formats import FORMATS, read_sentences, read_treebank
 from lateen.data.grammar import Grammar
 from lateen.data.grammar.prior import UNIVERSAL
 from lateen.data.known_heads import KnownHeads
+from lateen.data.parser import Pipeline
 from lateen.data.treebank import NO_HEAD, Sentence, Treebank
+from lateen.kernels.parser.evaluation import accuracies
 from lateen.kernels.scoring import Gold
 from lateen.workflows.grammar.parsed_text import parse_text
+from lateen.workflows.parser import parsed_text as trained
 
 _TOKENS_AT_ONCE = 200_000
 
@@ -34,6 +38,7 @@ encoding_option = click.option("--encoding", default="utf-8", help="The encoding
     default="mbr",
     help="Most correct arcs, or likeliest.",
 )
+@click.option("--retag", is_flag=True, help="With a trained parser, replace the text's tags by predicted ones.")
 def parse(
     model: str,
     file: str,
@@ -42,9 +47,28 @@ def parse(
     confidence: bool,
     constraints: str | None,
     decoding: str,
+    retag: bool,
 ) -> None:
-    """Parse FILE, or standard input, with MODEL, and print CoNLL-U."""
-    grammar = records.load(model, Grammar)
+    """Parse FILE, or standard input, with MODEL, a grammar.npz or parser.npz, and print CoNLL-U."""
+    loaded, _ = records.load_with_notes(model)
+    if isinstance(loaded, Pipeline):
+        if confidence or constraints or decoding != "mbr":
+            raise InputError(
+                f"{model}: holds a trained parser; --confidence, --constraints and --decoding need a grammar"
+            )
+        for part in _in_parts(read_sentences(file, format, encoding, loaded.marks)):
+            sys.stdout.buffer.write(trained.parse_text(loaded, part, retag).encode())
+    elif not isinstance(loaded, Grammar):
+        raise InputError(f"{model}: holds a {type(loaded).__name__}, not a Grammar or a trained parser")
+    elif retag:
+        raise InputError(f"{model}: holds a grammar, which has no tagger for --retag")
+    else:
+        _parse_with_grammar(loaded, file, format, encoding, confidence, constraints, decoding)
+
+
+def _parse_with_grammar(
+    grammar: Grammar, file: str, format: str, encoding: str, confidence: bool, constraints: str | None, decoding: str
+) -> None:
     known = KnownHeads(read_treebank(constraints, encoding=encoding)) if constraints else None
     for part in _in_parts(read_sentences(file, format, encoding, grammar.reading.marks)):
         parsed = parse_text(grammar, part, known.of(part) if known else None, decoding == "viterbi")
@@ -73,6 +97,7 @@ def _in_parts(sentences: Iterable[Sentence]) -> Iterator[Treebank]:
 def score(gold: str, parsed: str, encoding: str, as_json: bool) -> None:
     """Score the trees of PARSED against those of GOLD, leaving punctuation out.
 
+    If both have labels, `labelled` asks for the right head and label, but for subtypes such as `:poss`.
     PARSED is UTF-8, as Lateen writes it; --encoding is that of GOLD.
     """
     truth, guess = read_treebank(gold, encoding=encoding), read_treebank(parsed)
@@ -81,7 +106,7 @@ def score(gold: str, parsed: str, encoding: str, as_json: bool) -> None:
         raise truth.error(0, "no gold trees to score against")
     if (guess.heads == NO_HEAD).any():
         raise guess.error((guess.heads == NO_HEAD).argmax(), "this word has no head")
-    scores = Gold(truth).scores(guess.heads)
+    scores = accuracies(Gold(truth), guess.heads, guess.labels)
     lines = (
         f"{name.replace('_', ' '):<20}{'n/a' if value is None else f'{value:.2f}'}" for name, value in scores.items()
     )

@@ -1,0 +1,73 @@
+"""Word embeddings, and the text files of word2vec and GloVe."""
+
+from collections.abc import Container, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from lateen.data.arrays import Floats, Ints
+from lateen.data.errors import InputError
+from lateen.data.files import read_lines
+from lateen.data.records import record
+from lateen.data.treebank import composed
+
+COMMONEST = 100_000
+
+
+@record
+class Vectors:
+    words: list[str]
+    """The commonest first."""
+    values: Floats
+    """A row for each word, of length 1 or 0."""
+
+    @classmethod
+    def of(cls, words: Sequence[str], values: Floats) -> "Vectors":
+        lengths = np.linalg.norm(values, axis=1, keepdims=True)
+        return cls(list(words), (values / np.where(lengths > 0, lengths, 1)).astype(np.float32))
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+    def rows(self, words: Sequence[str]) -> Ints:
+        """Each word's row, or else that of its lower case, or else -1."""
+        return np.array([self._rows.get(word, self._rows.get(word.lower(), -1)) for word in words], np.int64)
+
+
+def read_vectors(path: Path, encoding: str = "utf-8", wanted: Container[str] = ()) -> Vectors:
+    """A word and its numbers on each line, perhaps under word2vec's header. Keeps COMMONEST words and the `wanted`."""
+    found: dict[str, Floats] = {}
+    size = count = 0
+    header: tuple[int, int] | None = None
+    for number, line in read_lines(path, encoding):
+        fields = [field for field in line.replace("\t", " ").split(" ") if field]
+        if not fields:
+            continue
+        if not size and len(fields) == 2 and all(map(str.isdecimal, fields)):
+            header, size = (number, int(fields[0])), int(fields[1])
+            continue
+        size, count = size or len(fields) - 1, count + 1
+        # Some of GloVe's words hold spaces, so the numbers are counted from the end.
+        if size < 2 or len(fields) <= size or (len(fields) > size + 1 and _numbers(fields[-size - 1 :]) is not None):
+            expected = f"{size} numbers" if size >= 2 else "its numbers"
+            raise InputError.at(path, number, f"expected a word and {expected}, with spaces between")
+        word = composed(" ".join(fields[:-size]))
+        if word not in found and (count <= COMMONEST or word in wanted):
+            if (values := _numbers(fields[-size:])) is None:
+                raise InputError.at(path, number, f"expected a word and {size} finite numbers, written as 0.25")
+            found[word] = values
+    if header and header[1] != count:
+        raise InputError.at(path, header[0], f"the header promises {header[1]:,} words, but {count:,} follow")
+    if not found:
+        raise InputError.at(path, 1, "the file holds no vectors")
+    return Vectors.of(list(found), np.stack(list(found.values())))
+
+
+def _numbers(fields: list[str]) -> Floats | None:
+    try:
+        values = np.array(fields, np.float64)
+    except ValueError:
+        return None
+    return values if np.isfinite(values).all() else None

@@ -1,0 +1,16 @@
+from .brown import bit_strings as bit_strings
+from .embeddings import cluster_vectors as cluster_vectors
+from .embeddings import embed as embed
+from .evaluation import accuracies as accuracies
+from .evaluation import accuracies_of as accuracies_of
+from .evaluation import interval as interval
+from .evaluation import tagging_accuracy as tagging_accuracy
+from .labelling import learn_labeller as learn_labeller
+from .learning import learn_arcs as learn_arcs
+from .parsing import annotate as annotate
+from .parsing import parse as parse
+from .spanning import spanning_trees as spanning_trees
+from .stacking import stack as stack
+from .tagging import learn_tagger as learn_tagger
+from .tagging import tag as tag
+from .warm_up import load_kernels as load_kernels

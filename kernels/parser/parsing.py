@@ -1,0 +1,46 @@
+"""Parsing any text with a trained parser."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lateen.data.arrays import Bools, offsets_of, positions
+from lateen.data.corpus import MAX_WORDS
+from lateen.data.parser import Column, Parser, Pipeline, Sentences, Trees
+from lateen.kernels.grammar.parsing import _join_pieces
+from lateen.kernels.parser.features import Arcs
+from lateen.kernels.parser.labelling import label
+from lateen.kernels.parser.tagging import tag
+from lateen.kernels.threads import in_threads
+
+_PAIRS_AT_ONCE = 1_000_000
+_PIECE = 100
+
+
+def parse(parser: Parser, text: Sentences) -> Sentences:
+    """The text with the parser's trees as its draft. A sentence that is too long is parsed in pieces."""
+    too_long = np.repeat(text.lengths > MAX_WORDS, text.lengths)
+    cuts = np.flatnonzero(too_long & (positions(text.offsets) % _PIECE == 0))
+    pieces = replace(text.blind(), offsets=np.union1d(text.offsets, cuts), draft=None)
+    groups = offsets_of(pieces.lengths**2)[:-1] // _PAIRS_AT_ONCE
+    shards = [np.flatnonzero(groups == group) for group in np.unique(groups)]
+    trees = Trees.joined(in_threads(lambda shard: _trees(parser, pieces.take(shard)), shards))
+    heads = _join_pieces(trees.heads, pieces.offsets, text.offsets)
+    labels = np.where((trees.heads == 0) & (heads > 0), len(trees.labels.names), trees.labels.numbers)
+    return replace(text, draft=Trees(heads, Column([*trees.labels.names, "dep"], labels).map(str)))
+
+
+def _trees(parser: Parser, text: Sentences) -> Trees:
+    for scorer in parser.scorers:
+        heads = Arcs(text, parser.knowledge).best_trees(scorer)
+        text = replace(text, draft=Trees(heads, label(parser.labeller, text, heads, parser.knowledge)))
+    return text.drafted
+
+
+def annotate(pipeline: Pipeline, text: Sentences, given: Bools) -> Sentences:
+    """Parse the sentences whose tags are `given`; and tag the others, keeping what they have, and parse those."""
+    tagged, untagged = np.flatnonzero(given), np.flatnonzero(~given)
+    parts = [parse(pipeline.on_given_tags, text.take(tagged))] if len(tagged) else []
+    if len(untagged) and pipeline.tagger and (parser := pipeline.on_predicted_tags):
+        parts.append(parse(parser, tag(pipeline.tagger, text.take(untagged), parser.knowledge)))
+    return Sentences.joined(parts).take(np.argsort(np.concatenate((tagged, untagged))))

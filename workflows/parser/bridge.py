@@ -1,0 +1,65 @@
+"""The jobs that can give a parser an induced grammar's beliefs as features."""
+
+from collections import Counter
+from functools import cached_property
+
+from lateen.data import records, tagsets
+from lateen.data.errors import InputError
+from lateen.data.grammar import DBM3, Grammar, Prior
+from lateen.data.reading import Reading
+from lateen.kernels import grammar as grammar_kernels
+from lateen.workflows.grammar.operators import consensus, soft_em
+from lateen.workflows.grammar.parsed_text import check_tags
+from lateen.workflows.grammar.priors import PRIOR_HELP, choose_prior
+from lateen.workflows.grammar.text import Text
+from lateen.workflows.parser.job import ParserJob
+from lateen.workflows.stages import Stage, scope, source
+from lateen.workflows.stages.options import number_option, text_option
+
+
+def induce(text: Text) -> list[Stage]:
+    return [soft_em(text.nothing, text.split(45), DBM3, 40)]
+
+
+class BridgeJob(ParserJob):
+    grammar = text_option("none", "A grammar whose arc posteriors are features: none, induce, or a grammar.npz.")
+    prior = text_option("auto", f"For --grammar induce: {PRIOR_HELP}")
+    passes = number_option(2, "A second pass sees the siblings and grandparents in the first one's trees.", 1, 2)
+
+    @cached_property
+    def grammar_prior(self) -> Prior | None:
+        if self.grammar != "induce":
+            return self.bridged_grammar.value.prior if self.bridged_grammar else None
+        tags = Counter(tagsets.tag_column(self.training_text, self.reading.tags) if self.has_tags else [])
+        return choose_prior(self.prior, tags, self.input_files, self.encoding)
+
+    @cached_property
+    def bridged_grammar(self) -> Stage | None:
+        """An induced one learns from all sentences of the corpus, and sees none of their trees."""
+        if self.grammar == "induce":
+            text = Text.of(self.reading.corpus(self.training_text), self.grammar_prior, self.seed, not self.has_tags)
+            with scope("grammar"):
+                return consensus(induce(text if self.has_tags else text.in_classes()), self.reading, text.prior)
+        if self.prior != "auto":
+            raise InputError(f"--prior {self.prior} applies only with --grammar induce")
+        if self.grammar == "none":
+            return None
+        grammar = records.load(self.input_files(self.grammar)[0], Grammar)
+        as_read = self.columns.read(self.training_text).treebank()
+        check_tags(grammar.members[0].categories, grammar.reading.corpus(as_read), self.training_text)
+        return source(grammar, "grammar")
+
+    @property
+    def grammar_reading(self) -> Reading:
+        named = self.bridged_grammar and self.bridged_grammar.value
+        return named.reading if named else self.reading
+
+    @property
+    def grammar_scores(self) -> dict[str, str]:
+        """What `scores.json` says of the grammar."""
+        return {"grammar": self.grammar, "prior": self.grammar_prior.name if self.grammar_prior else "none"}
+
+    def warm_up(self) -> None:
+        super().warm_up()
+        if self.bridged_grammar:
+            grammar_kernels.load_kernels()

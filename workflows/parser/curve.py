@@ -1,0 +1,116 @@
+"""What annotating would buy: parsers on ever more trees, with an induced grammar's help and without."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import product
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lateen.data.errors import InputError
+from lateen.data.parser import Sentences
+from lateen.data.treebank import Treebank
+from lateen.kernels import parser as kernels
+from lateen.workflows.grammar.operators import parse
+from lateen.workflows.grammar.parsed_text import ParsedText
+from lateen.workflows.parser import networks
+from lateen.workflows.parser import operators as op
+from lateen.workflows.parser.bridge import BridgeJob
+from lateen.workflows.parser.job import FEWEST_TREES, sizes_in
+from lateen.workflows.reports.builder import Report
+from lateen.workflows.reports.tables import csv_text
+from lateen.workflows.stages import Results, Stage, Store, scope, source
+from lateen.workflows.stages.options import number_option, text_option
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+GRAMMAR, ALONE, BRIDGE = "grammar alone", "parser alone", "bridge"
+
+
+class LearningCurve(BridgeJob):
+    """Accuracy by the number of gold trees: of an induced grammar, of the parser, and of the bridge between them."""
+
+    grammar = text_option("induce", "The grammar: induce, from the corpus without its trees; or a grammar.npz.")
+    test = text_option("", "The trees to score. Default: a seeded tenth of the corpus.")
+    sizes = text_option("10,50,200,1000", "The numbers of gold trees; those past the corpus's are left out.")
+    draws = number_option(3, "How many random samples of each size.", 1)
+
+    writes = ("results.csv",)
+
+    def read_pair(self, corpus: str, test: str) -> tuple[Treebank, Treebank]:
+        training, tested = super().read_pair(corpus, test)
+        if tested is not training or len(training) == 1:
+            return training, tested
+        held_out = np.random.default_rng(self.seed).permutation(len(training)) < max(1, len(training) // 10)
+        return training.take(np.flatnonzero(~held_out)), training.take(np.flatnonzero(held_out))
+
+    @cached_property
+    def runs(self) -> dict[tuple[str, int, int], Stage]:
+        """The parsed test text, by system, size and draw."""
+        trees, sizes = self.training_trees(self.training_text), sizes_in("--sizes", self.sizes, FEWEST_TREES)
+        self.check_given_tags(trees, self.test_text)
+        if not self.bridged_grammar:
+            raise InputError("--grammar none: the curve needs a grammar; give induce, or a grammar.npz")
+        if sizes[0] > len(trees):
+            raise self.training_text.error(0, f"--sizes {self.sizes}: the corpus has only {len(trees):,} trees")
+        lesson, test, runs = self.lesson(trees), source(self.test_sentences, "test text"), {}
+        clusters = [networks.brown_clusters(self.running_text, networks.BROWN)] if self.unlabelled else []
+        for size, draw in product([size for size in sizes if size <= len(trees)], range(self.draws)):
+            sample = op.some_trees(lesson.text, size, (self.seed << 32) + draw)
+            for system, grammar in (ALONE, None), (BRIDGE, self.bridged_grammar):
+                with scope(f"{system}, {size} trees, draw {draw + 1}"):
+                    taught = replace(lesson, text=sample, knowledge=self.knowledge(*clusters, grammar=grammar))
+                    runs[system, size, draw + 1] = op.draft(networks.parser(taught, self.passes), test)
+        return runs
+
+    def goals(self) -> Sequence[Stage]:
+        runs, grammar = self.runs.values(), self.bridged_grammar
+        return [parse(grammar, self.grammar_reading.corpus(self.test_text), False), *runs]
+
+    def results(self, store: Store) -> Results:
+        import pandas as pd
+
+        assert self.gold
+        induced = ParsedText.of(self.test_text, self.grammar_reading, *store.value(self.planned[0]))
+        rows = [{"system": GRAMMAR, "trees": 0, "draw": 1, **self.gold.scores(induced.heads)}]
+        for (system, size, draw), stage in self.runs.items():
+            parsed: Sentences = store.value(stage)
+            rows.append({"system": system, "trees": size, "draw": draw, **kernels.accuracies_of(self.gold, parsed)})
+        table = pd.DataFrame(rows)
+        means = table.pivot_table("directed", "trees", "system")[[ALONE, BRIDGE]].dropna()
+        summary = (
+            f"Directed accuracy with {'gold' if self.has_tags else 'induced'} tags, punctuation left out; "
+            f"means of {self.draws} draws.\n"
+            f"The grammar alone (prior: {self.grammar_scores['prior']}): {table.directed[0]:.1f}\n"
+            f"{means.reset_index().to_string(index=False, float_format='%.1f')}"
+        )
+        scores = {
+            "task": self.task_family,
+            "seed": self.seed,
+            **self.grammar_scores,
+            "directed": {GRAMMAR: table.directed[0], **means.to_dict()},
+            "cpu_seconds": self.cpu_seconds(store),
+        }
+        return Results(summary, scores, _report(summary, table), {"results.csv": csv_text(table)})
+
+
+def _report(summary: str, table: pd.DataFrame) -> Report:
+    report = Report("Lateen: what annotating would buy")
+    report.code(summary)
+    with report.figure("Directed accuracy by the number of gold trees. Bands span the draws.") as figure:
+        axes = figure.subplots()
+        for system in ALONE, BRIDGE:
+            spread = table[table.system == system].groupby("trees").directed.agg(["min", "mean", "max"])
+            axes.plot(spread.index, spread["mean"], "o-", label=system)
+            axes.fill_between(spread.index, spread["min"], spread["max"], alpha=0.2)
+        axes.axhline(table.directed[0], color="grey", linestyle="--", label=GRAMMAR)
+        axes.set(xscale="log", xlabel="gold trees", ylabel="accuracy (%)")
+        axes.set_xticks(spread.index, map(str, spread.index))
+        axes.minorticks_off()
+        axes.legend()
+    report.table(table.filter(["system", "trees", "draw", "directed", "labelled"]).to_dict("records"), digits=1)
+    return report
