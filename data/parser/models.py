@@ -46,7 +46,7 @@ class Classifier:
 
 @record
 class Product:
-    """Scores an arc as head · matrix · modifier, where each embedding has a 1 appended."""
+    """Scores an arc as head · matrix · modifier, with a constant appended to each embedding."""
 
     vectors: Vectors
     matrices: Floats

@@ -1,6 +1,7 @@
 """Which columns of a treebank a parser reads as its tags, and writing predicted tags back."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -99,7 +100,8 @@ def _rewritten(treebank: Treebank, change: Callable[[list[str]], list[str]]) -> 
         rows = [row for row in lines if row[0].isdecimal()]
         for row in rows:
             row[3:6] = change(row[3:6])
-        sentences.append(Sentence.of(sentence.path, sentence.line_numbers, list(map("\t".join, lines)), rows))
+        upos, xpos = [row[3] for row in rows], [row[4] for row in rows]
+        sentences.append(replace(sentence, lines=list(map("\t".join, lines)), upos=upos, xpos=xpos))
     return Treebank(sentences)
 
 

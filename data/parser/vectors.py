@@ -24,8 +24,9 @@ class Vectors:
 
     @classmethod
     def of(cls, words: Sequence[str], values: Floats) -> "Vectors":
-        lengths = np.linalg.norm(values, axis=1, keepdims=True)
-        return cls(list(words), (values / np.where(lengths > 0, lengths, 1)).astype(np.float32))
+        """Centred, since what all words share would otherwise swamp their products."""
+        values = _unit(values)
+        return cls(list(words), _unit(values - values.mean(axis=0)).astype(np.float32))
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -34,6 +35,11 @@ class Vectors:
     def rows(self, words: Sequence[str]) -> Ints:
         """Each word's row, or else that of its lower case, or else -1."""
         return np.array([self._rows.get(word, self._rows.get(word.lower(), -1)) for word in words], np.int64)
+
+
+def _unit(values: Floats) -> Floats:
+    lengths = np.linalg.norm(values, axis=1, keepdims=True)
+    return values / np.where(lengths > 0, lengths, 1)
 
 
 def read_vectors(path: Path, encoding: str = "utf-8", wanted: Container[str] = ()) -> Vectors:

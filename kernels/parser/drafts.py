@@ -7,7 +7,7 @@ import numpy as np
 from lateen.data.arrays import Ints, positions
 from lateen.data.parser import Trees
 from lateen.data.treebank import head_indices
-from lateen.kernels.jit import kernel
+from lateen.kernels.jit import inlined, kernel
 from lateen.kernels.parser.columns import numbers_of
 
 # fmt: off
@@ -25,6 +25,7 @@ TEMPLATES = (
     "h.tag m.before m.tag m.after", "h.tag m.opening m.tag", "h.opening h.tag m.opening m.tag",
 )
 # fmt: on
+PARENT, CHILD, GRANDPARENT, SIBLING, ANCESTOR, DESCENDANT, COUSIN = range(1, 8)
 
 
 def at(column: Ints, tokens: Ints) -> Ints:
@@ -83,49 +84,55 @@ def _edges(above: Ints) -> tuple[Ints, Ints]:
 
 
 def hints(draft: Trees, offsets: Ints, columns: Mapping[str, Ints]) -> dict[str, Ints]:
-    above = head_indices(draft.heads, offsets)
-    table = _hints(above, offsets, 1 + columns["label"] % 251, *_edges(above))
+    """For each pair: the `kinship` of the head to the modifier in the draft. And were the modifier to move there:
+
+    the labels of its inner `sibling` and its `outer` one; whether it would have a `twin`, a sibling with its label;
+    and its `reach`, the numbers of the head's children and of strangers between the two.
+    """
+    above, labels = head_indices(draft.heads, offsets), 1 + columns["label"] % 251
+    table = np.zeros((5, (np.diff(offsets) ** 2).sum()), np.uint8)
+    _write_hints(table, above, offsets, labels, *_edges(above))
     return dict(zip(("kinship", "sibling", "outer", "twin", "reach"), table, strict=True))
 
 
 @kernel
-def _hints(above: Ints, offsets: Ints, labels: Ints, left: Ints, right: Ints) -> Ints:
-    """For each pair, were the modifier to move to that head in the draft:
-
-    how the two are related now; the labels of its inner and outer sibling; whether another sibling has its label;
-    and how many whole phrases lie between the head and the modifier's phrase.
-    """
-    total = 0
+def _write_hints(table: Ints, above: Ints, offsets: Ints, labels: Ints, left: Ints, right: Ints) -> None:
+    pair = -1
     for sentence in range(len(offsets) - 1):
-        total += (offsets[sentence + 1] - offsets[sentence]) ** 2
-    table, base = np.zeros((5, total), np.uint8), 0
-    for sentence in range(len(offsets) - 1):
-        start, end = offsets[sentence], offsets[sentence + 1]
-        for m in range(start, end):
-            for h in range(start, end):
-                pair, step = base + (m - start) * (end - start) + h - start, 1 if m > h else -1
-                parent, grandparent = above[m], above[above[m]] if above[m] >= 0 else -1
+        for m in range(offsets[sentence], offsets[sentence + 1]):
+            for h in range(offsets[sentence], offsets[sentence + 1]):
+                pair += 1
+                table[0, pair] = _kinship(above, left, right, h if h != m else -1, m)
                 if h == m:
-                    table[0, pair] = 1 if parent < 0 else 2 if grandparent < 0 else 0
                     continue
-                table[0, pair] = (
-                    1 if parent == h else 2 if above[h] == m else 3 if grandparent == h else 4 if above[h] == parent
-                    else 5 if left[h] <= m <= right[h] else 6 if left[m] <= h <= right[m]
-                    else 7 if parent >= 0 and left[parent] <= h <= right[parent] else 0
-                )  # fmt: skip
-                phrases = crossing = 0
-                for word in range(left[h], right[h] + 1):
-                    if above[word] == h and word != m:
-                        table[3, pair] |= labels[word] == labels[m]
-                        if (word - m) * step > 0 and (step < 0 or table[2, pair] == 0):
-                            table[2, pair] = labels[word]
-                low, high = min(h, m), max(h, m)
+                step, children, strangers = 1 if m > h else -1, 0, 0
                 for word in range(h + step, m, step):
                     if above[word] == h:
-                        table[1, pair] = labels[word]
-                        phrases += 1
-                    elif not low <= above[word] <= high:
-                        crossing += 1
-                table[4, pair] = min(phrases, 3) + 4 * min(crossing, 2)
-        base += (end - start) ** 2
-    return table
+                        table[1, pair], children = labels[word], children + 1
+                    elif not min(h, m) <= above[word] <= max(h, m):
+                        strangers += 1
+                for word in range(left[h], right[h] + 1):
+                    if above[word] == h and word != m:
+                        if (word - m) * step > 0 and (step < 0 or table[2, pair] == 0):
+                            table[2, pair] = labels[word]
+                        table[3, pair] |= labels[word] == labels[m]
+                table[4, pair] = min(children, 3) + 4 * min(strangers, 2)
+
+
+@inlined
+def _kinship(above: Ints, left: Ints, right: Ints, h: int, m: int) -> int:
+    """What `h`, or the root as -1, is to `m`. A cousin is any other word under the same parent."""
+    parent = above[m]
+    if parent == h:
+        return PARENT
+    if parent >= 0 and above[parent] == h:
+        return GRANDPARENT
+    if h < 0:
+        return 0
+    if above[h] == m or above[h] == parent:
+        return CHILD if above[h] == m else SIBLING
+    if left[h] <= m <= right[h]:
+        return ANCESTOR
+    if left[m] <= h <= right[m]:
+        return DESCENDANT
+    return COUSIN if parent >= 0 and left[parent] <= h <= right[parent] else 0

@@ -7,11 +7,12 @@ import numpy as np
 
 from lateen.data import tagsets
 from lateen.data.arrays import Bools, Floats, Ints, offsets_of, owners, positions
-from lateen.data.parser import Knowledge, Product, Scorer, Sentences
+from lateen.data.parser import Knowledge, Scorer, Sentences
 from lateen.kernels.hashing import END_TEMPLATES, NEIGHBOUR_TEMPLATES, PairFeatures, pair_scores
-from lateen.kernels.parser import bridge, drafts, products
+from lateen.kernels.parser import bridge, drafts
 from lateen.kernels.parser.columns import for_each_clustering, tagged_columns
 from lateen.kernels.parser.decoding import decode
+from lateen.kernels.parser.products import Term
 
 # fmt: off
 _ARC_TEMPLATES = (*END_TEMPLATES, "h.tag b.tag m.tag", "h.fine m.fine")
@@ -66,22 +67,21 @@ class Arcs:
         pairs = offsets_of(self.lengths[sentences] ** 2)
         return positions(pairs) + self.features.pair_offsets[sentences][owners(pairs)]
 
-    def dense_scores(self, sentences: Ints, terms: Sequence[products.Term]) -> Floats:
-        """The part of each score that does not come from hashed weights."""
-        scores = np.zeros((self.lengths[sentences] ** 2).sum())
-        if self._head_start is not None:
-            scores += self._head_start[self.pairs_of(sentences)]
+    def head_start(self, sentences: Ints) -> Floats:
+        """What a grammar gives each arc before any learning."""
+        if self._head_start is None:
+            return np.zeros((self.lengths[sentences] ** 2).sum())
+        return self._head_start[self.pairs_of(sentences)].astype(np.float64)
+
+    def learned_scores(self, sentences: Ints, weights: Floats, terms: Sequence[Term]) -> Floats:
+        scores = pair_scores(self.features, weights, sentences, False)
         for term in terms:
             scores += np.concatenate([term.scores(sentence).ravel() for sentence in sentences.tolist()])
         return scores
 
     def scores(self, scorer: Scorer) -> Floats:
-        everything = np.arange(len(self.text))
-        dense = self.dense_scores(everything, self.terms(scorer.products))
-        return dense + pair_scores(self.features, scorer.weights, everything, False)
-
-    def terms(self, parts: Sequence[Product]) -> list[products.Term]:
-        return [products.Term(product, self.text) for product in parts]
+        everything, terms = np.arange(len(self.text)), [Term(product, self.text) for product in scorer.products]
+        return self.head_start(everything) + self.learned_scores(everything, scorer.weights, terms)
 
     def best_trees(self, scorer: Scorer) -> Ints:
         return decode(self.scores(scorer) - _NEVER * self._on_marks, self.text.offsets, scorer.decoder)
