@@ -11,7 +11,7 @@ from lateen.data.parser.models import (
     Scorer,
     Settings,
 )
-from lateen.data.parser.sentences import Column, Sentences, Trees
+from lateen.data.parser.sentences import Column, LabelledTrees, Sentences
 from lateen.data.parser.vectors import Vectors
 
 __all__ = [
@@ -20,12 +20,12 @@ __all__ = [
     "Classifier",
     "Column",
     "Knowledge",
+    "LabelledTrees",
     "Parser",
     "Pipeline",
     "Product",
     "Scorer",
     "Sentences",
     "Settings",
-    "Trees",
     "Vectors",
 ]

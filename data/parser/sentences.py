@@ -42,21 +42,21 @@ class Column:
 
 
 @record
-class Trees:
+class LabelledTrees:
     heads: Ints
     """From 1 within the sentence; 0 is the root, and NO_HEAD is unknown."""
     labels: Column
 
     @classmethod
-    def unknown(cls, tokens: int) -> "Trees":
+    def unknown(cls, tokens: int) -> "LabelledTrees":
         return cls(np.full(tokens, NO_HEAD, np.int32), Column([EMPTY], np.zeros(tokens, np.int32)))
 
     @classmethod
-    def joined(cls, parts: Sequence["Trees"]) -> "Trees":
+    def joined(cls, parts: Sequence["LabelledTrees"]) -> "LabelledTrees":
         return cls(np.concatenate([part.heads for part in parts]), Column.joined([part.labels for part in parts]))
 
-    def take(self, tokens: Ints) -> "Trees":
-        return Trees(self.heads[tokens], self.labels.take(tokens))
+    def take(self, tokens: Ints) -> "LabelledTrees":
+        return LabelledTrees(self.heads[tokens], self.labels.take(tokens))
 
 
 @record
@@ -65,8 +65,8 @@ class Sentences:
     tags: Column
     """Each has three parts, with tabs between: a coarse tag, a fine one, and some morphology. Any may be EMPTY."""
     offsets: Ints
-    gold: Trees
-    draft: Trees | None = None
+    gold: LabelledTrees
+    draft: LabelledTrees | None = None
     """What an earlier pass made of these sentences."""
 
     @classmethod
@@ -76,8 +76,8 @@ class Sentences:
             Column.joined([part.words for part in parts]),
             Column.joined([part.tags for part in parts]),
             offsets_of(np.concatenate([part.lengths for part in parts])),
-            Trees.joined([part.gold for part in parts]),
-            Trees.joined(drafts) if drafts else None,
+            LabelledTrees.joined([part.gold for part in parts]),
+            LabelledTrees.joined(drafts) if drafts else None,
         )
 
     def __len__(self) -> int:
@@ -91,7 +91,7 @@ class Sentences:
         return np.diff(self.offsets)
 
     @property
-    def drafted(self) -> Trees:
+    def drafted(self) -> LabelledTrees:
         """The trees of a text that has been parsed."""
         assert self.draft, "the text has not been parsed"
         return self.draft
@@ -114,7 +114,7 @@ class Sentences:
         )
 
     def blind(self) -> "Sentences":
-        return replace(self, gold=Trees.unknown(self.offsets[-1]))
+        return replace(self, gold=LabelledTrees.unknown(self.offsets[-1]))
 
     def untagged(self) -> "Sentences":
         return replace(self, tags=self.tags.map(lambda _: NO_TAG))

@@ -9,7 +9,7 @@ import numpy as np
 from lateen.data import tagsets
 from lateen.data.arrays import Bools
 from lateen.data.errors import excerpt
-from lateen.data.parser.sentences import Column, Sentences, Trees
+from lateen.data.parser.sentences import Column, LabelledTrees, Sentences
 from lateen.data.reading import skip_marks
 from lateen.data.records import record
 from lateen.data.treebank import EMPTY, Sentence, Treebank, composed
@@ -49,10 +49,10 @@ class TagColumns:
             tagsets.tag_column(treebank, "xpos") if self.fine else nothing,
             _morphology(treebank) if self.morphology else nothing,
         )
-        gold = Trees.unknown(len(nothing))
+        gold = LabelledTrees.unknown(len(nothing))
         if trees:
             heads = skip_marks(treebank.heads, treebank.offsets, tagsets.punctuation(treebank))
-            gold = Trees(heads.astype(np.int32), Column.of(treebank.labels))
+            gold = LabelledTrees(heads.astype(np.int32), Column.of(treebank.labels))
         return Sentences(
             Column.of(treebank.forms).map(composed),
             Column.of(list(map("\t".join, zip(*parts, strict=True)))),

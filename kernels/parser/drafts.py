@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from lateen.data.arrays import Ints, positions
-from lateen.data.parser import Trees
+from lateen.data.parser import LabelledTrees
 from lateen.data.treebank import head_indices
 from lateen.kernels.jit import inlined, kernel
 from lateen.kernels.parser.columns import numbers_of
@@ -57,7 +57,7 @@ def _among_children(above: Ints, column: Ints) -> Ints:
     return sets
 
 
-def tree_columns(draft: Trees, offsets: Ints, columns: Mapping[str, Ints]) -> dict[str, Ints]:
+def tree_columns(draft: LabelledTrees, offsets: Ints, columns: Mapping[str, Ints]) -> dict[str, Ints]:
     above, labels = head_indices(draft.heads, offsets), numbers_of(draft.labels)
     left, right = _edges(above)
     is_first, is_last = positions(offsets) == 0, np.roll(positions(offsets) == 0, -1)
@@ -83,7 +83,7 @@ def _edges(above: Ints) -> tuple[Ints, Ints]:
     return left, right
 
 
-def hints(draft: Trees, offsets: Ints, columns: Mapping[str, Ints]) -> dict[str, Ints]:
+def hints(draft: LabelledTrees, offsets: Ints, columns: Mapping[str, Ints]) -> dict[str, Ints]:
     """For each pair: the `kinship` of the head to the modifier in the draft. And were the modifier to move there:
 
     the labels of its inner `sibling` and its `outer` one; whether it would have a `twin`, a sibling with its label;

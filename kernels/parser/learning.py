@@ -49,7 +49,7 @@ def learn_arcs(
     best = 0.0
     for epoch in range(settings.epochs):
         wrong = sum(learner.visit(batch) for batch in np.array_split(random.permutation(len(text)), batches))
-        figures: dict[str, Any] = {"wrong_heads": wrong}
+        figures: dict[str, Any] = {}
         scorer, accuracy = learner.scorer(), best
         if held_out:
             gold = held_out.text.gold.heads
@@ -57,7 +57,7 @@ def learn_arcs(
         if accuracy >= best:
             chosen, best = scorer, accuracy
             monitor.note(epochs=epoch + 1)
-        monitor.step((epoch + 1) / settings.epochs, **figures)
+        monitor.step((epoch + 1) / settings.epochs, **figures, wrong_heads=wrong)
     return chosen
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from lateen.data.arrays import Bools, offsets_of, positions
 from lateen.data.corpus import MAX_WORDS
-from lateen.data.parser import Column, Parser, Pipeline, Sentences, Trees
+from lateen.data.parser import Column, LabelledTrees, Parser, Pipeline, Sentences
 from lateen.kernels.grammar.parsing import _join_pieces
 from lateen.kernels.parser.features import Arcs
 from lateen.kernels.parser.labelling import label
@@ -24,16 +24,16 @@ def parse(parser: Parser, text: Sentences) -> Sentences:
     pieces = replace(text.blind(), offsets=np.union1d(text.offsets, cuts), draft=None)
     groups = offsets_of(pieces.lengths**2)[:-1] // _PAIRS_AT_ONCE
     shards = [np.flatnonzero(groups == group) for group in np.unique(groups)]
-    trees = Trees.joined(in_threads(lambda shard: _trees(parser, pieces.take(shard)), shards))
+    trees = LabelledTrees.joined(in_threads(lambda shard: _trees(parser, pieces.take(shard)), shards))
     heads = _join_pieces(trees.heads, pieces.offsets, text.offsets)
     labels = np.where((trees.heads == 0) & (heads > 0), len(trees.labels.names), trees.labels.numbers)
-    return replace(text, draft=Trees(heads, Column([*trees.labels.names, "dep"], labels).map(str)))
+    return replace(text, draft=LabelledTrees(heads, Column([*trees.labels.names, "dep"], labels).map(str)))
 
 
-def _trees(parser: Parser, text: Sentences) -> Trees:
+def _trees(parser: Parser, text: Sentences) -> LabelledTrees:
     for scorer in parser.scorers:
         heads = Arcs(text, parser.knowledge).best_trees(scorer)
-        text = replace(text, draft=Trees(heads, label(parser.labeller, text, heads, parser.knowledge)))
+        text = replace(text, draft=LabelledTrees(heads, label(parser.labeller, text, heads, parser.knowledge)))
     return text.drafted
 
 

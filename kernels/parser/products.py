@@ -8,7 +8,7 @@ import numpy as np
 from lateen.data.arrays import Floats, Ints
 from lateen.data.parser import Product, Sentences, Vectors
 
-MATRIX_RATE, VECTOR_RATE = 10.0, 10.0
+MATRIX_RATE, VECTOR_RATE = 3.0, 10.0
 """Multiples of the step that the hashed weights take."""
 _PULL = 0.01
 

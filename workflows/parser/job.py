@@ -18,7 +18,8 @@ from lateen.workflows.classes import word_classes
 from lateen.workflows.corpus_job import CorpusJob
 from lateen.workflows.parser import operators as op
 from lateen.workflows.parser.networks import TAGGER_FOLDS, Lesson
-from lateen.workflows.stages import Stage, Store, seeded, source, walk
+from lateen.workflows.reports.nodes import nodes_of
+from lateen.workflows.stages import Stage, Store, seeded, source
 from lateen.workflows.stages.options import choice_option, number_option, text_option
 
 FEWEST_TREES = TAGGER_FOLDS
@@ -100,7 +101,7 @@ class ParserJob(CorpusJob):
         self.columns.check_tags(trees.tags.names, treebank, "choose other --tags")
 
     def cpu_seconds(self, store: Store) -> float:
-        return sum(store.notes(stage)["cpu_seconds"] for stage in walk(self.planned) if stage.is_task)
+        return sum(node.notes["cpu_seconds"] for node in nodes_of(store, self.planned))
 
     def warm_up(self) -> None:
         kernels.load_kernels()

@@ -7,15 +7,16 @@ import numpy as np
 
 from lateen.data.parser import Sentences
 from lateen.kernels.scoring import Gold, percent
+from lateen.workflows.reports.accuracy import describe_accuracy
 from lateen.workflows.reports.builder import Report
-from lateen.workflows.stages import Stage, Store, walk
+from lateen.workflows.reports.network import describe_network
+from lateen.workflows.reports.nodes import nodes_of
+from lateen.workflows.stages import Stage, Store
 
 
 def _rows(scores: dict[str, Any]) -> list[dict[str, Any]]:
-    settings = {scores["tags"]: "accuracy", "predicted": "accuracy_with_predicted_tags"}
-    if scores["tags"] == "predicted":
-        settings = {"predicted": "accuracy"}
-    return [{"tags": tags, **scores[name]} for tags, name in settings.items() if name in scores]
+    settings = (scores["tags"], "accuracy"), ("predicted", "accuracy_with_predicted_tags")
+    return [{"tags": tags, **scores[name]} for tags, name in settings if name in scores]
 
 
 def summary_of(scores: dict[str, Any]) -> str:
@@ -43,20 +44,11 @@ def training_report(
     report.code(summary_of(scores))
     if gold:
         report.table([{name.replace("_", " "): value for name, value in row.items()} for row in _rows(scores)], 1)
+        describe_accuracy(report, gold, parsed.drafted.heads)
     if gold and "labelled" in scores["accuracy"]:
-        report.heading("By gold label")
-        report.table(_by_label(gold, parsed), digits=1)
-    traces = {stage.label: store.notes(stage)["trace"] for stage in walk(goals) if stage.kind == "optimizer"}
-    if curves := {label: trace for label, trace in traces.items() if trace and "dev_accuracy" in trace[0]}:
-        report.heading("Learning")
-        with report.figure("Unlabelled accuracy on the held-out trees after each epoch, with punctuation.") as figure:
-            axes = figure.subplots()
-            for label, trace in curves.items():
-                axes.plot(range(1, len(trace) + 1), [step["dev_accuracy"] for step in trace], ".-", label=label)
-            axes.set(xlabel="epoch", ylabel="accuracy (%)")
-            axes.locator_params(axis="x", integer=True)
-            if len(curves) <= 10:
-                figure.legend(loc="outside right upper")
+        report.text("By the gold label:")
+        report.table(_by_label(gold, parsed), digits=1, bars=["right head and label"])
+    describe_network(report, nodes_of(store, goals))
     return report
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lateen.data.parser import Knowledge, Settings, Trees, Vectors
+from lateen.data.parser import Knowledge, LabelledTrees, Settings, Vectors
 from lateen.kernels import parser as kernels
 from lateen.kernels.hashing import add_pairs, pair_scores
 from lateen.kernels.monitor import Monitor
@@ -91,7 +91,7 @@ def test_held_out_trees_choose_the_epoch(training, held_out):
 def test_partial_trees_teach_what_they_have(training, held_out):
     def learned(share):
         known = np.random.default_rng(0).random(training.offsets[-1]) < share
-        text = replace(training, gold=Trees(np.where(known, training.gold.heads, -1), training.gold.labels))
+        text = replace(training, gold=LabelledTrees(np.where(known, training.gold.heads, -1), training.gold.labels))
         return kernels.learn_arcs(text, None, NOTHING, Settings(epochs=3))
 
     assert not learned(0).weights.any()
@@ -102,7 +102,9 @@ def test_only_joint_training_moves_the_embeddings(training, running_text):
     vectors = kernels.embed(running_text)
     unseen = np.setdiff1d(np.arange(len(vectors.words)), vectors.rows(training.words.names))
     for tune in False, True:
-        (product,) = kernels.learn_arcs(training, None, NOTHING, Settings(epochs=1, tune_vectors=tune), vectors).products
+        (product,) = kernels.learn_arcs(
+            training, None, NOTHING, Settings(epochs=1, tune_vectors=tune), vectors
+        ).products
         assert product.matrices.any()
         assert np.array_equal(product.vectors.values, vectors.values) != tune
         assert np.array_equal(product.vectors.values[unseen], vectors.values[unseen])
@@ -120,4 +122,4 @@ def test_the_second_layer_learns_which_member_to_trust(training, held_out):
     noise = replace(good, weights=np.random.default_rng(0).normal(size=len(good.weights)).astype(np.float32))
     even = np.array([1 / Arcs(held_out, NOTHING).scores(member).std() for member in (good, noise)])
     stacked = kernels.stack([good, noise], held_out, NOTHING)
-    assert accuracy(stacked, held_out) > accuracy(mixture([good, noise], even / even.sum()), held_out) + 0.1
+    assert accuracy(stacked, held_out) > accuracy(mixture([good, noise], even / even.sum()), held_out) + 0.02

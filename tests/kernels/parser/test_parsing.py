@@ -7,7 +7,7 @@ import pytest
 
 from lateen.data.arrays import offsets_of
 from lateen.data.grammar import DBM3, Counts, Grammar, View
-from lateen.data.parser import Column, Knowledge, Parser, Scorer, Settings, Trees
+from lateen.data.parser import Column, Knowledge, LabelledTrees, Parser, Scorer, Settings
 from lateen.data.reading import Reading
 from lateen.data.treebank import head_indices, rootless
 from lateen.kernels import grammar as induction
@@ -66,9 +66,16 @@ def test_what_a_draft_says_of_words_and_pairs():
     family = drafts.family(heads, offsets, {"word": numbers, "tag": numbers})
     assert [family[f"{kin}_word"][2] for kin in ("first", "second", "last")] == [11, 14, 15]
     assert family["previous_word"].tolist() == [0, 0, 0, 0, 11, 14]
-    hints = drafts.hints(Trees(heads, Column.of("aaaaaa")), offsets, {"label": numbers})
+    hints = drafts.hints(LabelledTrees(heads, Column.of("aaaaaa")), offsets, {"label": numbers})
     kinship, sibling, outer = (hints[name].reshape(6, 6) for name in ("kinship", "sibling", "outer"))
-    assert kinship[4].tolist() == [drafts.COUSIN, drafts.SIBLING, drafts.PARENT, drafts.CHILD, drafts.GRANDPARENT, drafts.SIBLING]
+    assert kinship[4].tolist() == [
+        drafts.COUSIN,
+        drafts.SIBLING,
+        drafts.PARENT,
+        drafts.CHILD,
+        drafts.GRANDPARENT,
+        drafts.SIBLING,
+    ]
     assert kinship[3, 2] == drafts.GRANDPARENT
     assert (sibling[5, 2], sibling[4, 2], outer[4, 2], outer[3, 2], outer[0, 2]) == (15, 0, 16, 15, 0)
 
