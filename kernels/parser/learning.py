@@ -111,7 +111,7 @@ def update(
     """
     weights, lag, difference = table
     keys = np.empty(most_keys(features, sentence), np.uint32)
-    wrong = np.flatnonzero(gold != found)
+    wrong = [word for word in range(len(gold)) if gold[word] != found[word]]
     touched, count = np.empty(4 * len(wrong) * len(keys), np.uint64), 0
     for word in wrong:
         for sign in (1, -1):
