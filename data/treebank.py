@@ -19,7 +19,7 @@ MAX_TOKENS = 10_000
 """The longest sentence that is read at all."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Sentence:
     path: Path
     line_numbers: Sequence[int]
@@ -31,11 +31,6 @@ class Sentence:
     xpos: Sequence[str]
     heads: Sequence[str]
     labels: Sequence[str]
-
-    def __post_init__(self) -> None:
-        if len(self.forms) > MAX_TOKENS:
-            size = f"{len(self.forms):,} tokens (the limit is {MAX_TOKENS:,})"
-            raise self.error(0, f"a sentence of {size}; are sentence breaks missing?")
 
     def error(self, token: int, cause: str) -> InputError:
         return InputError.at(self.path, self.line_numbers[token], cause)
@@ -119,6 +114,12 @@ class Treebank:
         if len(self) != len(other):
             cause = f"ends after {len(other):,} sentences, but {self.sentences[0].path} has {len(self):,}"
             raise other.sentences[-1].error(-1, cause)
+
+
+def check_length(path: Path, line: int, tokens: int) -> None:
+    if tokens > MAX_TOKENS:
+        cause = f"a sentence of {tokens:,} tokens (the limit is {MAX_TOKENS:,}); are sentence breaks missing?"
+        raise InputError.at(path, line, cause)
 
 
 def _head_number(text: str) -> int:

@@ -9,7 +9,7 @@ from pathlib import Path
 from lateen.data.arrays import Ints
 from lateen.data.errors import InputError, excerpt
 from lateen.data.files import Line
-from lateen.data.treebank import EMPTY, MAX_TOKENS, Sentence, Treebank, shared
+from lateen.data.treebank import EMPTY, MAX_TOKENS, Sentence, Treebank, check_length, shared
 
 _RANGE = re.compile(r"([1-9][0-9]{0,8})-([1-9][0-9]{0,8})")
 _EMPTY_NODE = re.compile(r"(0|[1-9][0-9]{0,8})\.[1-9][0-9]*")
@@ -50,6 +50,7 @@ def read(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
 
 def _sentence(path: Path, block: list[Line], rows: list[Line]) -> Sentence:
     """`rows` are the block's lines that are not comments."""
+    check_length(path, rows[0][0], len(rows))
     fields = _fields(rows)
     ten_columns = len(fields) == _STRIDE * len(rows) and fields[10::_STRIDE].count("\n") == len(rows)
     if not ten_columns or not all(fields) or any(map(str.isspace, fields[1::_STRIDE])):
@@ -57,7 +58,7 @@ def _sentence(path: Path, block: list[Line], rows: list[Line]) -> Sentence:
             _check_columns(path, number, text.split("\t"))
     if fields[::_STRIDE] != _IDS[: len(rows)]:
         ranges, empty_nodes = _checked_ids(path, [number for number, _ in rows], fields[::_STRIDE])
-        block = [line for line in block if line[0] not in empty_nodes]
+        block = [line for line in block if line[0] not in empty_nodes] if empty_nodes else block
         rows = [line for line in rows if line[0] not in empty_nodes and line[0] not in ranges]
         fields = _fields(rows)
     forms, upos, xpos, heads, labels = (fields[column::_STRIDE] for column in (1, 3, 4, 6, 7))
@@ -85,7 +86,7 @@ def _checked_ids(path: Path, numbers: Sequence[int], ids: list[str]) -> tuple[se
     empty_nodes: set[int] = set()
     words = range_end = 0
     for number, name in zip(numbers, ids, strict=True):
-        if name == str(words + 1):
+        if name == _IDS[words]:
             words += 1
         elif (node := _EMPTY_NODE.fullmatch(name)) and int(node[1]) == words:
             empty_nodes.add(number)
@@ -110,6 +111,7 @@ def sentence_of(
     labels: Sequence[str] = (),
 ) -> Sentence:
     """Give CoNLL-U lines to a sentence of (line number, form, tag, head) from another format."""
+    check_length(path, tokens[0][0], len(tokens))
     numbers, forms, tags, heads = zip(*tokens, strict=True)
     blank = (EMPTY,) * len(tokens)
     misc = ["SpaceAfter=No" if no_space else EMPTY for no_space in joined] or repeat(EMPTY)

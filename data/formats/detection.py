@@ -57,7 +57,7 @@ def detect_format(path: Path, start: list[Line]) -> str:
         rows = [line.split() for line in content]
         if _share(lambda row: 2 <= len(row) <= 4 and is_familiar(row[1]) and row[1].isupper(), rows) > 0.5:
             return "columns"
-        if _share(lambda row: len(row) == 2 or (len(row) == 3 and row[2].isdecimal()), rows) > 0.9:
+        if _share(_may_be_a_tagged_word, rows) > 0.9:
             raise ambiguous("columns separated by spaces (columns)", "short sentences (tokenized, text)")
         if _share(_CSV_ROW.fullmatch, content) > 0.7:
             raise refusal("this looks like CSV; separate the columns with tabs")
@@ -80,6 +80,12 @@ def _are_trees(lines: list[str]) -> bool:
     symbols = text.replace("(", " ").replace(")", " ").split()
     nested = text.startswith("(") or len(lines) > 1
     return nested and bool(_SUBTREE.search(text)) and 8 * len(_LEAF.findall(text)) > len(symbols)
+
+
+def _may_be_a_tagged_word(row: list[str]) -> bool:
+    if len(row) == 2:
+        return not (row[0].isalpha() and row[1] in ".!?")  # A sentence of one word.
+    return len(row) == 3 and row[2].isdecimal()
 
 
 def _may_be_conll(line: str) -> bool:

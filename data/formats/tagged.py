@@ -10,7 +10,7 @@ from lateen.data.errors import InputError, excerpt
 from lateen.data.files import Line
 from lateen.data.formats.conllu import blocks, sentence_of
 from lateen.data.tagsets import is_familiar
-from lateen.data.treebank import EMPTY, Sentence
+from lateen.data.treebank import EMPTY, Sentence, check_length
 
 Row = tuple[int, list[str]]
 
@@ -25,11 +25,11 @@ def read_columns(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
     sentences = blocks(lines)
     start = list(islice(sentences, _SENTENCES_TO_JUDGE))
     tabs = any("\t" in line for block in start for _, line in block)
-    tables = (_rows(block, tabs) for block in chain(start, sentences))
+    tables = (_rows(path, block, tabs) for block in chain(start, sentences))
     first = next(filter(None, tables), [])
     if first and _HEADER.match(" ".join(first[0][1])):
         del first[0]
-    width = _width(path, [row for block in start for row in _rows(block, tabs)], first)
+    width = _width(path, [row for block in start for row in _rows(path, block, tabs)], first)
     padding = [EMPTY] * (3 - width)
     for rows in filter(None, chain([first], tables)):
         for number, row in rows:
@@ -40,7 +40,9 @@ def read_columns(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
         yield sentence_of(path, [(number, row[0], row[1], row[2]) for number, row in rows], labels=labels)
 
 
-def _rows(block: list[Line], tabs: bool) -> list[Row]:
+def _rows(path: Path, block: list[Line], tabs: bool) -> list[Row]:
+    """A sentence's lines, less any comments, as fields."""
+    check_length(path, block[0][0], len(block))
     return [
         (number, _fields(line, tabs))
         for number, line in block
@@ -80,8 +82,9 @@ def _fault(row: list[str], width: int) -> str:
 
 def read_slashed(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
     for number, line in lines:
-        tokens = []
-        for token in line.split():
+        tokens, words = [], line.split()
+        check_length(path, number, len(words))
+        for token in words:
             form, _, tag = token.rpartition("/")
             if not form or not tag:
                 raise InputError.at(path, number, f"expected word/TAG, found {excerpt(token)}")

@@ -12,7 +12,7 @@ import sentencex
 from lateen.data.files import Line
 from lateen.data.formats.conllu import sentence_of
 from lateen.data.formats.paragraphs import paragraphs
-from lateen.data.treebank import EMPTY, Sentence, composed
+from lateen.data.treebank import EMPTY, Sentence, check_length, composed
 
 # A run of one mark, such as "...", or else what lies between Unicode's language-neutral word boundaries.
 _TOKEN = regex.compile(r"(\p{P})\1+\b|.+?(?:\b|$)", regex.WORD)
@@ -28,6 +28,7 @@ _WINDOW = 2000
 def read_tokenized(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
     for number, line in lines:
         if forms := line.split():
+            check_length(path, number, len(forms))
             yield sentence_of(path, [(number, form, EMPTY, EMPTY) for form in forms], " ".join(forms))
 
 
@@ -41,6 +42,7 @@ def read_running(path: Path, lines: Iterable[Line], marks: str | None = None) ->
         for start, end in pairwise([0, *_sentence_ends(_masked(text, marks))]):
             number = paragraph[bisect_right(line_ends, start + (text[start] == " "))][0]
             sentence = text[start:end].strip()
+            check_length(path, number, sentence.count(" ") + 1)
             chunks = [_tokens(chunk, marks) for chunk in sentence.split()]
             tokens = [(number, form, EMPTY, EMPTY) for forms, _ in chunks for form in forms]
             joined = [flag for _, flags in chunks for flag in flags]
@@ -53,7 +55,7 @@ def _masked(text: str, marks: str | None) -> str:
     return text if marks is None else _MARK_OR_SYMBOL.sub(lambda mark: mark[0] if mark[0] in marks else "x", text)
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 14)
 def _tokens(chunk: str, marks: str | None) -> tuple[list[str], list[bool]]:
     """The tokens of a run of text without spaces, and whether each is joined to the next."""
     forms = [chunk[token.start() : token.end()] for token in _TOKEN.finditer(_masked(chunk, marks))]

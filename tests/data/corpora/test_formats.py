@@ -119,9 +119,10 @@ def test_penn_trees_lose_their_banner_and_traces_and_keep_their_spans(words, tmp
         ("Hello world!", "Hello world !"),
         ("Mr. Smith left .", "Mr. Smith left ."),
         ("dogs bark", "dogs bark"),
+        ("Go !\nYes .", "Go !"),
         ("他来了。他走了", "他 来 了 。"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_text_is_not_taken_for_another_format(read, text, tokens):
     treebank = read(text)
