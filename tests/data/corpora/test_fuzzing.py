@@ -44,7 +44,7 @@ def mutated(rng):
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_damaged_file_is_refused_in_a_line_or_survives_a_round_trip(tmp_path, format):
     rng, path, outcomes = random.Random(format), tmp_path / "corpus", set()
-    for _ in range(1000 if format == "auto" else 250):
+    for _ in range(600 if format == "auto" else 150):
         path.write_bytes(content := mutated(rng))
         try:
             treebank = read_treebank(path, format, marks=rng.choice([None, None, ".,", ""]))

@@ -14,11 +14,13 @@ def descendants(cls):
     return {below for child in cls.__subclasses__() for below in (child, *descendants(child))}
 
 
-NETWORKS = {
-    job.task_family: job
-    for job in descendants(NetworkJob)
-    if job.__module__.startswith("lateen.") and not job.__name__.startswith("_")
-}
+def is_network(job):
+    """Whether users name this task to learn a grammar; others are bases, or run a user's function."""
+    named = job.__module__.startswith("lateen.") and not job.__name__.startswith(("_", "Python"))
+    return named and job.network is not NetworkJob.network and "grammar.npz" in job.writes
+
+
+NETWORKS = {job.task_family: job for job in descendants(NetworkJob) if is_network(job)}
 CORPORA = {
     "no punctuation": "the/DET dog/NOUN ran/VERB\ncats/NOUN sleep/VERB\na/DET cat/NOUN saw/VERB dogs/NOUN\n",
     "one sentence": "the/DET dog/NOUN ,/PUNCT it/PRON ran/VERB ./PUNCT\n",
@@ -30,7 +32,13 @@ CORPORA = {
 def run(job, corpus, store, **options):
     """The job's results, computed in this process."""
     small = {name: 2 for name in ("levels", "iterations") if name in job.get_param_names()}
-    job = job(corpus=corpus, store=store, **small, **options)
+    try:
+        _ = (job := job(corpus=corpus, store=store, **small, **options)).planned
+    except InputError as error:
+        # A network that stops by held-out text cannot spare any of a single sentence.
+        if "give --dev" not in str(error):
+            raise
+        job = job.clone(dev=corpus)
     grammar = job.cache.compute(job.planned[0])
     for goal in job.planned[1:]:
         job.cache.compute(goal)
