@@ -14,7 +14,7 @@ from enum import Enum
 from functools import cached_property, partial
 from numbers import Number
 from pathlib import PurePath
-from types import CodeType, ModuleType
+from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
 from lateen.data.records import fingerprint
@@ -50,8 +50,11 @@ def _describe(thing: Any, home: str, names: list[str], seen: set[int]) -> Iterat
     elif inspect.ismethod(thing):
         yield from _describe([thing.__func__, thing.__self__], home, names, seen)
     elif isinstance(thing, list | tuple | dict):
-        for part in thing.items() if isinstance(thing, dict) else thing:
-            yield from _describe(part, home, names, seen)
+        if id(thing) not in seen:  # Only while inside it, for one that holds itself.
+            seen.add(id(thing))
+            for part in thing.items() if isinstance(thing, dict) else thing:
+                yield from _describe(part, home, names, seen)
+            seen.remove(id(thing))
     elif isinstance(thing, set | frozenset):
         yield repr(sorted(map(repr, thing)))
     elif inspect.ismodule(thing):
@@ -80,7 +83,7 @@ def _contents(thing: Any, home: str, seen: set[int]) -> Iterator[str]:
     """The fields of an object of the user's own class, or the value of a plain one."""
     if isinstance(thing, _VALUES):
         yield repr(thing)
-    elif _is_the_users(type(thing), home) and id(thing) not in seen:
+    elif (isinstance(thing, SimpleNamespace) or _is_the_users(type(thing), home)) and id(thing) not in seen:
         seen.add(id(thing))
         slots = [getattr(thing, name, None) for name in getattr(thing, "__slots__", ())]
         yield from _describe([getattr(thing, "__dict__", None), slots], home, [], seen)

@@ -2,6 +2,7 @@
 
 import asyncio
 import html
+import logging
 import signal
 from collections import Counter
 from pathlib import Path
@@ -18,6 +19,14 @@ from lateen.workflows.stages.results import OutFolder
 ADDRESS = "127.0.0.1"  # luigid has no login.
 _LEGIBLE = 40
 _WEEK = 7 * 24 * 3600
+_GRAPH_SCRIPT = "static/visualiser/js/graph.js"
+# Luigi's drawing gives each name a row, which for labels makes one long column. Have it use a row for each depth.
+_GRAPH_EDITS = {
+    "var selfDependencies = false": "var selfDependencies = true",
+    "nodeHeight + 100": "nodeHeight + 40",
+    "var jitterWidth = 100": "var jitterWidth = 0",
+    '.attr("y", 3)': '.attr("x", 10).attr("y", 3)',
+}
 
 Graph = dict[str, dict[str, Any]]
 
@@ -39,6 +48,8 @@ class Dashboard(Scheduler):
         task = super()._serialize_task(task_id, *args, **kwargs)
         if label := task["params"].get("label"):
             task |= {"name": html.escape(label, quote=False), "display_name": label}
+        elif "out" in task["params"]:
+            task["display_name"] = f"{task['name']} in {task['params']['out']}"
         task["params"] = {name: value for name, value in task["params"].items() if value and name != "label"}
         return task | ({"tracking_url": f"/report/{task_id}"} if self.report_of(task_id) else {})
 
@@ -96,6 +107,15 @@ class _ReportPage(web.RequestHandler):
         self.write(report.read_bytes())
 
 
+class _GraphScript(web.RequestHandler):
+    def get(self) -> None:
+        script = (Path(luigi.__file__).parent / _GRAPH_SCRIPT).read_text("utf-8")
+        for old, new in _GRAPH_EDITS.items():
+            script = script.replace(old, new)
+        self.set_header("Content-Type", "text/javascript")
+        self.write(script)
+
+
 def serve(port: int, state_path: Path) -> None:
     """Run the scheduler until Ctrl-C or SIGTERM."""
     state_path.parent.mkdir(parents=True, exist_ok=True)
@@ -106,7 +126,9 @@ def serve(port: int, state_path: Path) -> None:
     dashboard = Dashboard(state_path=str(state_path), remove_delay=_WEEK, stable_done_cooldown_secs=0)
     dashboard.load()
     application = luigi.server.app(dashboard)
-    application.add_handlers(".*", [("/report/(.+)", _ReportPage, {"dashboard": dashboard})])
+    pages: Any = [("/report/(.+)", _ReportPage, {"dashboard": dashboard}), (f"/{_GRAPH_SCRIPT}", _GraphScript)]
+    application.add_handlers(".*", pages)
+    logging.getLogger("tornado.access").setLevel(logging.ERROR)
 
     async def listen() -> None:
         httpserver.HTTPServer(application).add_sockets(sockets)

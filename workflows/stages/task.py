@@ -10,6 +10,7 @@ from typing import Any
 
 import luigi
 
+from lateen.data import records
 from lateen.workflows.settings import say, short_errors, short_message
 from lateen.workflows.stages.operator import ON_DEFINITION, Operator
 from lateen.workflows.stages.options import path_option
@@ -91,23 +92,28 @@ class StageTask(StoreTask):
         return luigi.LocalTarget(self.cache.value_file(self.key))
 
     def run(self) -> None:
-        self._started, self._shown, self._figures = time.time(), 0.0, ""
+        self._started = self._shown = time.time()
         self.show_status(f"{self.label}: started", 0)
         self.cache.execute(self.key, self._hear)
-        self.show_status(f"{self.label}: {self._figures or 'done'}", 1)
+        notes = records.load_notes(self.cache.value_file(self.key))
+        last_step = notes["trace"][-1] if notes["trace"] else {}
+        figures = last_step | {name: value for name, value in notes.items() if isinstance(value, int | float)}
+        self.show_status(f"{self.label}: {_worded(figures)}", 1)
 
     def _hear(self, done: float | None, figures: dict[str, Any]) -> None:
-        self._figures = ", ".join(_worded(name, value) for name, value in figures.items())
-        if time.time() - max(self._started, self._shown) >= _STATUS_SECONDS:
+        if time.time() - self._shown >= _STATUS_SECONDS:
             done = None if done is None else float(done)
-            self.cache.set_state(self.key, started=self._started, done=done, figures=self._figures)
-            self.show_status(f"{self.label}: {self._figures}", done)
+            self.cache.set_state(self.key, started=self._started, done=done, figures=_worded(figures))
+            self.show_status(f"{self.label}: {_worded(figures)}", done)
             self._shown = time.time()
 
 
-def _worded(name: str, value: Any) -> str:
-    name = name.replace("cross_entropy", "cross-entropy").replace("_", " ")
-    return f"{name} {value:.4f}" if isinstance(value, float) else f"{name} {value}"
+def _worded(figures: dict[str, Any]) -> str:
+    return ", ".join(
+        name.replace("cross_entropy", "cross-entropy").replace("_", " ")
+        + (f" {value:.4f}" if isinstance(value, float) else f" {value}")
+        for name, value in figures.items()
+    )
 
 
 def task_for(store: str, key: str) -> StageTask:
