@@ -123,11 +123,13 @@ class Job(StoreTask):
         return self._tasks(self.waves()[0])
 
     def run(self) -> Iterator[list[StageTask]]:
-        for wave in self.waves()[1:]:
-            yield self._tasks(wave)
-        with self.cache.lock(self.name_in_store):
+        store = self.cache
+        for wave in self.waves()[1:]:  # Luigi starts this method again after each wave.
+            if not all(store.has(task.key) for stage in wave for task in stage.tasks()):
+                yield self._tasks(wave)
+        with store.lock(self.name_in_store):
             self.show_status("Writing the results", 0)
-            results = self.results(self.cache)
+            results = self.results(store)
             results.report.provenance(self.command, self.input_digests)
             contents = results.contents()
             summary = f"{results.summary}\nResults in {self.folder}: {', '.join(contents)}"

@@ -17,7 +17,7 @@ from lateen.workflows.stages.options import path_option
 from lateen.workflows.stages.stage import INLINE
 from lateen.workflows.stages.store import Store
 
-_TASKS: dict[tuple[str, str], type["StageTask"]] = {}
+_TASKS: dict[tuple[str, str], Any] = {}
 _STATUS_SECONDS = 0.5
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import luigi
 from luigi.rpc import RemoteScheduler, RPCError
+from luigi.scheduler import Scheduler
 from luigi.task_status import DONE, FAILED
 
 from lateen.workflows.settings import on_command_line, say
@@ -122,6 +123,10 @@ class Connection(RemoteScheduler):
 
 
 class _Factory(luigi.interface._WorkerSchedulerFactory):
+    def create_local_scheduler(self) -> Scheduler:
+        # Pruning visits every task at every step, and only a worker that stays to retry failures needs it.
+        return Scheduler(prune_on_get_work=luigi.worker.worker().keep_alive, record_task_history=False)
+
     def create_remote_scheduler(self, url: str) -> Connection:
         return Connection(url)
 
