@@ -2,25 +2,44 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from lateen.data.corpus import Corpus
 from lateen.data.errors import InputError, excerpt
-from lateen.data.files import read_lines
+from lateen.data.files import Line, read_lines
 from lateen.data.records import record
 from lateen.data.treebank import composed
 
 UNIVERSAL = Path(__file__).with_name("universal.prior")
 ANY, BOUNDARY = "*", "<none>"
 
+_NEIGHBOURS = ["before", "after", "head-before", "head-after"]
 # For each kind of rule: the tags that it must name, the flags that it may have, and the neighbours that it may name.
 _KINDS = {
-    "root": (["head"], ["complete", "incomplete"], []),
-    "arc": (["head", "child"], ["left", "right", "first", "later", "across", "within"], []),
-    "length": (["head", "child"], ["left", "right"], []),
+    "root": (["head"], ["complete", "incomplete"], ["before", "after"]),
+    "arc": (["head", "child"], ["left", "right", "first", "later", "across", "within"], _NEIGHBOURS),
+    "length": (["head", "child"], ["left", "right", "across", "within"], _NEIGHBOURS),
     "stop": (["head"], ["left", "right"], ["edge", "next"]),
     "go": (["head"], ["left", "right"], ["edge", "next"]),
 }
 _SMALLEST, _LARGEST = 1e-12, 1e6
+
+
+@record
+class Tendency:
+    """That some tags end (or start) more of a text's fragments than they start (or end), by a share of them all."""
+
+    tags: list[str]
+    final: bool
+    margin: float
+
+    def holds_in(self, fragments: Corpus) -> bool:
+        chosen = np.isin(fragments.categories.tags, self.tags)[fragments.tags]
+        surplus = int(chosen[fragments.offsets[1:] - 1].sum() - chosen[fragments.offsets[:-1]].sum())
+        return (surplus if self.final else -surplus) > self.margin * len(fragments)
 
 
 @record
@@ -31,6 +50,8 @@ class PriorRule:
     flags: list[str]
     multiplies: bool
     weight: float
+    when: list[Tendency]
+    """What must hold of the training text. A rule has no effect until `Prior.suited_to` has cleared these."""
 
 
 @record
@@ -43,23 +64,36 @@ class Prior:
         """The tags that the rules name."""
         return sorted({tag for rule in self.rules for tags in rule.tags.values() for tag in tags} - {BOUNDARY})
 
+    def suited_to(self, corpus: Corpus) -> "Prior":
+        """Keep the rules whose `when` holds in a training text."""
+        fragments = corpus.split()
+        holding = {test for test in {test for rule in self.rules for test in rule.when} if test.holds_in(fragments)}
+        return replace(self, rules=[replace(rule, when=[]) for rule in self.rules if holding.issuperset(rule.when)])
 
-def read_prior(path: Path, encoding: str = "utf-8") -> Prior:
+
+def read_prior(path: Path = UNIVERSAL, encoding: str = "utf-8") -> Prior:
     rules = list(parse_rules(path, read_lines(path, encoding)))
     if not rules:
         raise InputError.at(path, 1, "the prior has no rules; for none, use --prior none")
     return Prior("universal" if path == UNIVERSAL else "file", rules)
 
 
-def parse_rules(path: Path, lines: Iterable[tuple[int, str]]) -> Iterator[PriorRule]:
+def parse_rules(path: Path, lines: Iterable[Line]) -> Iterator[PriorRule]:
     groups: dict[str, list[str]] = {}
+    when: list[Tendency] = []
     for number, line in lines:
-        words = re.sub(r"^\s*#.*|\s##.*", "", composed(line)).split()
         try:
-            if words[:1] == ["group"] and len(words) > 2:
-                groups[words[1]] = [tag for word in words[2:] for tag in _tags(word, groups)]
-            elif words:
-                yield _rule(words, groups)
+            match re.sub(r"^\s*#.*|\s##.*", "", composed(line)).split():
+                case []:
+                    continue
+                case ["group", name, *members] if members:
+                    groups[name] = _tags("|".join(members), groups)
+                case ["when", *words]:
+                    when = [_tendency(part.split(), groups) for part in " ".join(words).split(" and ")]
+                case ["always"]:
+                    when = []
+                case words:
+                    yield _rule(words, groups, when)
         except ValueError as error:
             raise InputError.at(path, number, str(error)) from None
 
@@ -68,15 +102,26 @@ def _tags(word: str, groups: dict[str, list[str]]) -> list[str]:
     return [tag for name in word.split("|") for tag in groups.get(name, [name])]
 
 
-def _rule(words: list[str], groups: dict[str, list[str]]) -> PriorRule:
+def _number(word: str) -> float:
+    if not re.fullmatch(r"(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", word) or float(word) > _LARGEST:
+        raise ValueError(f"{excerpt(word)} is not a number such as 0.25, from 0 to {_LARGEST:g}")
+    return float(word)
+
+
+def _tendency(words: list[str], groups: dict[str, list[str]]) -> Tendency:
+    match words:
+        case [tags, "final" | "initial" as end, *margin] if len(margin) <= 1:
+            return Tendency(_tags(tags, groups), end == "final", _number(margin[0]) if margin else 0.0)
+    raise ValueError("expected `when TAG final` or `when TAG initial`, perhaps with a margin, and joined by `and`")
+
+
+def _rule(words: list[str], groups: dict[str, list[str]], when: list[Tendency]) -> PriorRule:
     kind = words[0]
     if kind not in _KINDS:
-        raise ValueError(f"expected one of group, {', '.join(_KINDS)} and its tags; found {excerpt(kind)}")
+        raise ValueError(f"expected {', '.join(_KINDS)}, group NAME TAGS, when or always; found {excerpt(kind)}")
     roles, flags, neighbours = _KINDS[kind]
     if len(words) < len(roles) + 3 or words[-2] not in ("=", "x"):
         raise ValueError(f"expected `{kind} {' '.join(roles).upper()} = WEIGHT`, or `x WEIGHT` to multiply")
-    if not re.fullmatch(r"(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", words[-1]) or float(words[-1]) > _LARGEST:
-        raise ValueError(f"the weight {excerpt(words[-1])} is not a number such as 0.25, from 0 to {_LARGEST:g}")
     named = dict(zip(roles, words[1:], strict=False))
     conditions = words[1 + len(roles) : -2]
     for condition in conditions:
@@ -88,5 +133,5 @@ def _rule(words: list[str], groups: dict[str, list[str]]) -> PriorRule:
             raise ValueError(f"{excerpt(condition)} is not a condition of {kind}, which takes {allowed}")
     tag_sets = {role: _tags(word, groups) for role, word in named.items() if word != ANY}
     # A weight of 0 could leave a sentence with no tree at all.
-    weight = max(float(words[-1]), _SMALLEST)
-    return PriorRule(kind, tag_sets, [flag for flag in conditions if flag in flags], words[-2] == "x", weight)
+    weight = max(_number(words[-1]), _SMALLEST)
+    return PriorRule(kind, tag_sets, [flag for flag in conditions if flag in flags], words[-2] == "x", weight, when)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lateen.data.arrays import Floats
+from lateen.data.arrays import Floats, Ints, numbered
 from lateen.data.grammar import Counts, Model
 
 
@@ -52,4 +52,38 @@ def _stop_contexts(stop: Floats, stop_by: str) -> Floats:
 
 
 def _backed_off(fine: Tables, counts: Counts, model: Model) -> Tables:
-    raise NotImplementedError
+    """Each distribution is its own counts plus `back_off` counts from the next coarser one, down to tags alone."""
+    tags = numbered(counts.categories.tags)[1]
+    edge_tags = np.append(tags, tags.max() + 1)
+
+    def leaning(table: Floats, coarser: Floats, axis: int) -> Floats:
+        return (table + model.back_off * coarser) / (table.sum(axis, keepdims=True) + model.back_off)
+
+    # A child is a tag given its head, and then a category given that tag and its head's tag.
+    by_head = _by_tag(fine.child, tags, 3)
+    by_head_tag = _by_tag(by_head, tags, 0)
+    coarsest = _normalised(by_head_tag.sum((2, 4), keepdims=True) + model.smoothing, 3)
+    tag = leaning(by_head, leaning(by_head_tag, coarsest, 3)[tags], 3)
+    chosen = _by_tag(fine.child.sum((2, 4)), tags, 0)
+    overall = chosen.sum((0, 1)) + fine.root.sum(0) + model.smoothing
+    overall /= np.bincount(tags, overall)[tags]
+    category = (chosen + model.back_off * overall) / (_by_tag(chosen, tags, 2)[..., tags] + model.back_off)
+    child = tag[:, :, :, tags] * category[tags][:, :, None, :, None]
+    root = leaning(fine.root, _normalised(_by_tag(fine.root, tags, 1) + model.smoothing, 1)[:, tags] * overall, 1)
+
+    # A half with a child is known by its edge's category, and one without by its head's.
+    by_edge = _by_tag(fine.stop, tags, 0)
+    by_tags = _by_tag(by_edge, edge_tags, 3)
+    coarsest = _normalised(_stop_contexts(by_tags.sum(2, keepdims=True), "head") + model.smoothing, 4)
+    coarse = leaning(_stop_contexts(by_tags, model.stop_by), coarsest, 4)[:, :, :, edge_tags]
+    stop = leaning(_stop_contexts(by_edge, model.stop_by), coarse, 4)[tags]
+    stop[:, :, :, -1] = leaning(fine.stop[:, :, :, -1], coarse[tags, :, :, -1], 3)
+    return Tables(root, child, stop)
+
+
+def _by_tag(table: Floats, tags: Ints, axis: int) -> Floats:
+    """Sum the categories of each tag along an axis."""
+    if np.array_equal(tags, np.arange(len(tags))):
+        return table
+    order = np.argsort(tags, kind="stable")
+    return np.add.reduceat(table.take(order, axis), np.searchsorted(tags[order], np.arange(tags.max() + 1)), axis)

@@ -1,82 +1,97 @@
 """A prior as a factor of the chart. It multiplies a tree's weight, and nothing is renormalised."""
 
-from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from lateen.data.arrays import Floats, Ints, owners, positions
-from lateen.data.corpus import Corpus
+from lateen.data.arrays import Bools, Floats, Ints, owners, positions
+from lateen.data.corpus import MAX_WORDS, Corpus
 from lateen.data.grammar.prior import BOUNDARY, Prior, PriorRule
 from lateen.kernels.chart import Codes, Factor
 
-_LONGEST = 24
-"""Longer arcs weigh as much as one of this length."""
+# Arc lengths fall into buckets, two for each doubling.
+_DOUBLINGS = np.minimum(np.rint(2 * np.log2(np.maximum(np.arange(MAX_WORDS), 1))), 10) / 2
+_BUCKET_DOUBLINGS, _BUCKETS = np.unique(_DOUBLINGS, return_inverse=True)
 
-_AXES = {
-    "root": ("complete", "head", "column"),
-    "arc": ("head", "side", "across", "child", "column"),
-    "decision": ("head", "side", "edge", "next", "column"),
-}
-_FLAGS = {
-    "left": ("side", 0),
-    "right": ("side", 1),
-    "incomplete": ("complete", 0),
-    "complete": ("complete", 1),
-    "within": ("across", 0),
-    "across": ("across", 1),
-    "first": ("column", 0),
-    "later": ("column", 1),
-    "stop": ("column", 0),
-    "go": ("column", 1),
-}
+# The tags that each kind of rule looks at: the word's own, and those of the words before and after it.
+_HEAD, _CHILD = ("head", "head-before", "head-after"), ("child", "before", "after")
+_ROOT = ("head", "before", "after")
+
+
+class _Kinds(NamedTuple):
+    """Words that meet the same rules' conditions are of one kind, which keeps the tables small."""
+
+    of_word: Ints
+    meets: Bools
+    """[rule, kind]"""
 
 
 def prior_factor(prior: Prior, corpus: Corpus, first_rule: int) -> tuple[Factor, Floats]:
     """The factor, and the weights of its rules, which are numbered from `first_rule`."""
-    names = _tag_names(prior)
-    size, words = len(names), len(corpus.tags)
-    other, boundary = size - 2, size - 1
-    tags = np.array([names.index(tag) if tag in names else other for tag in corpus.categories.tags], int)[corpus.tags]
-    root, arc, decision = _tables(prior)
-    first_arc, first_decision = first_rule + root.size // 2, first_rule + (root.size + arc.size) // 2
+    names = [*dict.fromkeys(corpus.categories.tags), BOUNDARY]
+    size, words, sides = len(names), len(corpus.tags), np.arange(2)[:, None]
+    tags = np.array([names.index(tag) for tag in corpus.categories.tags], int)[corpus.tags]
+    starts = (positions(corpus.offsets) == 0) | corpus.after_mark
+    before = np.where(starts, size - 1, np.roll(tags, 1))
+    after = np.where(np.roll(starts, -1), size - 1, np.roll(tags, -1))
+    contexts, context_of = np.unique((tags * size + before) * size + after, return_inverse=True)
+    columns = np.unravel_index(contexts, (size, size, size))
 
-    place, lengths = positions(corpus.offsets), corpus.lengths[owners(corpus.offsets)]
-    beyond: Ints = np.where([place == 0, place == lengths - 1], boundary, [np.roll(tags, 1), np.roll(tags, -1)])
-    head_side = 2 * tags + np.arange(2)[:, None]
+    def kinds(rules: list[PriorRule], roles: tuple[str | None, ...]) -> _Kinds:
+        meets = np.ones((len(rules) + 1, len(contexts)), bool)
+        for row, rule in zip(meets, rules, strict=False):
+            for role, column in zip(roles, columns, strict=True):
+                if role in rule.tags:
+                    row &= np.array([name in rule.tags[role] for name in names])[column]
+        signatures = np.ascontiguousarray(np.packbits(meets, axis=0).T)
+        _, examples, kind = np.unique(signatures.view(f"V{signatures.shape[1]}")[:, 0], True, True)
+        return _Kinds(kind[context_of], meets[:, examples])
+
+    def of_kind(*wanted: str) -> list[PriorRule]:
+        return [rule for rule in prior.rules if rule.kind in wanted and not rule.when]
+
+    roots = kinds(rules := of_kind("root"), _ROOT)
+    root = _table(rules, roots, ("incomplete", "complete"), ("", ""))
+
+    heads, children = kinds(rules := of_kind("arc", "length"), _HEAD), kinds(rules, _CHILD)
+    axes = heads, ("left", "right"), ("within", "across"), children, ("arc", "length"), ("first", "later")
+    weight, per_doubling = np.split(_table(rules, *axes), 2, axis=4)
+    arc = weight * per_doubling ** _BUCKET_DOUBLINGS[:, None]
+
+    # An edge's `next` word is the one beyond it. Halves with no child have the last kind of edge.
+    deciders = kinds(rules := of_kind("stop", "go"), ("head", None, None))
+    by_side = [("edge", "next", None), ("edge", None, "next")], [(None, "next", None), (None, None, "next")]
+    edges, bare = ([kinds(rules, roles) for roles in pair] for pair in by_side)
+    childless = np.array([*(BOUNDARY in rule.tags.get("edge", [BOUNDARY]) for rule in rules), True])[:, None]
+    meets = [*(found.meets for found in edges), *(found.meets & childless for found in bare)]
+    numbers = np.cumsum([0, *(part.shape[1] for part in meets)])
+    edge_of = np.array([found.of_word + number for found, number in zip([*edges, *bare], numbers, strict=False)])
+    decision = _table(rules, deciders, ("left", "right"), _Kinds(edge_of, np.hstack(meets)), ("stop", "go"))
+
+    first_arc, first_decision = first_rule + root.size // 2, first_rule + (root.size + arc.size) // 2
+    across = arc.shape[3] * arc.shape[4]
     arcs = Codes.of(
         words,
-        head=first_arc + head_side * 2 * size * _LONGEST,
-        other=tags * _LONGEST,
-        own=first_rule + corpus.complete[owners(corpus.offsets)] * size + tags,
-        by_distance=np.arange(-1, _LONGEST),
-        across=size * _LONGEST,
+        head=first_arc + (2 * heads.of_word + sides) * 2 * across,
+        other=children.of_word * arc.shape[4],
+        own=first_rule + 2 * roots.of_word + corpus.complete[owners(corpus.offsets)],
+        by_distance=_BUCKETS,
+        across=across,
     )
-    head = first_decision + head_side * size * size
-    decisions = Codes.of(words, head=head, other=tags * size + beyond, own=head + boundary * size + beyond)
+    head = first_decision + (2 * deciders.of_word + sides) * numbers[-1]
+    decisions = Codes.of(words, head=head, other=edge_of[:2], own=head + edge_of[2:])
     return Factor(arcs, decisions), np.concatenate([table.reshape(-1, 2) for table in (root, arc, decision)])
 
 
-def _tag_names(prior: Prior) -> list[str]:
-    return [*prior.tags, "<any other>", BOUNDARY]
-
-
-@lru_cache(maxsize=1)
-def _tables(prior: Prior) -> tuple[Floats, Floats, Floats]:
-    names = _tag_names(prior)
-    size = len(names)
-    root, decision = np.ones((2, size, 2)), np.ones((size, 2, size, size, 2))
-    arc, length = np.ones((2, size, 2, 2, size, 2))
-    tables = {"root": root, "arc": arc, "length": length, "stop": decision, "go": decision}
-    for rule in prior.rules:
-        table = tables[rule.kind]
-        cells = _cells(rule, table, names)
+def _table(rules: list[PriorRule], *axes: _Kinds | tuple[str, str]) -> Floats:
+    """Apply the rules in order. An axis is over kinds of word, or over two flags of which a rule may name one."""
+    table = np.ones([axis.meets.shape[1] if isinstance(axis, _Kinds) else 2 for axis in axes])
+    for number, rule in enumerate(rules):
+        flags = {rule.kind, *rule.flags}
+        masks = [
+            axis.meets[number] if isinstance(axis, _Kinds) else [flag in flags or flags.isdisjoint(axis) for flag in axis]
+            for axis in axes
+        ]
+        cells = np.ix_(*masks)
         table[cells] = rule.weight * (table[cells] if rule.multiplies else 1)
-    return root, arc[..., None, :] * length[..., None, :] ** np.arange(_LONGEST)[:, None], decision
-
-
-def _cells(rule: PriorRule, table: Floats, names: list[str]) -> tuple[Ints, ...]:
-    axes = _AXES[{"length": "arc", "stop": "decision", "go": "decision"}.get(rule.kind, rule.kind)]
-    chosen = {role: sorted({names.index(tag) for tag in tags}) for role, tags in rule.tags.items()}
-    for axis, value in (_FLAGS[flag] for flag in [*rule.flags, rule.kind] if flag in _FLAGS):
-        chosen.setdefault(axis, []).append(value)
-    return np.ix_(*(chosen.get(axis, range(length)) for axis, length in zip(axes, table.shape, strict=True)))
+    return table

@@ -26,7 +26,7 @@ class Text:
 
     @classmethod
     def of(cls, corpus: Corpus, prior: Prior | None = None, seed: int = 0, untagged: bool = False) -> "Text":
-        return cls(source(corpus, "corpus"), source(prior, "prior") if prior else None, seed, untagged)
+        return cls(source(corpus, "corpus"), source(prior.suited_to(corpus), "prior") if prior else None, seed, untagged)
 
     @property
     def nothing(self) -> Stage:
