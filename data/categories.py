@@ -8,6 +8,7 @@ import numpy as np
 
 from lateen.data.arrays import Ints
 from lateen.data.records import record
+from lateen.data.treebank import EMPTY
 
 MAX_CATEGORIES = 256
 UNSEEN = "<unseen>"
@@ -66,3 +67,5 @@ def clues(word: str, tag: str) -> Iterator[str]:
     yield clue(word.lower(), tag)
     yield from (clue(spelling, tag) for spelling in spelling_clues(word))
     yield clue("", tag)
+    if tag != EMPTY:  # Induced classes ignore tags.
+        yield from clues(word, EMPTY)

@@ -1,9 +1,9 @@
 """The tasks that `luigi --module lateen.workflows` runs. Importing this loads neither numba nor pandas."""
 
 from lateen.workflows import alignment, curricula, parser, permutation  # noqa: F401
-from lateen.workflows.grammar.tasks import EM, FJ, GIFJ, GT, IFJ, CombinedSystem
+from lateen.workflows.grammar.tasks import EM, FJ, GIFJ, GT, IFJ, CombinedSystem, Induce
 from lateen.workflows.settings import apply_defaults
 
-__all__ = ["EM", "FJ", "GIFJ", "GT", "IFJ", "CombinedSystem"]
+__all__ = ["EM", "FJ", "GIFJ", "GT", "IFJ", "CombinedSystem", "Induce"]
 
 apply_defaults()

@@ -14,6 +14,12 @@ def word_classes(corpus: Corpus, size: int, *, seed: int, monitor: Monitor) -> C
 
 
 @transform
+def name_classes(corpus: Corpus, induced: Categories, lexicon: dict[str, str]) -> Categories:
+    """Give each class the tag of the lexicon's words that it is most like."""
+    return classes.name_classes(corpus, induced, lexicon)
+
+
+@transform
 def recategorise(corpus: Corpus, categories: Categories) -> Corpus:
     """The same words under other categories."""
     return corpus.under(categories)

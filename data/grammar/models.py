@@ -26,5 +26,6 @@ DBM0 = Model("dbm0", uniform_fragment_root=True)
 DBM1 = Model("dbm1")
 DBM2 = Model("dbm2", complete=True)
 DBM3 = Model("dbm3", complete=True, across=True)
+RICH = Model("rich", stop_by="both", complete=True, across=True, valence=True, back_off=10.0)
 
-MODELS = {model.name: model for model in (DMV, DBM0, DBM1, DBM2, DBM3)}
+MODELS = {model.name: model for model in (DMV, DBM0, DBM1, DBM2, DBM3, RICH)}

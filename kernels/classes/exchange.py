@@ -42,7 +42,7 @@ def _tally(neighbours: Neighbours, word: int, classes: Ints, tally: Ints, presen
 
 @kernel
 def exchange_pass(
-    before: Neighbours, after: Neighbours, spellings: Ints, spelling_weight: float,
+    before: Neighbours, after: Neighbours, spellings: Ints,
     order: Ints, choices: int, classes: Ints, x_log_x: Floats,
 ) -> int:  # fmt: skip
     """Move each word of `order` to the one of the first `choices` classes that makes the text likeliest.
@@ -85,7 +85,7 @@ def exchange_pass(
                     chance *= (spelled[value, c] + _SPELLING_SMOOTHING) / (
                         types[c] + _SPELLING_SMOOTHING * values / features
                     )
-                gain += spelling_weight * log(chance)
+                gain += log(chance)
                 if gain > best:
                     best, classes[word] = gain, c
             # Take the word out of its class, and on the second round put it into the best one.

@@ -8,6 +8,7 @@ from lateen.data.arrays import Ints, numbered, positions
 from lateen.data.categories import Categories, clue, spelling_clues
 from lateen.data.corpus import Corpus
 from lateen.data.treebank import EMPTY
+from lateen.kernels.classes.context import ring_of
 from lateen.kernels.classes.exchange import Neighbours, exchange_pass
 from lateen.kernels.monitor import Monitor
 
@@ -16,16 +17,14 @@ _RARE = 2
 _WORDS_FOR_A_SPELLING_RULE = 3
 
 
-def induce_classes(
-    corpus: Corpus, size: int, seed: int = 0, monitor: Monitor | None = None, spelling_weight: float = 1.0
-) -> Categories:
+def induce_classes(corpus: Corpus, size: int, seed: int = 0, monitor: Monitor | None = None) -> Categories:
     """Up to `size` classes, each named after its commonest word. Look words up with the tag EMPTY.
 
     An unseen word gets the class of most rare words with its shape and ending.
     """
     words, tokens = _folded(corpus)
     frequencies = np.bincount(tokens, minlength=len(words))
-    classes = _cluster(_with_gaps(corpus, tokens, len(words)), words, size, seed, monitor or Monitor(), spelling_weight)
+    classes = _cluster(ring_of(corpus, tokens, len(words)), words, size, seed, monitor or Monitor())
 
     by_frequency = np.argsort(-frequencies, kind="stable")
     used, firsts = np.unique(classes[by_frequency], return_index=True)
@@ -55,14 +54,7 @@ def _folded(corpus: Corpus) -> tuple[list[str], Ints]:
     return words, types[tokens]
 
 
-def _with_gaps(corpus: Corpus, tokens: Ints, size: int) -> Ints:
-    """The text as a ring, with the word `size` between sentences and `size + 1` for punctuation."""
-    starts = positions(corpus.offsets) == 0
-    gaps = np.flatnonzero(starts | corpus.after_mark)
-    return np.insert(tokens, gaps, np.where(starts[gaps], size, size + 1))
-
-
-def _cluster(text: Ints, words: list[str], size: int, seed: int, monitor: Monitor, spelling_weight: float) -> Ints:
+def _cluster(text: Ints, words: list[str], size: int, seed: int, monitor: Monitor) -> Ints:
     count = len(words)
     before, after = (Neighbours.of(text, np.roll(text, shift), count + 2) for shift in (1, -1))
     clues = [spelling_clues(word) for word in [*words, " ", " "]]
@@ -77,7 +69,7 @@ def _cluster(text: Ints, words: list[str], size: int, seed: int, monitor: Monito
     classes = np.full(count + 2, size - 1)
     classes[order[: size - 1]], classes[count:] = np.arange(min(count, size - 1)), (size, size + 1)
     for number in range(_MAX_PASSES):
-        moved = exchange_pass(before, after, spellings, spelling_weight, order, size, classes, x_log_x)
+        moved = exchange_pass(before, after, spellings, order, size, classes, x_log_x)
         monitor.step((number + 1) / _MAX_PASSES, words_moved=moved)
         if moved <= count / 1000:
             break

@@ -17,7 +17,9 @@ def split_by_word(corpus: Corpus, words: int) -> Categories:
     tally: Counter[tuple[str, str]] = Counter()
     for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True):
         tally[corpus.vocabulary[pair // len(tags)].lower(), tags[pair % len(tags)]] += count
-    common = [pair for pair, count in tally.most_common(min(words, MAX_CATEGORIES - len(tags))) if count >= _LEAST_COUNT]
+    common = [
+        pair for pair, count in tally.most_common(min(words, MAX_CATEGORIES - len(tags))) if count >= _LEAST_COUNT
+    ]
     entries = [*(("", tag) for tag in tags), *common]
     return Categories.of(
         [f"{tag}:{word}" if word else tag for word, tag in entries],

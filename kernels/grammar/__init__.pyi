@@ -3,9 +3,11 @@ from .estimation import estimate as estimate
 from .lexicalised import LexicalisedParsing as LexicalisedParsing
 from .optimizers import run_em as run_em
 from .parsing import Parse as Parse
+from .parsing import agreed_trees as agreed_trees
 from .parsing import arc_posteriors as arc_posteriors
 from .parsing import cross_entropies as cross_entropies
 from .parsing import parse as parse
+from .roles import structural_bias as structural_bias
 from .transforms import ablate as ablate
 from .transforms import decode as decode
 from .transforms import harmonic as harmonic

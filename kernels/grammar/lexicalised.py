@@ -74,7 +74,8 @@ class LexicalisedParsing:
         """Early-stopping lateen EM: hard steps, until the soft objective stops improving."""
         categories = CategoryChart(self.view)
         parses = start.trees
-        if parses is None or start.view != self._fingerprint:
+        # A sum of solutions keeps its words' counts. Any other start is read as a grammar over categories.
+        if parses is None or start.view != self._fingerprint or start.tree_cross_entropy is not None:
             parses = categories.best_trees(replace(start, model=DBM3), seed)[1][None]
         words = WordChart(self.view, parses)
 

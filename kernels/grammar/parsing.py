@@ -8,8 +8,9 @@ import numpy as np
 
 from lateen.data.arrays import Floats, Ints, offsets_of, owners, positions
 from lateen.data.corpus import MAX_WORDS, Corpus
-from lateen.data.grammar import Counts, Grammar, View
+from lateen.data.grammar import Counts, Grammar, Model, View
 from lateen.data.grammar.view import Constraint
+from lateen.data.reading import Reading
 from lateen.data.treebank import NO_HEAD, head_indices, rootless
 from lateen.kernels.chart import pair_rows, projective_trees
 from lateen.kernels.grammar.unlexicalised import CategoryChart, cross_entropy
@@ -78,6 +79,11 @@ def parse(grammar: Grammar, corpus: Corpus, viterbi: bool = False) -> Parse:
     confidence[(heads == 0) & (joined > 0)] = 0
     fixed = _with_known_heads(joined, corpus)
     return Parse(fixed, np.where(corpus.known_heads != NO_HEAD, 1.0, confidence * (fixed == joined)))
+
+
+def agreed_trees(members: list[Counts], view: View, model: Model) -> Counts:
+    """The counts of the view's consensus trees."""
+    return CategoryChart(view).count(parse(Grammar(members, Reading(), view.prior), view.corpus).heads, model)
 
 
 def _cuts(corpus: Corpus) -> np.ndarray:

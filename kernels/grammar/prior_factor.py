@@ -89,7 +89,9 @@ def _table(rules: list[PriorRule], *axes: _Kinds | tuple[str, str]) -> Floats:
     for number, rule in enumerate(rules):
         flags = {rule.kind, *rule.flags}
         masks = [
-            axis.meets[number] if isinstance(axis, _Kinds) else [flag in flags or flags.isdisjoint(axis) for flag in axis]
+            axis.meets[number]
+            if isinstance(axis, _Kinds)
+            else [flag in flags or flags.isdisjoint(axis) for flag in axis]
             for axis in axes
         ]
         cells = np.ix_(*masks)

@@ -33,6 +33,8 @@ def cross_entropy(log_totals: Floats, view: View) -> float:
 class CategoryChart:
     def __init__(self, view: View) -> None:
         self.view, corpus = view, view.corpus
+        if corpus.tags.max(initial=0) >= len(corpus.categories):
+            raise ValueError("some words of the view have none of its categories")
         self._empty = Counts.empty(corpus.categories)
         n, words, tags = len(corpus.categories), len(corpus.tags), corpus.tags.astype(np.int64)
         self._ends = np.cumsum([FIRST_RULE, 2 * n, 4 * n * n, 4 * n * (n + 1)])

@@ -10,10 +10,12 @@ import numpy as np
 from lateen.data import tagsets
 from lateen.data.arrays import Ints
 from lateen.data.corpus import MAX_WORDS, Corpus
+from lateen.data.errors import InputError
 from lateen.data.files import read_lines
 from lateen.data.formats import penn
 from lateen.data.grammar import Grammar, Prior
 from lateen.data.known_heads import KnownHeads
+from lateen.data.lexicon import read_lexicon
 from lateen.data.treebank import Treebank
 from lateen.kernels import grammar as kernels
 from lateen.kernels.brackets import Brackets
@@ -39,6 +41,7 @@ class NetworkJob(CorpusJob):
     constraints = text_option(
         "", "CoNLL-U sentences of the corpus or test text, with the heads you know and _ for others."
     )
+    lexicon = text_option("", "Common words with their tags, a pair a line, to name induced classes for the prior.")
     brackets = text_option("", "Penn-style trees of the test text, for unlabelled bracket scores.")
 
     writes = ("grammar.npz", "parsed.conllu")
@@ -47,15 +50,27 @@ class NetworkJob(CorpusJob):
         """The stage whose counts are the grammar, or several to parse by consensus."""
         raise NotImplementedError
 
-    def texts(self, text: Text) -> Text:
+    def text(self, seed: int) -> Text:
         """The text as `network` gets it."""
-        return text.in_classes() if text.untagged else text
+        untagged = self.reading.tags == "induced"
+        return Text.of(self.training_corpus, self.chosen_prior, seed, untagged, self.lexicon_entries)
+
+    @cached_property
+    def lexicon_entries(self) -> dict[str, str]:
+        if not self.lexicon:
+            return {}
+        if self.reading.tags != "induced":
+            raise InputError("--lexicon names induced classes, but this corpus has tags; add --tags induced")
+        lexicon = read_lexicon(self.input_files(self.lexicon)[0], self.encoding)
+        if not any(word in lexicon or word.lower() in lexicon for word in self.training_corpus.vocabulary):
+            raise InputError(f"{self.lexicon}: none of these words is in the corpus; the word comes first on each line")
+        return lexicon
 
     @cached_property
     def chosen_prior(self) -> Prior | None:
         untagged = self.reading.tags == "induced"
-        tags = Counter([] if untagged else tagsets.tag_column(self.training_text, self.reading.tags))
-        return choose_prior(self.prior, tags, self.input_files, self.encoding)
+        tags = self.lexicon_entries.values() if untagged else tagsets.tag_column(self.training_text, self.reading.tags)
+        return choose_prior(self.prior, Counter(tags), self.input_files, self.encoding)
 
     @cached_property
     def known_heads(self) -> tuple[Ints | None, Ints | None]:
@@ -96,8 +111,8 @@ class NetworkJob(CorpusJob):
 
     def goals(self) -> Sequence[Stage]:
         _ = self.gold, self.gold_brackets  # A bad file is refused before any stage runs.
-        text = Text.of(self.training_corpus, self.chosen_prior, self.seed, untagged=self.reading.tags == "induced")
-        ends = self.network(self.texts(text))
+        text = self.text(self.seed)
+        ends = self.network(text)
         grammar = consensus([ends] if isinstance(ends, Stage) else ends, self.reading, text.prior).named("grammar")
         return [grammar, parse(grammar, self.test_corpus, self.decoding == "viterbi")]
 

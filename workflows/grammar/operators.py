@@ -1,5 +1,7 @@
 """The operators of grammar induction. Each takes stages and gives a stage."""
 
+from dataclasses import replace
+
 from lateen.data.corpus import Corpus
 from lateen.data.grammar import Counts, Grammar, Model, Prior, View
 from lateen.data.reading import Reading
@@ -14,6 +16,18 @@ from lateen.workflows.stages import inline, join, optimizer, transform
 def no_counts(corpus: Corpus) -> Counts:
     """∅, under which all trees are equally likely."""
     return Counts.empty(corpus.categories)
+
+
+@inline
+def strictly(view: View) -> View:
+    """The view under the training constraint: only a fragment's head may have children outside it."""
+    return replace(view, constraint="strict")
+
+
+@transform
+def structural_bias(corpus: Corpus) -> Prior:
+    """Preferences that are read off the text, to learn under where there is no prior."""
+    return grammar.structural_bias(corpus)
 
 
 @transform
@@ -71,6 +85,12 @@ def lateen_em(
 def lexicalised(view: View) -> Problem[Counts]:
     """The problem for `optimize` and the combiners. Its optimizer is early-stopping lateen EM."""
     return grammar.LexicalisedParsing(view)
+
+
+@join
+def agreed_trees(members: list[Counts], view: View, model: Model) -> Counts:
+    """The counts, in the view's own categories, of the trees that the members' consensus gives it."""
+    return grammar.agreed_trees(members, view, model)
 
 
 @join

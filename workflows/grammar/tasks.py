@@ -3,6 +3,7 @@
 from lateen.data.corpus import MAX_WORDS
 from lateen.data.grammar import MODELS
 from lateen.workflows.grammar import networks
+from lateen.workflows.grammar.induce import induce
 from lateen.workflows.grammar.job import NetworkJob
 from lateen.workflows.grammar.operators import decode, hard_em, harmonic, lateen_em, soft_em
 from lateen.workflows.grammar.text import Text
@@ -18,6 +19,13 @@ def start_on(view: Stage, text: Text, kind: str) -> Stage:
     if kind == "uniform":
         return text.nothing
     return harmonic(view) if kind == "harmonic" else decode(text.nothing, view).named("random trees")
+
+
+class Induce(NetworkJob):
+    """The most accurate network for the tags at hand, or for plain text."""
+
+    def network(self, text: Text) -> list[Stage]:
+        return induce(text)
 
 
 class EM(NetworkJob):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from lateen.data.corpus import Corpus
 from lateen.data.grammar import Prior, View
-from lateen.workflows.classes import recategorise, word_classes
+from lateen.workflows.classes import name_classes, recategorise, word_classes
 from lateen.workflows.grammar.operators import no_counts
 from lateen.workflows.stages import Stage, inline, seeded, source
 
@@ -15,6 +15,11 @@ def view(corpus: Corpus, kind: str, length: int, prior: Prior | None, seed: int)
     return View(getattr(corpus, kind)(length), prior)
 
 
+@inline
+def suited(prior: Prior, corpus: Corpus) -> Prior:
+    return prior.suited_to(corpus)
+
+
 @dataclass(frozen=True)
 class Text:
     """The text to learn from, with the prior and the seed that all its stages share."""
@@ -22,11 +27,23 @@ class Text:
     corpus: Stage
     prior: Stage | None = None
     seed: int = 0
-    untagged: bool = False
+    words: Stage | None = None
+    """If the categories are induced classes, the corpus that they are induced from."""
+    lexicon: Stage | None = None
 
     @classmethod
-    def of(cls, corpus: Corpus, prior: Prior | None = None, seed: int = 0, untagged: bool = False) -> "Text":
-        return cls(source(corpus, "corpus"), source(prior.suited_to(corpus), "prior") if prior else None, seed, untagged)
+    def of(
+        cls,
+        corpus: Corpus,
+        prior: Prior | None = None,
+        seed: int = 0,
+        untagged: bool = False,
+        lexicon: dict[str, str] | None = None,
+    ) -> "Text":
+        """An `untagged` corpus is put into induced classes, which a lexicon of tags by word may name."""
+        text = cls(source(corpus, "corpus"), seed=seed, lexicon=source(lexicon, "lexicon") if lexicon else None)
+        text = text.in_classes() if untagged else text
+        return replace(text, prior=suited(source(prior, "prior"), text.corpus)) if prior else text
 
     @property
     def nothing(self) -> Stage:
@@ -46,10 +63,13 @@ class Text:
         """The same text with other random numbers. Variant 0 is this one."""
         return replace(self, seed=self.seed + (number << 32))
 
-    def in_classes(self, size: int = 30) -> "Text":
-        """The same words under induced classes."""
-        classes = word_classes(seeded(self.corpus, self.seed), size)
-        return replace(self, corpus=recategorise(self.corpus, classes), untagged=False)
+    def in_classes(self, size: int = 40) -> "Text":
+        """The same words under an inventory of induced classes."""
+        words = self.words or self.corpus
+        classes = word_classes(seeded(words, self.seed), size)
+        if self.lexicon:
+            classes = name_classes(words, classes, self.lexicon)
+        return replace(self, corpus=recategorise(words, classes), words=words)
 
     def _view(self, kind: str, length: int) -> Stage:
         return view(self.corpus, kind, length, self.prior, self.seed).named(f"{kind}({length})")
