@@ -92,6 +92,6 @@ class Corpus:
         """The same words in other categories. A word that has none gets the number `len(categories)`."""
         size = len(self.categories)
         pairs, tokens = np.unique(self.words.astype(np.int64) * size + self.tags, return_inverse=True)
-        names = self.categories.names
+        names = self.categories.tags
         numbers = [categories.number(self.vocabulary[pair // size], names[pair % size]) for pair in pairs.tolist()]
         return replace(self, categories=categories, tags=np.array(numbers, np.int32)[tokens])

@@ -36,3 +36,13 @@ def _hang_marks(heads: Ints, offsets: Ints, is_mark: Bools) -> None:
 def plain_labels(heads: Ints, is_mark: Bools) -> list[str]:
     """The labels of a parser that predicts none."""
     return np.select([heads == 0, is_mark], ["root", "punct"], "dep").tolist()
+
+
+def join_pieces(heads: Ints, piece_offsets: Ints, offsets: Ints) -> Ints:
+    """Hang the root of each later piece on that of its sentence's first."""
+    place, sentences = positions(offsets), owners(offsets)
+    joined = np.where(heads > 0, heads + place - positions(piece_offsets), 0).astype(np.int32)
+    roots = np.flatnonzero(heads == 0)
+    first_roots = roots[np.searchsorted(sentences[roots], sentences[roots])]
+    joined[roots] = np.where(roots == first_roots, 0, place[first_roots] + 1)
+    return joined

@@ -14,6 +14,7 @@ from lateen.data.reading import Reading
 from lateen.data.treebank import NO_HEAD, head_indices, rootless
 from lateen.kernels.chart import pair_rows, projective_trees
 from lateen.kernels.grammar.unlexicalised import CategoryChart, cross_entropy
+from lateen.kernels.trees import join_pieces
 
 _PAIRS_AT_ONCE = 4_000_000
 _PIECE = 100
@@ -75,7 +76,7 @@ def parse(grammar: Grammar, corpus: Corpus, viterbi: bool = False) -> Parse:
             found = projective_trees(posteriors, part.offsets, part.fragments, constraint, part.known_heads)
         heads[words] = found
         confidence[words] = posteriors[pair_rows(part.offsets) + np.where(found, found - 1, positions(part.offsets))]
-    joined = _join_pieces(heads, pieces.offsets, corpus.offsets)
+    joined = join_pieces(heads, pieces.offsets, corpus.offsets)
     confidence[(heads == 0) & (joined > 0)] = 0
     fixed = _with_known_heads(joined, corpus)
     return Parse(fixed, np.where(corpus.known_heads != NO_HEAD, 1.0, confidence * (fixed == joined)))
@@ -107,16 +108,6 @@ def _groups(corpus: Corpus) -> Iterator[tuple[Ints, Constraint]]:
         groups = offsets_of(corpus.lengths[inputs] ** 2)[:-1] // _PAIRS_AT_ONCE
         for group in np.unique(groups):
             yield inputs[groups == group], constraint
-
-
-def _join_pieces(heads: Ints, piece_offsets: Ints, offsets: Ints) -> Ints:
-    """Hang the root of each later piece on that of its sentence's first."""
-    place, sentences = positions(offsets), owners(offsets)
-    joined = np.where(heads > 0, heads + place - positions(piece_offsets), 0).astype(np.int32)
-    roots = np.flatnonzero(heads == 0)
-    first_roots = roots[np.searchsorted(sentences[roots], sentences[roots])]
-    joined[roots] = np.where(roots == first_roots, 0, place[first_roots] + 1)
-    return joined
 
 
 def _with_known_heads(heads: Ints, corpus: Corpus) -> Ints:

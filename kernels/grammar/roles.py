@@ -3,7 +3,7 @@
 - Predicates are the set of categories that nearly every sentence has one of. They are preferred as roots.
 - A category whose neighbours fit together without it is optional, and so seldom a head.
 - A closed class that never ends a fragment leans on what follows it (or the mirror image). If it tends to come after
-  another such class, as an article does, it is a leaf. If not, it takes what follows as its child, as a preposition does.
+  another such class, as an article does, it is a leaf. If not, it governs what follows, as a preposition does.
 - Short arcs are preferred.
 """
 

@@ -7,11 +7,11 @@ import numpy as np
 from lateen.data.arrays import Bools, offsets_of, positions
 from lateen.data.corpus import MAX_WORDS
 from lateen.data.parser import Column, LabelledTrees, Parser, Pipeline, Sentences
-from lateen.kernels.grammar.parsing import _join_pieces
 from lateen.kernels.parser.features import Arcs
 from lateen.kernels.parser.labelling import label
 from lateen.kernels.parser.tagging import tag
 from lateen.kernels.threads import in_threads
+from lateen.kernels.trees import join_pieces
 
 _PAIRS_AT_ONCE = 1_000_000
 _PIECE = 100
@@ -25,7 +25,7 @@ def parse(parser: Parser, text: Sentences) -> Sentences:
     groups = offsets_of(pieces.lengths**2)[:-1] // _PAIRS_AT_ONCE
     shards = [np.flatnonzero(groups == group) for group in np.unique(groups)]
     trees = LabelledTrees.joined(in_threads(lambda shard: _trees(parser, pieces.take(shard)), shards))
-    heads = _join_pieces(trees.heads, pieces.offsets, text.offsets)
+    heads = join_pieces(trees.heads, pieces.offsets, text.offsets)
     labels = np.where((trees.heads == 0) & (heads > 0), len(trees.labels.names), trees.labels.numbers)
     return replace(text, draft=LabelledTrees(heads, Column([*trees.labels.names, "dep"], labels).map(str)))
 

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from lateen.kernels.curricula.weightings import WEIGHTINGS, length_binary
 from lateen.workflows.curricula.operators import exam
 from lateen.workflows.curricula.tasks import CurriculumJob
-from lateen.workflows.grammar.text import Text
 from lateen.workflows.stages import Results, Stage, Store, scope, source
 from lateen.workflows.stages.options import number_option
 
@@ -38,7 +37,7 @@ class Curricula(CurriculumJob):
         return [run for seed in range(self.seeds if varies else 1) for run in self._runs_of(self.seed + seed)]
 
     def _runs_of(self, seed: int) -> Iterator[Run]:
-        text = self.texts(Text.of(self.training_corpus, self.chosen_prior, seed, self.reading.tags == "induced"))
+        text = self.text(seed)
         (view, dev), test = self.views(text), source(self.test_corpus, "test")
         usual = self.syllabus(length_binary)
         syllabi = {name: self.syllabus(weighting) for name, weighting in WEIGHTINGS.items()}
