@@ -1,8 +1,11 @@
 """Parallel text, links between its words, and what alignment stores."""
 
-from lateen.data.alignment.bitext import MAX_ALIGNED, Bitext, Side
+from lateen.data.alignment.bitext import MAX_ALIGNED, Bitext, Side, alignable, sound_heads
+from lateen.data.alignment.configurations import CONFIGURATIONS, SYNCHRONOUS
 from lateen.data.alignment.links import Links, read_links
 from lateen.data.alignment.senses import NULL, UNUSED, Senses
 from lateen.data.alignment.sides import read_bitext
 
-__all__ = ["MAX_ALIGNED", "NULL", "UNUSED", "Bitext", "Links", "Senses", "Side", "read_bitext", "read_links"]
+__all__ = [
+    "CONFIGURATIONS", "MAX_ALIGNED", "NULL", "SYNCHRONOUS", "UNUSED", "Bitext", "Links", "Senses", "Side", "alignable", "read_bitext", "read_links", "sound_heads",
+]

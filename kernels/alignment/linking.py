@@ -5,7 +5,7 @@ import numpy as np
 from lateen.data.alignment import Bitext, Links, Senses
 from lateen.data.arrays import Ints, owners, positions
 
-THRESHOLD = 0.35
+THRESHOLD = 0.4
 """The least mean of a link's two posteriors. It is under a half, so that one word can be linked to several."""
 
 

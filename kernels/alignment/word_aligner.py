@@ -6,6 +6,7 @@ import numpy as np
 
 from lateen.data.alignment import Bitext, Senses, Side
 from lateen.data.arrays import Floats, Ints, owners, positions
+from lateen.kernels.alignment.agreement import agreed
 from lateen.kernels.alignment.jumps import REACH, jump_weights, pooled, sum_over_jumps
 from lateen.kernels.alignment.lexicon import Lexicon
 from lateen.kernels.em import Step, climb
@@ -14,7 +15,6 @@ from lateen.kernels.monitor import Monitor
 from lateen.kernels.threads import in_threads
 
 STEPS = 6
-_AGREEMENT, _DOUBT = 0.3, 0.01
 _COMMON_WORDS = 50
 _JUMP_SMOOTHING = 20.0
 _SHARDS = 8
@@ -67,30 +67,3 @@ def token_classes(side: Side) -> Ints:
 def unigram_entropy(side: Side) -> float:
     """In bits per token."""
     return float(-np.log2(np.bincount(side.words)[side.words] / len(side.words)).mean())
-
-
-def agreed(bitext: Bitext, senses: Senses, others: Senses) -> Floats:
-    """Each token's counts, moved towards the links that the other direction has too."""
-    offsets = bitext.target.offsets
-    back = _posteriors_back(
-        senses.positions,
-        bitext.source.offsets[owners(offsets)],
-        positions(offsets),
-        others.positions,
-        others.posteriors,
-    )
-    linked = senses.posteriors * (senses.positions > 0)
-    moved = linked * (_DOUBT + back) ** _AGREEMENT
-    return moved * (linked.sum(axis=1) / (moved.sum(axis=1) + 1e-20))[:, None]
-
-
-@kernel
-def _posteriors_back(senses: Ints, first_source: Ints, places: Ints, others: Ints, posteriors: Floats) -> Floats:
-    back = np.zeros(senses.shape, np.float32)
-    for token in range(len(senses)):
-        for slot in range(1, senses.shape[1]):
-            source = first_source[token] + senses[token, slot] - 1
-            for other in range(others.shape[1] if senses[token, slot] > 0 else 0):
-                if others[source, other] == places[token] + 1:
-                    back[token, slot] = posteriors[source, other]
-    return back
