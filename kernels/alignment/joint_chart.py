@@ -1,0 +1,120 @@
+"""Inside-outside over the target's projective trees and its senses together, in O(k²n³) for k senses a word.
+
+A node is a word with one of its senses. Each node has a half on each side, which is *open* while it may take more
+children, and *closed* once it has stopped. A *link* is an arc between two nodes, with the halves that lie under it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lateen.data.arrays import Floats, Ints
+from lateen.kernels.jit import kernel
+
+_STOP, _GO = 0, 1
+
+
+class Rules(NamedTuple):
+    """A number for each rule of some sentences: its weight, or its posterior. Sentences lie end to end."""
+
+    arcs: Floats
+    """[head × child, first or later child], with the root's weight first on the diagonal."""
+    decisions: Floats
+    """[head × edge of the half, side, stop or go]"""
+    senses: Floats
+    """[(1 + head's node) × child's node]; the first row is for the root."""
+
+
+class Layout(NamedTuple):
+    offsets: Ints
+    """Of each sentence's words."""
+    nodes: Ints
+    """Of each word's nodes."""
+    pairs: Ints
+    """Of each sentence's arcs and decisions."""
+    links: Ints
+    """Of each sentence's senses."""
+
+
+@kernel
+def sum_over_trees(layout: Layout, first: int, last: int, weights: Rules, posteriors: Rules) -> Floats:
+    """The totals of sentences `first` to `last`. Their posteriors are added to `posteriors`, unless a total is 0."""
+    totals = np.empty(last - first)
+    for sentence in range(first, last):
+        nodes = layout.nodes[layout.offsets[sentence] : layout.offsets[sentence + 1] + 1]
+        totals[sentence - first] = _sentence(
+            nodes - nodes[0], _part(layout, sentence, weights), _part(layout, sentence, posteriors)
+        )
+    return totals
+
+
+@kernel
+def _part(layout: Layout, sentence: int, rules: Rules) -> Rules:
+    start, end = layout.offsets[sentence], layout.offsets[sentence + 1]
+    n, size = end - start, layout.nodes[end] - layout.nodes[start]
+    first, last = layout.pairs[sentence], layout.pairs[sentence + 1]
+    return Rules(
+        rules.arcs[first:last].reshape(n, n, 2),
+        rules.decisions[first:last].reshape(n, n, 2, 2),
+        rules.senses[layout.links[sentence] : layout.links[sentence + 1]].reshape(size + 1, size),
+    )
+
+
+@kernel
+def _sentence(nodes: Ints, weights: Rules, posteriors: Rules) -> float:
+    arcs, decisions, senses = weights
+    n, size = len(nodes) - 1, nodes[-1]
+    opened, closed, links = np.zeros((size, 2, n)), np.zeros((size, 2, n)), np.zeros((size, size))
+    for width in range(n):
+        for side in range(2):
+            d = 2 * side - 1
+            for h in range(0 if side else width, n - width if side else n):
+                j = h + d * width
+                for u in range(nodes[h], nodes[h + 1]):
+                    half = 0.0 if width else 1.0
+                    for v in range(nodes[j], nodes[j + 1] if width else 0):
+                        under = 0.0
+                        for k in range(h, j, d):
+                            step = decisions[h, k, side, _GO] * arcs[h, j, int(k != h)]
+                            under += opened[u, side, k] * step * closed[v, 1 - side, k + d]
+                        links[u, v] = under * senses[1 + u, v]
+                    for v in range(nodes[h + 1 if side else j], nodes[j + 1 if side else h]):
+                        half += links[u, v] * closed[v, side, j]
+                    opened[u, side, j], closed[u, side, j] = half, half * decisions[h, j, side, _STOP]
+
+    total = 0.0
+    for h in range(n):
+        for u in range(nodes[h], nodes[h + 1]):
+            total += arcs[h, h, 0] * senses[0, u] * closed[u, 0, 0] * closed[u, 1, n - 1]
+    if not 1e-290 < total < 1e290:
+        return 0.0
+
+    # The same steps backwards. Each of these is the derivative of log(total) by the item that it is named after.
+    by_opened, by_closed, by_links = np.zeros((size, 2, n)), np.zeros((size, 2, n)), np.zeros((size, size))
+    for h in range(n):
+        for u in range(nodes[h], nodes[h + 1]):
+            root = arcs[h, h, 0] * senses[0, u] / total
+            by_closed[u, 0, 0], by_closed[u, 1, n - 1] = root * closed[u, 1, n - 1], root * closed[u, 0, 0]
+            posteriors.senses[0, u] += by_closed[u, 0, 0] * closed[u, 0, 0]
+            posteriors.arcs[h, h, 0] += by_closed[u, 0, 0] * closed[u, 0, 0]
+    for width in range(n - 1, -1, -1):
+        for side in range(2):
+            d = 2 * side - 1
+            for h in range(0 if side else width, n - width if side else n):
+                j = h + d * width
+                for u in range(nodes[h], nodes[h + 1]):
+                    posteriors.decisions[h, j, side, _STOP] += by_closed[u, side, j] * closed[u, side, j]
+                    by_half = by_opened[u, side, j] + by_closed[u, side, j] * decisions[h, j, side, _STOP]
+                    for v in range(nodes[h + 1 if side else j], nodes[j + 1 if side else h]):
+                        by_links[u, v] += by_half * closed[v, side, j]
+                        by_closed[v, side, j] += by_half * links[u, v]
+                    for v in range(nodes[j], nodes[j + 1] if width else 0):
+                        posteriors.senses[1 + u, v] += by_links[u, v] * links[u, v]
+                        for k in range(h, j, d):
+                            step = by_links[u, v] * senses[1 + u, v] * decisions[h, k, side, _GO] * arcs[h, j, int(k != h)]
+                            by_opened[u, side, k] += step * closed[v, 1 - side, k + d]
+                            by_closed[v, 1 - side, k + d] += step * opened[u, side, k]
+                            used = step * opened[u, side, k] * closed[v, 1 - side, k + d]
+                            posteriors.arcs[h, j, int(k != h)] += used
+                            posteriors.decisions[h, k, side, _GO] += used
+    return total
