@@ -1,0 +1,120 @@
+"""Questions with candidate answers, and their file: a JSON object a line, with `id`, `question` and `candidates`."""
+
+import json
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from lateen.data.alignment.bitext import MAX_ALIGNED
+from lateen.data.alignment.sides import paths_of
+from lateen.data.arrays import Bools, Ints, offsets_of, owners, positions
+from lateen.data.errors import InputError
+from lateen.data.files import read_lines
+from lateen.data.formats import Files
+from lateen.data.records import record
+from lateen.data.treebank import EMPTY, composed, rootless
+
+UNJUDGED = -1
+_COLUMNS = ("words", "tags", "labels", "entities")
+
+
+@record
+class ParsedSentences:
+    words: list[str]
+    tags: list[str]
+    labels: list[str]
+    entities: list[str]
+    heads: Ints
+    offsets: Ints
+    treeless: Bools
+    """Which sentences had no heads, or a cycle. Every word of these is a root."""
+
+    @classmethod
+    def of(cls, sentences: Sequence[dict[str, Any]]) -> "ParsedSentences":
+        def column(name: str, default: Any) -> list:
+            return list(chain.from_iterable(one.get(name) or [default] * len(one["words"]) for one in sentences))
+
+        offsets, heads = offsets_of([len(one["words"]) for one in sentences]), np.array(column("heads", -1), np.int32)
+        treeless = np.bincount(owners(offsets)[(heads < 0) | rootless(heads, offsets)], minlength=len(sentences)) > 0
+        words, tags, labels, entities = ([composed(text) for text in column(name, EMPTY)] for name in _COLUMNS)
+        return cls(words, tags, labels, entities, np.where(treeless[owners(offsets)], 0, heads), offsets, treeless)
+
+    def tokens_of(self, sentences: Ints) -> tuple[Ints, Ints]:
+        """The tokens of these sentences, and their new offsets."""
+        offsets = offsets_of(np.diff(self.offsets)[sentences])
+        return positions(offsets) + self.offsets[sentences][owners(offsets)], offsets
+
+    def text(self, number: int) -> str:
+        return " ".join(self.words[self.offsets[number] : self.offsets[number + 1]])
+
+
+@record
+class Questions:
+    """It holds no judgements, so a ranker cannot see them."""
+
+    ids: list[str]
+    questions: ParsedSentences
+    candidates: ParsedSentences
+    offsets: Ints
+    """Of each question's candidates."""
+
+
+@record
+class Ranker:
+    """The counts of the model that generates a question from its answer."""
+
+    names: dict[str, list[str]]
+    """The words, stems, tags, labels, entity types and question words of the training text."""
+    counts: dict[str, np.ndarray]
+    lexical: bool
+
+
+def read_questions(files: Files, encoding: str = "utf-8") -> tuple[Questions, Ints]:
+    """The questions, and for each candidate 1 if it is correct, 0 if not, or UNJUDGED."""
+    entries, paths = [], paths_of(files)
+    for path in paths:
+        for number, line in read_lines(path, encoding):
+            try:
+                entries += [_checked(json.loads(line))] if line.strip() else []
+            except json.JSONDecodeError as error:
+                raise InputError.at(path, number, f"expected a JSON object a line ({error.msg.lower()})") from None
+            except (ValueError, RecursionError) as error:
+                raise InputError.at(path, number, str(error)) from None
+    candidates = [candidate for entry in entries for candidate in entry["candidates"]]
+    if not candidates:
+        raise InputError.at(paths[0], 1, "no question has a candidate")
+    questions = Questions(
+        [str(entry.get("id", number)) for number, entry in enumerate(entries, 1)],
+        ParsedSentences.of([entry["question"] for entry in entries]),
+        ParsedSentences.of(candidates),
+        offsets_of([len(entry["candidates"]) for entry in entries]),
+    )
+    return questions, np.array([UNJUDGED if one.get("correct") is None else one["correct"] for one in candidates], int)
+
+
+def _checked(entry: Any) -> dict[str, Any]:
+    if not isinstance(entry, dict) or "question" not in entry or not isinstance(entry.get("candidates"), list):
+        raise ValueError("expected an object with a `question` and a list of `candidates`")
+    for number, sentence in enumerate([entry["question"], *entry["candidates"]]):
+        if cause := _fault(sentence):
+            raise ValueError(f"{f'candidate {number}' if number else 'the question'}: {cause}")
+    return entry
+
+
+def _fault(sentence: Any) -> str | None:
+    if not isinstance(sentence, dict) or not isinstance(sentence.get("words"), list):
+        return "expected an object with a list of `words`"
+    length = len(sentence["words"])
+    if not 0 < length <= MAX_ALIGNED:
+        return f"{length:,} words; expected from 1 to {MAX_ALIGNED}"
+    for name in (name for name in (*_COLUMNS, "heads") if sentence.get(name) is not None):
+        column = sentence[name]
+        if not isinstance(column, list) or len(column) != length:
+            return f"`{name}` must be a list with an item for each of the {length} words"
+        if name == "heads" and not all(type(head) is int and 0 <= head <= length for head in column):
+            return f"`heads` must be numbers from 0 to {length}"
+        if name != "heads" and not all(isinstance(text, str) for text in column):
+            return f"`{name}` must be strings"
+    return None if sentence.get("correct") in (None, True, False) else "`correct` must be true or false"

@@ -1,0 +1,143 @@
+"""Ranking answers by p(question | candidate), summed over alignments (after Wang, Smith and Mitamura 2007).
+
+A question's word picks a configuration given its label, and a sense. The base model then draws its tag and entity type
+given the sense's. With lexical features it may instead copy the sense's word or stem, or ask about its entity type.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from lateen.data.alignment import CONFIGURATIONS, NULL
+from lateen.data.alignment.questions import ParsedSentences, Questions, Ranker
+from lateen.data.arrays import Bools, Floats, Ints, offsets_of, owners, positions
+from lateen.kernels.alignment.configurations import KINDS, permitted, relations
+from lateen.kernels.alignment.known_tree import SenseTrees
+from lateen.kernels.em import Step, climb
+from lateen.kernels.monitor import Monitor
+
+STEPS = 10
+_STEM_LETTERS, _ASKING_WORDS = 4, 12
+_ARCS_AT_ONCE = 2_000_000
+_WAYS = 4
+"""To generate a word: by its tag and entity type, as a copy, from the stem, or as a question word."""
+_POSITION_MARK = re.compile(r"^[BIES]-|-[BIES]$")
+A=dict(w=10.,size=1,idf=1,ww=5.,cw=20.,mix=10.)
+
+def train_ranker(text: Questions, correct: Bools, lexical: bool = True, steps: int = STEPS, monitor: Monitor | None = None) -> Ranker:
+    """EM on each question with each of its correct candidates."""
+    asked, offered = _columns(text.questions), _columns(text.candidates)
+    tallies = {name: Counter(asked[name] + offered[name]) for name in asked}
+    names = {name: sorted(tally) for name, tally in tallies.items()}
+    openers = Counter(asked["word"][token] for token in np.flatnonzero(positions(text.questions.offsets) < 2))
+    names["asking"] = [word for word, _ in openers.most_common(_ASKING_WORDS)]
+    frequencies = {name: np.array([*(tallies[name][key] for key in names[name]), 0]) for name in ("word", "stem")}
+    ranker = Ranker(names, frequencies, lexical)
+    pairs = _Pairs(_Coded(ranker, text), np.flatnonzero(correct))
+
+    def evaluate(counts: dict[str, Floats]) -> dict[str, Step]:
+        log_totals, expected = pairs.expect(counts)
+        return {"cross_entropy": Step(-log_totals.sum() / np.log(2) / pairs.trees.offsets[-1], expected)}
+
+    start = {name: np.zeros(shape) for name, shape in pairs.shapes.items()}
+    return replace(ranker, counts=frequencies | climb(start, evaluate, monitor, steps, None)[0])
+
+
+def answer_scores(ranker: Ranker, text: Questions) -> Floats:
+    """log p(question | candidate) for each candidate."""
+    coded = _Coded(ranker, text)
+    costs = np.diff(text.questions.offsets)[owners(text.offsets)] * (np.diff(text.candidates.offsets) + 1) ** 2
+    batches = np.split(np.arange(len(costs)), np.flatnonzero(np.diff(np.cumsum(costs) // _ARCS_AT_ONCE)) + 1)
+    return np.concatenate([_Pairs(coded, batch).expect(ranker.counts)[0] for batch in batches])
+
+
+def _columns(sentences: ParsedSentences) -> dict[str, list[str]]:
+    words = [word.lower() for word in sentences.words]
+    kinds = {entity: _POSITION_MARK.sub("", entity) for entity in set(sentences.entities)}
+    return {
+        "word": words,
+        "stem": [word[:_STEM_LETTERS] for word in words],
+        "tag": sentences.tags,
+        "label": sentences.labels,
+        "entity": [kinds[entity] for entity in sentences.entities],
+    }
+
+
+class _Coded:
+    """A text's columns as numbers. Whatever the ranker has not seen is numbered after all that it has."""
+
+    def __init__(self, ranker: Ranker, text: Questions) -> None:
+        self.ranker, self.text = ranker, text
+        numbers = {name: {key: number for number, key in enumerate(keys)} for name, keys in ranker.names.items()}
+
+        def coded(name: str, column: Iterable[str]) -> Ints:
+            return np.array([numbers[name].setdefault(key, len(numbers[name])) for key in column])
+
+        asked, offered = _columns(text.questions), _columns(text.candidates)
+        self.asked = {name: coded(name, column) for name, column in (asked | {"asking": asked["word"]}).items()}
+        self.offered = {name: coded(name, column) for name, column in offered.items()}
+
+
+class _Pairs:
+    """Some candidates, each with its question, all of whose words may have any sense."""
+
+    def __init__(self, coded: _Coded, chosen: Ints) -> None:
+        text, ranker = coded.text, coded.ranker
+        asked, offsets = text.questions.tokens_of(owners(text.offsets)[chosen])
+        offered, source_offsets = text.candidates.tokens_of(chosen)
+        sense_offsets = offsets_of(np.diff(source_offsets)[owners(offsets)] + 1)
+        senses, tokens = positions(sense_offsets), owners(sense_offsets)
+        self.trees = SenseTrees(text.questions.heads[asked], offsets, senses, sense_offsets)
+
+        # Every table has a row and a column for the unseen, and a last row for NULL.
+        size = {name: len(keys) for name, keys in ranker.names.items()}
+        sources, linked = offered[source_offsets[owners(offsets)][tokens] + senses - 1], senses != NULL
+        ours = {name: np.minimum(column, size[name])[asked[tokens]] for name, column in coded.asked.items()}
+        theirs = {name: np.where(linked, np.minimum(column, size[name])[sources], size[name] + 1) for name, column in coded.offered.items()}
+        children, a, own = self.trees.arcs()
+        found = relations(text.candidates.heads[offered], source_offsets, owners(offsets)[children], a, senses[own])
+        self._shares = 1 / found.sizes**A['size']
+        self._cells = {
+            "configuration": ((a == NULL) * (size["label"] + 1) + ours["label"][own]) * KINDS + found.kinds,
+            "tag": theirs["tag"] * (size["tag"] + 1) + ours["tag"],
+            "entity": theirs["entity"] * (size["entity"] + 1) + ours["entity"],
+            "asking": theirs["entity"] * (size["asking"] + 1) + ours["asking"],
+            "way": theirs["tag"] * _WAYS + np.arange(_WAYS)[:, None],
+        }
+        self.shapes = {
+            "configuration": (2, size["label"] + 1, KINDS),
+            "tag": (size["tag"] + 2, size["tag"] + 1),
+            "entity": (size["entity"] + 2, size["entity"] + 1),
+            "asking": (size["entity"] + 2, size["asking"] + 1),
+            "way": (size["tag"] + 2, _WAYS),
+        }
+        word, stem = ((ranker.counts[name][ours[name]] + A['idf']) / (ranker.counts[name] + A['idf']).sum() for name in ("word", "stem"))
+        same_word, same_stem = (linked & (coded.asked[name][asked[tokens]] == coded.offered[name][sources]) for name in ("word", "stem"))
+        self._unigram = word
+        self._lexical = np.array([same_word, same_stem * word / stem, ours["asking"] < size["asking"]]) * ranker.lexical
+
+    def expect(self, counts: dict[str, Floats]) -> tuple[Floats, dict[str, Floats]]:
+        """Each pair's log probability, and the expected counts."""
+        tables = {name: _estimate(counts[name]) for name in self.shapes}
+        tables["configuration"] = _estimate(counts["configuration"], permitted(CONFIGURATIONS)[:, None])
+        p = {name: table.ravel()[self._cells[name]] for name, table in tables.items()}
+        marg = {name: _estimate(counts[name].sum(0)[None])[0][self._cells[name] % counts[name].shape[1]] for name in ("tag","entity")}
+        ways = p["way"] * np.vstack([p["tag"] * p["entity"] * self._unigram / (marg['tag']*marg['entity'])**A.get('m',1), self._lexical])
+        ways[-1] *= p["asking"]
+        sums = self.trees.sum(p["configuration"] * self._shares, ways.sum(axis=0))
+        ways *= sums.senses / ways.sum(axis=0)
+        used = {"configuration": sums.arcs, "tag": ways[0], "entity": ways[0], "asking": ways[-1], "way": ways}
+        return sums.log_totals, {
+            name: np.bincount(self._cells[name].ravel(), used[name].ravel(), np.prod(shape)).reshape(shape)
+            for name, shape in self.shapes.items()
+        }
+
+
+def _estimate(counts: Floats, possible: Bools | bool = True) -> Floats:
+    """Distributions over the last axis, each leaning on the sum over the axis before."""
+    overall = (counts.sum(axis=-2, keepdims=True) + 1) * possible
+    leaning = counts + A['w'] * overall / overall.sum(axis=-1, keepdims=True)
+    return leaning / leaning.sum(axis=-1, keepdims=True)
