@@ -7,5 +7,17 @@ from lateen.data.alignment.senses import NULL, UNUSED, Senses
 from lateen.data.alignment.sides import read_bitext
 
 __all__ = [
-    "CONFIGURATIONS", "MAX_ALIGNED", "NULL", "SYNCHRONOUS", "UNUSED", "Bitext", "Links", "Senses", "Side", "alignable", "read_bitext", "read_links", "sound_heads",
+    "CONFIGURATIONS",
+    "MAX_ALIGNED",
+    "NULL",
+    "SYNCHRONOUS",
+    "UNUSED",
+    "Bitext",
+    "Links",
+    "Senses",
+    "Side",
+    "alignable",
+    "read_bitext",
+    "read_links",
+    "sound_heads",
 ]

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
+
+from lateen.data.arrays import owners
 from lateen.data.errors import InputError
 from lateen.data.files import find_files, read_lines
 from lateen.data.formats import Files, conllu, read_sentences
 from lateen.data.formats.detection import detect_format
-from lateen.data.treebank import Sentence, Treebank
+from lateen.data.treebank import EMPTY, Sentence, Treebank, rootless
 
 _NAMES_A_SENTENCE = re.compile(r"#\s*(sent_id|text)\b")
 
@@ -33,6 +37,14 @@ def read_bitext(
     return Treebank(sides[0][:pairs]), Treebank(sides[1][:pairs])
 
 
+def without_cycles(treebank: Treebank) -> Treebank:
+    """The same sentences, of which those with a cycle have no heads."""
+    sentences = list(treebank.sentences)
+    for number in np.unique(owners(treebank.offsets)[rootless(treebank.given_heads, treebank.offsets)]):
+        sentences[number] = replace(sentences[number], heads=[EMPTY] * len(sentences[number].forms))
+    return Treebank(sentences)
+
+
 def paths_of(files: Files) -> list[Path]:
     return find_files(files) if isinstance(files, str | PathLike) else list(files)
 
@@ -43,7 +55,7 @@ def _name(side: list[Sentence]) -> str:
 
 def _sentences(path: Path, format: str, encoding: str) -> Iterator[Sentence]:
     lines = list(read_lines(path, encoding))
-    start = list(islice((line for line in lines if line[1].strip()), 200))
+    start = list(islice((line for line in lines if line[1].strip()), 400))
     if not start:
         raise InputError.at(path, 1, "the file is empty")
     name = detect_format(path, start) if format == "auto" else format

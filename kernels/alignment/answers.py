@@ -19,15 +19,18 @@ from lateen.kernels.alignment.known_tree import SenseTrees
 from lateen.kernels.em import Step, climb
 from lateen.kernels.monitor import Monitor
 
-STEPS = 10
+STEPS = 5
 _STEM_LETTERS, _ASKING_WORDS = 4, 12
 _ARCS_AT_ONCE = 2_000_000
 _WAYS = 4
 """To generate a word: by its tag and entity type, as a copy, from the stem, or as a question word."""
 _POSITION_MARK = re.compile(r"^[BIES]-|-[BIES]$")
-A=dict(w=10.,size=1,idf=1,ww=5.,cw=20.,mix=10.)
+_SMOOTHING = 100.0
 
-def train_ranker(text: Questions, correct: Bools, lexical: bool = True, steps: int = STEPS, monitor: Monitor | None = None) -> Ranker:
+
+def train_ranker(
+    text: Questions, correct: Bools, lexical: bool = True, steps: int = STEPS, monitor: Monitor | None = None
+) -> Ranker:
     """EM on each question with each of its correct candidates."""
     asked, offered = _columns(text.questions), _columns(text.candidates)
     tallies = {name: Counter(asked[name] + offered[name]) for name in asked}
@@ -96,10 +99,13 @@ class _Pairs:
         size = {name: len(keys) for name, keys in ranker.names.items()}
         sources, linked = offered[source_offsets[owners(offsets)][tokens] + senses - 1], senses != NULL
         ours = {name: np.minimum(column, size[name])[asked[tokens]] for name, column in coded.asked.items()}
-        theirs = {name: np.where(linked, np.minimum(column, size[name])[sources], size[name] + 1) for name, column in coded.offered.items()}
+        theirs = {
+            name: np.where(linked, np.minimum(column, size[name])[sources], size[name] + 1)
+            for name, column in coded.offered.items()
+        }
         children, a, own = self.trees.arcs()
         found = relations(text.candidates.heads[offered], source_offsets, owners(offsets)[children], a, senses[own])
-        self._shares = 1 / found.sizes**A['size']
+        self._shares = 1 / found.sizes
         self._cells = {
             "configuration": ((a == NULL) * (size["label"] + 1) + ours["label"][own]) * KINDS + found.kinds,
             "tag": theirs["tag"] * (size["tag"] + 1) + ours["tag"],
@@ -114,8 +120,12 @@ class _Pairs:
             "asking": (size["entity"] + 2, size["asking"] + 1),
             "way": (size["tag"] + 2, _WAYS),
         }
-        word, stem = ((ranker.counts[name][ours[name]] + A['idf']) / (ranker.counts[name] + A['idf']).sum() for name in ("word", "stem"))
-        same_word, same_stem = (linked & (coded.asked[name][asked[tokens]] == coded.offered[name][sources]) for name in ("word", "stem"))
+        word, stem = (
+            (ranker.counts[name][ours[name]] + 1) / (ranker.counts[name] + 1).sum() for name in ("word", "stem")
+        )
+        same_word, same_stem = (
+            linked & (coded.asked[name][asked[tokens]] == coded.offered[name][sources]) for name in ("word", "stem")
+        )
         self._unigram = word
         self._lexical = np.array([same_word, same_stem * word / stem, ours["asking"] < size["asking"]]) * ranker.lexical
 
@@ -124,8 +134,7 @@ class _Pairs:
         tables = {name: _estimate(counts[name]) for name in self.shapes}
         tables["configuration"] = _estimate(counts["configuration"], permitted(CONFIGURATIONS)[:, None])
         p = {name: table.ravel()[self._cells[name]] for name, table in tables.items()}
-        marg = {name: _estimate(counts[name].sum(0)[None])[0][self._cells[name] % counts[name].shape[1]] for name in ("tag","entity")}
-        ways = p["way"] * np.vstack([p["tag"] * p["entity"] * self._unigram / (marg['tag']*marg['entity'])**A.get('m',1), self._lexical])
+        ways = p["way"] * np.vstack([p["tag"] * p["entity"] * self._unigram, self._lexical])
         ways[-1] *= p["asking"]
         sums = self.trees.sum(p["configuration"] * self._shares, ways.sum(axis=0))
         ways *= sums.senses / ways.sum(axis=0)
@@ -139,5 +148,5 @@ class _Pairs:
 def _estimate(counts: Floats, possible: Bools | bool = True) -> Floats:
     """Distributions over the last axis, each leaning on the sum over the axis before."""
     overall = (counts.sum(axis=-2, keepdims=True) + 1) * possible
-    leaning = counts + A['w'] * overall / overall.sum(axis=-1, keepdims=True)
+    leaning = counts + _SMOOTHING * overall / overall.sum(axis=-1, keepdims=True)
     return leaning / leaning.sum(axis=-1, keepdims=True)

@@ -43,7 +43,11 @@ def permitted(allowed: Sequence[str]) -> Bools:
 
 @kernel
 def _relations(heads: Ints, offsets: Ints, starts: Ints, head_senses: Ints, senses: Ints) -> tuple[Ints, Ints, Ints]:
-    kinds, sizes, sizes_on_side = np.empty(len(senses), np.int8), np.empty(len(senses), np.int16), np.empty(len(senses), np.int16)
+    kinds, sizes, sizes_on_side = (
+        np.empty(len(senses), np.int8),
+        np.empty(len(senses), np.int16),
+        np.empty(len(senses), np.int16),
+    )
     for sentence in range(len(offsets) - 1):
         m = offsets[sentence + 1] - offsets[sentence]
         # In the tree, node 0 is the wall.

@@ -111,7 +111,9 @@ def _sentence(nodes: Ints, weights: Rules, posteriors: Rules) -> float:
                     for v in range(nodes[j], nodes[j + 1] if width else 0):
                         posteriors.senses[1 + u, v] += by_links[u, v] * links[u, v]
                         for k in range(h, j, d):
-                            step = by_links[u, v] * senses[1 + u, v] * decisions[h, k, side, _GO] * arcs[h, j, int(k != h)]
+                            step = (
+                                by_links[u, v] * senses[1 + u, v] * decisions[h, k, side, _GO] * arcs[h, j, int(k != h)]
+                            )
                             by_opened[u, side, k] += step * closed[v, 1 - side, k + d]
                             by_closed[v, 1 - side, k + d] += step * opened[u, side, k]
                             used = step * opened[u, side, k] * closed[v, 1 - side, k + d]

@@ -25,12 +25,13 @@ from lateen.kernels.threads import in_threads
 
 STEPS = 10
 _SHARDS = 8
-P=dict(fix=0,rest=.02,other=.01,null=.3,pw=1)
+P = dict(fix=0, rest=0.02, other=0.01, null=0.3, pw=1)
+
 
 def synchronous_start(corpus: Corpus) -> ProjectionCounts:
     """No grammar yet, and a strong belief that arcs carry over."""
-    configurations = np.full((2, KINDS), P['rest'])
-    configurations[0, [PARENT_CHILD, UNLINKED, OTHER]] = 1, P['null'], P['other']
+    configurations = np.full((2, KINDS), P["rest"])
+    configurations[0, [PARENT_CHILD, UNLINKED, OTHER]] = 1, P["null"], P["other"]
     return ProjectionCounts(Counts.empty(corpus.categories), 1000 * configurations)
 
 
@@ -52,7 +53,9 @@ class GuidedChart:
         self._corpus = corpus = view.corpus
         nodes = guide.sense_offsets[corpus.offsets]
         sizes = np.diff(nodes)
-        self._layout = Layout(corpus.offsets, guide.sense_offsets, offsets_of(corpus.lengths**2), offsets_of((sizes + 1) * sizes))
+        self._layout = Layout(
+            corpus.offsets, guide.sense_offsets, offsets_of(corpus.lengths**2), offsets_of((sizes + 1) * sizes)
+        )
         self._shards = list(pairwise(np.linspace(0, len(corpus), _SHARDS + 1).astype(int)))
 
         sentences, rows, self._child_nodes = _cells(self._layout.links, nodes)
@@ -66,7 +69,10 @@ class GuidedChart:
         if view.prior:
             factor, weights = prior_factor(view.prior, corpus, 0)
             arcs, decisions = (self._pairs.numbers(codes) for codes in (factor.arcs, factor.decisions))
-            self._prior = weights[np.where(self._pairs.side, arcs[:, 1], arcs[:, 0])]**P['pw'], weights[decisions]**P['pw']
+            self._prior = (
+                weights[np.where(self._pairs.side, arcs[:, 1], arcs[:, 0])] ** P["pw"],
+                weights[decisions] ** P["pw"],
+            )
 
     def soft_step(self, counts: ProjectionCounts) -> Step:
         """The cross-entropy in bits per word, and the expected counts. Inputs that no tree fits are left out."""
@@ -82,12 +88,15 @@ class GuidedChart:
         np.maximum.at(best_senses, words, senses)
         weights = Rules(arcs / best_arcs[self._pairs.other, None], decisions, senses / best_senses[words])
         posteriors = Rules(*map(np.zeros_like, weights))
-        totals = np.concatenate(in_threads(lambda shard: sum_over_trees(self._layout, *shard, weights, posteriors), self._shards))
+        totals = np.concatenate(
+            in_threads(lambda shard: sum_over_trees(self._layout, *shard, weights, posteriors), self._shards)
+        )
 
         fitted = (totals > 0)[owners(self._corpus.offsets)]
         bits = -np.log2(totals[totals > 0]).sum() - np.log2(best_arcs * best_senses)[fitted].sum()
         used = np.bincount(self._configurations, posteriors.senses, 2 * KINDS).reshape(2, KINDS)
-        if P['fix']: used=counts.configurations
+        if P["fix"]:
+            used = counts.configurations
         return Step(bits / max(fitted.sum(), 1), ProjectionCounts(self._pairs.counts(counts.grammar, posteriors), used))
 
 
@@ -104,7 +113,12 @@ class _WordPairs:
     def __init__(self, corpus: Corpus, sentences: Ints, head: Ints, other: Ints) -> None:
         self.head, self.other, self.side, self._own = head, other, (other > head).astype(int), head == other
         self._across = (corpus.fragments[head] != corpus.fragments[other]).astype(int)
-        n, ours, theirs, complete = len(corpus.categories), corpus.tags[head], corpus.tags[other], corpus.complete[sentences]
+        n, ours, theirs, complete = (
+            len(corpus.categories),
+            corpus.tags[head],
+            corpus.tags[other],
+            corpus.complete[sentences],
+        )
         self._root = (complete * n + ours)[self._own]
         self._child = ((2 * ours + self.side) * 2 + self._across) * n + theirs
         context = (2 * ours[:, None] + np.arange(2)) * 2 + complete[:, None]
@@ -125,7 +139,9 @@ class _WordPairs:
 
     def counts(self, like: Counts, posteriors: Rules) -> Counts:
         def tally(cells: Ints, used: Floats, table: Floats) -> Floats:
-            return np.bincount((2 * cells[..., None] + np.arange(2)).ravel(), used.ravel(), table.size).reshape(table.shape)
+            return np.bincount((2 * cells[..., None] + np.arange(2)).ravel(), used.ravel(), table.size).reshape(
+                table.shape
+            )
 
         return like.with_tables(
             root=np.bincount(self._root, posteriors.arcs[self._own, 0], like.root.size).reshape(like.root.shape),

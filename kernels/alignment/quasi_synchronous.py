@@ -53,7 +53,9 @@ def align_trees(
         return Aligned(start, None, np.zeros(KINDS), 0)
     kept = ((start.posteriors > _LEAST_POSTERIOR) | (start.positions == NULL)) & target[:, None]
     text = Bitext(bitext.source.only(source), bitext.target.only(target))
-    trees = SenseTrees(target_heads[target], text.target.offsets, start.positions[kept], offsets_of(kept.sum(axis=1)[target]))
+    trees = SenseTrees(
+        target_heads[target], text.target.offsets, start.positions[kept], offsets_of(kept.sum(axis=1)[target])
+    )
     arcs, words = _Arcs(text, source_heads[source], trees, allowed), _Words(text, trees, start.ratios[kept])
     unigram = unigram_entropy(bitext.target)
 
@@ -68,7 +70,10 @@ def align_trees(
     (rules, links), last = climb([arcs.counts(first.arcs), first.senses], evaluate, monitor, steps, None)
 
     # The word aligner knows of word order and of the other direction, so it has a vote on the links.
-    ratios, votes = words.ratios(links), np.where(start.positions == NULL, _NULL_SUPPORT, support(bitext, start, others))
+    ratios, votes = (
+        words.ratios(links),
+        np.where(start.positions == NULL, _NULL_SUPPORT, support(bitext, start, others)),
+    )
     sums = trees.sum(arcs.weights(rules), np.sqrt(ratios * believed) * votes[kept])
     senses = replace(start, posteriors=np.where(target[:, None], 0, start.posteriors), ratios=start.ratios.copy())
     senses.posteriors[kept], senses.ratios[kept] = sums.senses, ratios
@@ -85,7 +90,9 @@ class _Arcs:
         span = np.where(is_root, 0, np.clip(np.arange(len(classes)) - trees.above, -_FAR, _FAR))
         size = int(classes.max()) + 1
         child, head = (2 * ends + (span > 0) for ends in (classes, np.where(is_root, 0, classes[trees.above])))
-        _, examples, contexts = np.unique((child * 2 * size + head) * (_FAR + 1) + abs(span), return_index=True, return_inverse=True)
+        _, examples, contexts = np.unique(
+            (child * 2 * size + head) * (_FAR + 1) + abs(span), return_index=True, return_inverse=True
+        )
         self._child, self._head, self._length = child[examples], head[examples], abs(span[examples])
         self._pair = np.unique(self._child * 2 * size + self._head, return_inverse=True)[1]
 
@@ -105,7 +112,9 @@ class _Arcs:
         overall = (kinds.sum(axis=0) + 1) * self._permitted
         overall /= overall.sum(axis=-1, keepdims=True)
         apart = sum(_smoothed(kinds, ends, overall, _CONTEXT_WEIGHT) for ends in (self._child, self._head)) / 2
-        table = _smoothed(kinds, self._pair, apart, _CONTEXT_WEIGHT)[..., None] * _smoothed(counts, self._length, 0.5, 1.0)
+        table = _smoothed(kinds, self._pair, apart, _CONTEXT_WEIGHT)[..., None] * _smoothed(
+            counts, self._length, 0.5, 1.0
+        )
         return table.ravel()[self.rules] * self._shares
 
 
@@ -129,5 +138,7 @@ class _Words:
         self._rarity = len(target.words) / np.bincount(target.words)[target.words[tokens]]
 
     def ratios(self, counts: Floats) -> Floats:
-        others, totals = (np.maximum(np.bincount(keys, counts)[keys] - counts, 0) for keys in (self._pairs, self._given))
+        others, totals = (
+            np.maximum(np.bincount(keys, counts)[keys] - counts, 0) for keys in (self._pairs, self._given)
+        )
         return (others * self._rarity + _WORD_WEIGHT * self._start) / (totals + _WORD_WEIGHT)

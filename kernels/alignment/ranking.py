@@ -30,7 +30,12 @@ def ranking_scores(ranks: Ints, judgements: Ints, offsets: Ints) -> dict[str, fl
 def word_overlap(text: Questions) -> Floats:
     """How many of its question's distinct words each candidate has, whatever their case."""
     asked, offered = (
-        [{word.lower() for word in side.words[start:end] if any(map(str.isalnum, word))} for start, end in pairwise(side.offsets)]
+        [
+            {word.lower() for word in side.words[start:end] if any(map(str.isalnum, word))}
+            for start, end in pairwise(side.offsets)
+        ]
         for side in (text.questions, text.candidates)
     )
-    return np.array([len(asked[question] & words) for question, words in zip(owners(text.offsets), offered, strict=True)], float)
+    return np.array(
+        [len(asked[question] & words) for question, words in zip(owners(text.offsets), offered, strict=True)], float
+    )

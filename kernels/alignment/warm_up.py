@@ -2,14 +2,33 @@
 
 from pathlib import Path
 
-from lateen.data.alignment import Bitext
+import numpy as np
+
+from lateen.data.alignment import Bitext, Senses
 from lateen.data.formats.text import read_tokenized
+from lateen.data.grammar import DMV, View
+from lateen.data.reading import Reading
 from lateen.data.treebank import Treebank
-from lateen.kernels.alignment.model1 import model_1
-from lateen.kernels.alignment.word_aligner import align_words
+from lateen.kernels import alignment
+
+_TEXT = Treebank(list(read_tokenized(Path(), [(1, "a b")])))
+_BITEXT, _HEADS = Bitext.of(_TEXT, _TEXT), np.array([2, 0], np.int32)
 
 
-def load_kernels() -> None:
-    text = Treebank(list(read_tokenized(Path(), [(1, "a b")])))
-    bitext = Bitext.of(text, text)
-    align_words(bitext, [model_1(bitext, 1)] * 2, 1)
+def load_kernels() -> list[Senses]:
+    """Those of the word aligners."""
+    return alignment.align_words(_BITEXT, [alignment.model_1(_BITEXT, 1)] * 2, 1)
+
+
+def load_tree_kernels() -> None:
+    forward, backward = load_kernels()
+    alignment.align_trees(_BITEXT, _HEADS, _HEADS, forward, backward, steps=0)
+
+
+def load_projection_kernels() -> None:
+    forward, backward = load_kernels()
+    corpus, guide = (
+        Reading("induced").corpus(_TEXT),
+        alignment.guide_of(_BITEXT, _HEADS, forward, backward, _HEADS >= 0),
+    )
+    alignment.project(alignment.synchronous_start(corpus), View(corpus), guide, DMV, steps=1)

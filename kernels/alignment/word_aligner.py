@@ -5,12 +5,11 @@ from itertools import pairwise
 import numpy as np
 
 from lateen.data.alignment import Bitext, Senses, Side
-from lateen.data.arrays import Floats, Ints, owners, positions
+from lateen.data.arrays import Floats, Ints, positions
 from lateen.kernels.alignment.agreement import agreed
 from lateen.kernels.alignment.jumps import REACH, jump_weights, pooled, sum_over_jumps
 from lateen.kernels.alignment.lexicon import Lexicon
 from lateen.kernels.em import Step, climb
-from lateen.kernels.jit import kernel
 from lateen.kernels.monitor import Monitor
 from lateen.kernels.threads import in_threads
 

@@ -1,8 +1,34 @@
-"""The networks that align a parallel text."""
+"""The networks that align a parallel text, and that project a grammar over it."""
 
-from lateen.data.alignment import Bitext
-from lateen.workflows.alignment.operators import model_1, swapped, symmetrise_links, word_aligner
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from lateen.data.alignment import CONFIGURATIONS, Bitext
+from lateen.data.corpus import MAX_WORDS
+from lateen.data.grammar import Model
+from lateen.workflows.alignment.operators import (
+    guide,
+    guided_em,
+    model_1,
+    projected_arcs,
+    swapped,
+    symmetrise_links,
+    tree_aligner,
+    word_aligner,
+)
+from lateen.workflows.grammar.operators import soft_em
+from lateen.workflows.grammar.text import Text
 from lateen.workflows.stages import Stage, source
+
+PROJECTED = Model("projected", "both", complete=True, across=True, valence=True, smoothing=0.2)
+"""Source trees give enough evidence for a finer model than text alone does."""
+_IMPUTING_STEPS = 10
+
+
+class Alignment(NamedTuple):
+    links: Stage
+    directions: list[Stage]
 
 
 def model_1_senses(bitext: Stage) -> list[Stage]:
@@ -14,7 +40,38 @@ def word_senses(bitext: Stage) -> Stage:
     return word_aligner(bitext, model_1_senses(bitext))
 
 
-def word_links(bitext: Bitext) -> Stage:
+def word_links(bitext: Bitext | Stage) -> Stage:
     """The `Links` of a parallel text, with no need of trees."""
-    text = source(bitext, "bitext")
+    text = bitext if isinstance(bitext, Stage) else source(bitext, "bitext")
     return symmetrise_links(text, word_senses(text)).named("word links")
+
+
+def tree_links(bitext: Stage, heads: Sequence[Stage], allowed: Sequence[str] = CONFIGURATIONS) -> Alignment:
+    """Fork the word aligner's senses into a quasi-synchronous model for each direction, and join their links."""
+    senses = word_senses(bitext)
+    directions = [
+        tree_aligner(bitext, heads, senses, name == "backward", allowed).named(f"{name} EM")
+        for name in ("forward", "backward")
+    ]
+    return Alignment(symmetrise_links(bitext, directions).named("links"), directions)
+
+
+@dataclass(frozen=True)
+class Projection:
+    """Ways to learn counts for the target from a parsed source."""
+
+    bitext: Stage
+    source_heads: Stage
+    words: Stage
+    """Which of the bitext's target tokens are the words of `text`."""
+    text: Text
+
+    def quasi_synchronous(self, allowed: Sequence[str] = CONFIGURATIONS) -> Stage:
+        senses = guide(self.bitext, self.source_heads, word_senses(self.bitext), self.words)
+        return guided_em(self.text.raw(MAX_WORDS), senses, PROJECTED, allowed).named("quasi-synchronous EM")
+
+    def hard(self, whole_trees: bool) -> Stage:
+        """Count the trees that links fix entirely; or keep every projected arc, and let EM impute the others."""
+        links = word_links(self.bitext)
+        view = projected_arcs(self.text.raw(MAX_WORDS), self.bitext, self.source_heads, links, self.words, whole_trees)
+        return soft_em(self.text.nothing, view, PROJECTED, 1 if whole_trees else _IMPUTING_STEPS, None)

@@ -1,9 +1,13 @@
-"""The operators of alignment. A stage for both directions holds a list, which begins with the one for the target."""
+"""The operators of alignment. A value for both directions is a list, which begins with the one for the target."""
 
-from lateen.data.alignment import Bitext, Links, Senses
+from lateen.data.alignment import CONFIGURATIONS, Bitext, Links, Senses
+from lateen.data.alignment.projection import Guide, ProjectionCounts
+from lateen.data.alignment.questions import Questions, Ranker
+from lateen.data.arrays import Bools, Floats, Ints
+from lateen.data.grammar import Counts, Model, View
 from lateen.kernels import alignment
 from lateen.kernels.monitor import Monitor
-from lateen.workflows.stages import inline, join, optimizer
+from lateen.workflows.stages import inline, join, optimizer, transform
 
 
 @inline
@@ -23,7 +27,60 @@ def word_aligner(bitext: Bitext, start: list[Senses], *, monitor: Monitor) -> li
     return alignment.align_words(bitext, start, monitor=monitor)
 
 
-@join
+@optimizer
+def tree_aligner(
+    bitext: Bitext, heads: list[Ints], start: list[Senses], backward: bool, allowed: list[str], *, monitor: Monitor
+) -> Senses:
+    """Quasi-synchronous EM in one direction, given the source's and the target's heads."""
+    ours, theirs = int(backward), 1 - backward
+    text = bitext.swapped() if backward else bitext
+    found = alignment.align_trees(
+        text, heads[ours], heads[theirs], start[ours], start[theirs], allowed, monitor=monitor
+    )
+    uses = dict(zip(CONFIGURATIONS, found.uses.tolist(), strict=True))
+    monitor.note(cross_entropy=found.cross_entropy, uses=uses, impossible=found.impossible)
+    return found.senses
+
+
+@join(version=2)
 def symmetrise_links(bitext: Bitext, directions: list[Senses]) -> Links:
     """The links that are likely enough, on the mean of both directions."""
     return alignment.symmetrised(bitext, directions[0], directions[1])
+
+
+@transform
+def guide(bitext: Bitext, source_heads: Ints, senses: list[Senses], words: Bools) -> Guide:
+    """The source's trees, and a few senses for each of the target's `words`."""
+    return alignment.guide_of(bitext, source_heads, senses[0], senses[1], words)
+
+
+@optimizer
+def guided_em(view: View, senses: Guide, model: Model, allowed: list[str], *, monitor: Monitor) -> ProjectionCounts:
+    """Quasi-synchronous EM over the target's trees and senses."""
+    return alignment.project(alignment.synchronous_start(view.corpus), view, senses, model, allowed, monitor=monitor)
+
+
+@inline
+def monolingual(counts: ProjectionCounts) -> Counts:
+    return counts.grammar
+
+
+@transform
+def projected_arcs(
+    view: View, bitext: Bitext, source_heads: Ints, links: Links, words: Bools, whole_trees: bool
+) -> View:
+    """A view whose known heads are those that one-to-one links carry over."""
+    heads = alignment.projected_heads(bitext, source_heads, links, words)
+    return View(alignment.with_heads(view.corpus, heads, whole_trees), view.prior, "none")
+
+
+@optimizer
+def ranker_em(text: Questions, correct: Bools, lexical: bool, *, monitor: Monitor) -> Ranker:
+    """EM on the probability of each question given its correct answers."""
+    return alignment.train_ranker(text, correct, lexical, monitor=monitor)
+
+
+@transform
+def score_answers(ranker: Ranker, text: Questions) -> Floats:
+    """log p(question | candidate)."""
+    return alignment.answer_scores(ranker, text)

@@ -1,0 +1,130 @@
+"""What a run of `Align` tells: its summary, and its report."""
+
+from __future__ import annotations
+
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from lateen.data.alignment import CONFIGURATIONS, Links
+from lateen.workflows.alignment.bitext_job import SIDES, input_lines
+from lateen.workflows.reports.builder import Report, printable, render
+from lateen.workflows.reports.network import describe_network
+from lateen.workflows.reports.nodes import nodes_of
+from lateen.workflows.reports.trees import storeys
+from lateen.workflows.stages import Store
+
+if TYPE_CHECKING:
+    from lateen.workflows.alignment.align import Align
+
+_PAIRS_SHOWN, _BEST_LENGTH = 6, 12
+_LETTER, _GAP, _STOREY, _BETWEEN = 8, 16, 12, 100
+"""In pixels: a letter's width, the gap between words, an arc's rise over the one below, and the links' band."""
+
+
+def summary_of(scores: dict[str, Any]) -> str:
+    allowed = scores.get("configurations", CONFIGURATIONS)
+    restriction = f", with only {', '.join(allowed)}" if len(allowed) < len(CONFIGURATIONS) else ""
+    lines = [f"Align: {scores['links']:,} links in {scores['pairs']:,} pairs; {scores['aligner']}{restriction}"]
+    if "error_rate" in scores:
+        shown = {
+            name: "n/a" if value is None else f"{value:.1f}"
+            for name, value in scores.items()
+            if name.endswith(("precision", "recall", "rate"))
+        }
+        lines.append(f"Error rate {shown['error_rate']} (precision {shown['precision']}, recall {shown['recall']})")
+        if (scores["sure_precision"], scores["possible_recall"]) != (scores["precision"], scores["recall"]):
+            lines.append(
+                f"Precision on sure links alone {shown['sure_precision']}; recall of possible links too {shown['possible_recall']}"
+            )
+        if baselines := [row for row in scores["table"][:3] if row["error_rate"] is not None]:
+            lines.append("Baselines: " + ", ".join(f"{row['model']} {row['error_rate']:.1f}" for row in baselines))
+    return "\n".join(lines + input_lines(scores))
+
+
+def alignment_report(job: Align, store: Store, links: Links, scores: dict[str, Any]) -> Report:
+    report = Report("Lateen: Align")
+    report.code(summary_of(scores))
+    if scores["table"]:
+        report.heading("Allowing more configurations")
+        report.text(
+            "The synchronous model has NULL and parent-child alone, and each row after it allows one configuration "
+            "more. Cross-entropy is in bits per token, as the mean of both directions. The quasi-synchronous models "
+            "are also given the trees and the word classes of the side that they generate, so compare them only with "
+            "each other." + ("" if job.gold_links else " For error rates, give --gold.")
+        )
+        columns = ("model", "cross_entropy", "links", "precision", "recall", "error_rate")
+        report.table(
+            [{name.replace("_", " "): row[name] for name in columns if name in row} for row in scores["table"]]
+        )
+    if "uses" in scores:
+        report.heading("How the trees correspond")
+        report.text("The percentage of arcs in each configuration, among those whose head is linked.")
+        generated = zip(SIDES[::-1], scores["uses"].values(), strict=True)
+        report.table(
+            [
+                {"arcs of": side} | {name: 100 * count / (sum(uses.values()) or 1) for name, count in uses.items()}
+                for side, uses in generated
+            ],
+            digits=1,
+        )
+    _describe_pairs(report, job, store, links)
+    describe_network(report, nodes_of(store, [job.chosen.links]))
+    return report
+
+
+def _describe_pairs(report: Report, job: Align, store: Store, links: Links) -> None:
+    """Some pairs that are chosen by their length alone."""
+    report.heading("Aligned pairs")
+    legend = " Wrong links are red, and sure links that were missed are dashed." if job.gold_links else ""
+    report.text(f"The source is above, and the target below.{legend}")
+    sides = [job.sides[side].take(job.kept) for side in SIDES]
+    heads = [store.value(trees.heads) for trees in job.trees.values()] or [
+        np.full(side.offsets[-1], -1) for side in sides
+    ]
+    lengths = np.maximum(*(np.diff(side.offsets) for side in sides))
+    for number in np.sort(np.argsort(abs(lengths - _BEST_LENGTH), kind="stable")[:_PAIRS_SHOWN]):
+        pair = int(job.kept[number])
+        trees = [
+            (side.sentences[number].forms, tree[side.offsets[number] : side.offsets[number + 1]].tolist())
+            for side, tree in zip(sides, heads, strict=True)
+        ]
+        with report.folded(f"Pair {pair + 1}", unfolded=True):
+            report.drawing(_drawn(trees, _verdicts(links, job.gold_links, pair)))
+
+
+def _verdicts(links: Links, gold: Links | None, pair: int) -> dict[tuple[int, int], str]:
+    if not gold:
+        return dict.fromkeys(links.of_pair(pair), "link")
+    sure = dict(zip(gold.of_pair(pair), gold.sure[gold.offsets[pair] :], strict=False))
+    missed = {link: "missed" for link in sure if sure[link]}
+    return missed | {link: "link" if link in sure else "wrong" for link in links.of_pair(pair)}
+
+
+def _drawn(trees: list[tuple[Any, list[int]]], links: dict[tuple[int, int], str]) -> str:
+    """The source's tree above its words, the target's below its own, and the links between."""
+    sizes = [
+        [_LETTER * (len(word) if word.isascii() else len(word.encode()) * 2 // 3 + 2) + _GAP for word in words]
+        for words, _ in trees
+    ]
+    width, levels = max(map(sum, sizes)), [storeys(heads) for _, heads in trees]
+    heights = [_STOREY * max(storey.values(), default=0) + 20 for storey in levels]
+    rows = []
+    for side, (words, heads) in enumerate(trees):
+        indent = (width - sum(sizes[side])) // 2
+        xs = [indent + end - size // 2 for end, size in zip(accumulate(sizes[side]), sizes[side], strict=True)]
+        arcs = [
+            (xs[heads[child] - 1 if heads[child] else child], xs[child], _STOREY * level)
+            for child, level in levels[side].items()
+        ]
+        rows.append(
+            {
+                "y": heights[0] + side * _BETWEEN,
+                "way": 2 * side - 1,
+                "xs": xs,
+                "words": list(map(printable, words)),
+                "arcs": arcs,
+            }
+        )
+    return render("pair.svg", rows=rows, links=links, width=width, height=sum(heights) + _BETWEEN)

@@ -1,0 +1,83 @@
+"""The options, the reading and the trees that jobs on a parallel text share."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lateen.data import records
+from lateen.data.alignment import CONFIGURATIONS, MAX_ALIGNED, Bitext, alignable, read_bitext
+from lateen.data.alignment.configurations import configurations_named
+from lateen.data.errors import InputError
+from lateen.data.treebank import Treebank
+from lateen.workflows.alignment.trees import SideTrees, induced_heads, parsed_heads
+from lateen.workflows.corpus_job import ReadingJob
+from lateen.workflows.grammar.priors import PRIOR_HELP
+from lateen.workflows.stages import Stage, scope, source
+from lateen.workflows.stages.options import text_option
+
+SIDES = ("source", "target")
+MODEL_HELP = "A grammar.npz or parser.npz for the {} sentences that have no tree. Default: induce a grammar."
+
+
+class BitextJob(ReadingJob):
+    source = text_option("", "The source side: treebank files, or tokenised text with a sentence a line.")
+    target = text_option("", "Its translation, sentence for sentence.")
+    source_model = text_option("", MODEL_HELP.format("source"))
+    configurations = text_option(
+        "all",
+        f"all (the default), synchronous, or a comma list of {', '.join(CONFIGURATIONS)}; no-NAME leaves one out.",
+    )
+    prior = text_option("auto", PRIOR_HELP)
+
+    @cached_property
+    def sides(self) -> dict[str, Treebank]:
+        if not (self.source and self.target):
+            raise InputError(f"{self.task_family} needs --source and --target, the two sides of a parallel text")
+        files = self.input_files(self.source), self.input_files(self.target)
+        return dict(zip(SIDES, read_bitext(*files, self.format, self.encoding), strict=True))
+
+    @cached_property
+    def kept(self) -> np.ndarray:
+        """The numbers of the pairs that can be aligned."""
+        return np.flatnonzero(alignable(*self.sides.values()))
+
+    @cached_property
+    def bitext(self) -> Stage:
+        return source(Bitext.of(self.sides["source"], self.sides["target"], self.tags), "bitext")
+
+    @cached_property
+    def allowed(self) -> list[str]:
+        return configurations_named(self.configurations)
+
+    def trees_of(self, side: str, model: str) -> SideTrees:
+        """The file's trees, and for the sentences that lack one, those of a model that is named or induced."""
+        treebank = self.sides[side].take(self.kept)
+        loaded = records.load_with_notes(path := self.input_files(model)[0])[0] if model else None
+
+        def fill(lacking: Treebank) -> Stage:
+            with scope(f"{side} trees"):
+                return parsed_heads(loaded, path, lacking) if model else induced_heads(self, treebank, lacking)
+
+        return SideTrees.of(treebank, fill, "parsed" if model else "induced")
+
+    def pair_counts(self) -> dict[str, int]:
+        shorter, longer = np.sort([np.diff(side.offsets) for side in self.sides.values()], axis=0)
+        too_long = (shorter > 0) & (longer > MAX_ALIGNED)
+        return {"pairs": len(shorter), "empty": int((shorter == 0).sum()), "too_long": int(too_long.sum())}
+
+
+def input_lines(scores: dict[str, Any]) -> list[str]:
+    """What a summary says of the trees, and of the pairs that lost something."""
+    origins = [
+        f"{side} " + ", ".join(f"{count:,} {origin}" for origin, count in counts.items() if count)
+        for side, counts in scores["trees"].items()
+    ]
+    losses = {
+        "empty": "Pairs with an empty side, which have no links",
+        "too_long": f"Pairs with over {MAX_ALIGNED} tokens on a side, which have no links",
+        "cycles": "Pairs with a cycle in a tree, whose syntax is not used",
+        "impossible": "Pairs that these configurations cannot align, in the direction with more",
+    }
+    lines = [f"Trees: {'; '.join(origins)}"] if origins else []
+    return lines + [f"{text}: {scores[name]:,}" for name, text in losses.items() if scores.get(name)]

@@ -1,0 +1,136 @@
+"""The task that ranks candidate answers by the probability of their question."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lateen.data.alignment.questions import UNJUDGED, Questions, read_questions
+from lateen.data.arrays import Floats, Ints, owners, positions
+from lateen.data.errors import InputError
+from lateen.kernels import alignment as kernels
+from lateen.workflows.alignment.operators import ranker_em, score_answers
+from lateen.workflows.reports.builder import Report
+from lateen.workflows.reports.network import describe_network
+from lateen.workflows.reports.nodes import nodes_of
+from lateen.workflows.reports.tables import csv_text
+from lateen.workflows.stages import Job, Results, Stage, Store, scope, source
+from lateen.workflows.stages.options import choice_option, text_option
+
+_MODELS = ("lexical", "base")
+_QUESTIONS_SHOWN, _ANSWERS_SHOWN = 8, 3
+
+
+class RankAnswers(Job):
+    """Learn how answers turn into their questions, and rank candidate sentences."""
+
+    corpus = text_option("", "Questions to learn from, as JSON lines, with their correct candidates marked.")
+    test = text_option("", "Questions whose candidates to rank, and to score if they are marked. Default: the corpus.")
+    model = choice_option("lexical", _MODELS, "The model that orders ranking.csv. Both are scored.")
+    encoding = text_option("utf-8", "The encoding of the input files. Default: utf-8.")
+
+    writes = ("ranking.csv",)
+
+    @cached_property
+    def training(self) -> tuple[Questions, Ints]:
+        if not self.corpus:
+            raise InputError("RankAnswers needs --corpus, a file of questions with their correct answers")
+        text, judgements = read_questions(self.input_files(self.corpus), self.encoding)
+        if not (judgements == 1).any():
+            raise InputError(
+                f'{self.corpus}: no candidate is marked "correct": true, so there is nothing to learn from'
+            )
+        return text, judgements
+
+    @cached_property
+    def tested(self) -> tuple[Questions, Ints]:
+        return read_questions(self.input_files(self.test), self.encoding) if self.test else self.training
+
+    def goals(self) -> Sequence[Stage]:
+        training, test, goals = source(self.training[0], "questions"), source(self.tested[0], "test questions"), []
+        for name in _MODELS:
+            with scope(f"{name} model"):
+                goals.append(score_answers(ranker_em(training, self.training[1] == 1, name == "lexical"), test))
+        return goals
+
+    def warm_up(self) -> None:
+        kernels.load_tree_kernels()
+
+    def results(self, store: Store) -> Results:
+        import pandas as pd
+
+        text, judgements = self.tested
+        values = {name: store.value(stage) for name, stage in zip(_MODELS, self.planned, strict=True)}
+        ranks = {
+            name: kernels.ranks_of(scores, text.offsets, self.seed)
+            for name, scores in (values | {"word overlap": kernels.word_overlap(text)}).items()
+        }
+        figures = {name: kernels.ranking_scores(ranks[name], judgements, text.offsets) for name in ranks}
+        scores = {
+            "task": self.task_family,
+            "model": self.model,
+            "training_pairs": int((self.training[1] == 1).sum()),
+            "held_out": bool(self.test),
+            "ranked": {"questions": len(text.ids), "candidates": len(judgements)},
+            "treeless": int(text.questions.treeless.sum() + text.candidates.treeless.sum()),
+            **figures[self.model],
+            "comparison": figures,
+        }
+        rows = _rows(text, judgements, ranks[self.model], values[self.model])
+        report = _report(scores, rows)
+        describe_network(report, nodes_of(store, self.planned))
+        return Results(_summary(scores), scores, report, {"ranking.csv": csv_text(pd.DataFrame(rows))})
+
+
+def _rows(text: Questions, judgements: Ints, ranks: Ints, scores: Floats) -> list[dict[str, Any]]:
+    questions, places = owners(text.offsets), positions(text.offsets)
+    return [
+        {
+            "id": text.ids[questions[number]],
+            "rank": int(ranks[number]),
+            "candidate": int(places[number]),
+            "log_probability": float(scores[number]),
+            "correct": "" if judgements[number] == UNJUDGED else str(judgements[number]),
+            "question": text.questions.text(questions[number]),
+            "sentence": text.candidates.text(number),
+        }
+        for number in np.lexsort((ranks, questions))
+    ]
+
+
+def _summary(scores: dict[str, Any]) -> str:
+    ranked = scores["ranked"]
+    lines = [
+        f"RankAnswers: learned from {scores['training_pairs']:,} correct answers; "
+        f"ranked {ranked['candidates']:,} candidates for {ranked['questions']:,} questions"
+        + ("" if scores["held_out"] else " of the training text")
+    ]
+    if scores["questions"]:
+        lines.append(f"Over the {scores['questions']:,} questions with both correct and incorrect candidates:")
+        lines += [
+            f"  {name + ' model' * (name in _MODELS):<14} mean average precision {row['map']:.3f}, mean reciprocal rank {row['mrr']:.3f}"
+            for name, row in scores["comparison"].items()
+        ]
+    else:
+        lines.append("No question has both correct and incorrect candidates, so nothing is scored")
+    if scores["treeless"]:
+        lines.append(f"Sentences with no tree or a cycle, whose syntax is not used: {scores['treeless']:,}")
+    return "\n".join(lines)
+
+
+def _report(scores: dict[str, Any], rows: list[dict[str, Any]]) -> Report:
+    report = Report("Lateen: RankAnswers")
+    report.code(_summary(scores))
+    report.heading("The best answers to the first questions")
+    for start in [number for number, row in enumerate(rows) if row["rank"] == 1][:_QUESTIONS_SHOWN]:
+        best = [row for rank, row in enumerate(rows[start : start + _ANSWERS_SHOWN], 1) if row["rank"] == rank]
+        with report.folded(rows[start]["question"], unfolded=True):
+            report.table(
+                [
+                    {name.replace("_", " "): row[name] for name in ("rank", "log_probability", "correct", "sentence")}
+                    for row in best
+                ],
+                1,
+            )
+    return report

@@ -1,0 +1,88 @@
+"""Trees for one side of a parallel text: from its file, from a model that the user names, or induced."""
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lateen.data import tagsets
+from lateen.data.alignment import sound_heads
+from lateen.data.arrays import Bools, Ints, owners
+from lateen.data.corpus import Corpus
+from lateen.data.errors import InputError
+from lateen.data.grammar import DBM3, Grammar
+from lateen.data.reading import Reading
+from lateen.data.treebank import NO_HEAD, Treebank
+from lateen.workflows.grammar.operators import consensus, harmonic, parse, soft_em
+from lateen.workflows.grammar.parsed_text import check_tags
+from lateen.workflows.grammar.priors import choose_prior
+from lateen.workflows.grammar.text import Text
+from lateen.workflows.stages import Stage, inline, source
+
+
+def induce(text: Text) -> list[Stage]:
+    return [soft_em(harmonic(text.split(15)), text.split(15), DBM3, 30)]
+
+
+class SideTrees(NamedTuple):
+    heads: Stage
+    """For every token; NO_HEAD throughout a sentence with a cycle."""
+    cyclic: Bools
+    origins: dict[str, int]
+    """How many sentences have their tree from where."""
+
+    @classmethod
+    def of(cls, treebank: Treebank, fill: Callable[[Treebank], Stage], origin: str) -> "SideTrees":
+        """`fill` gives the heads of the sentences in which some token has none."""
+        sentences, heads = owners(treebank.offsets), sound_heads(treebank)
+        lacking, unsound = (
+            np.bincount(sentences[column == NO_HEAD], minlength=len(treebank)) > 0
+            for column in (treebank.given_heads, heads)
+        )
+        stage = source(heads, "heads")
+        if lacking.any():
+            stage = merged_heads(stage, lacking[sentences], fill(treebank.take(np.flatnonzero(lacking))))
+        return cls(stage, unsound & ~lacking, {"given": int((~lacking).sum()), origin: int(lacking.sum())})
+
+
+@inline
+def merged_heads(given: Ints, lacking: Bools, found: Ints) -> Ints:
+    heads = given.copy()
+    heads[lacking] = found
+    return heads
+
+
+@inline
+def token_heads(parsed: list, offsets: Ints, is_mark: Bools) -> Ints:
+    from lateen.kernels.trees import with_punctuation
+
+    return with_punctuation(parsed[0], offsets, is_mark)
+
+
+def parsed_heads(model: Any, path: Path, treebank: Treebank) -> Stage:
+    if not isinstance(model, Grammar):
+        raise InputError(f"{path}: holds a {type(model).__name__}, not a grammar or a trained parser")
+    corpus = model.reading.corpus(treebank)
+    check_tags(model.members[0].categories, corpus, treebank)
+    return _heads_by(source(model, "grammar"), model.reading, corpus, treebank)
+
+
+def induced_heads(job: Any, whole: Treebank, treebank: Treebank) -> Stage:
+    """The grammar is induced from the `whole` side, without its trees."""
+    reading = Reading.suited_to(whole, job.tags, job.marks)
+    text = text_of(job, whole, reading, reading.corpus(whole))
+    grammar = consensus(induce(text), reading, text.prior).named("grammar")
+    return _heads_by(grammar, reading, reading.corpus(treebank), treebank)
+
+
+def text_of(job: Any, treebank: Treebank, reading: Reading, corpus: Corpus) -> Text:
+    untagged = reading.tags == "induced"
+    tags = Counter([] if untagged else tagsets.tag_column(treebank, reading.tags))
+    text = Text.of(corpus, choose_prior(job.prior, tags, job.input_files, job.encoding), job.seed, untagged)
+    return text.in_classes() if untagged else text
+
+
+def _heads_by(grammar: Stage, reading: Reading, corpus: Corpus, treebank: Treebank) -> Stage:
+    return token_heads(parse(grammar, corpus, False), treebank.offsets, reading.punctuation(treebank))
