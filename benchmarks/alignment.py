@@ -1,6 +1,6 @@
 """Error rate and CPU time of `Align` beside eflomal (`pip install eflomal`), on a text with gold links.
 
-    python benchmarks/alignment.py SOURCE TARGET GOLD
+python benchmarks/alignment.py SOURCE TARGET GOLD
 """
 
 import resource
@@ -48,7 +48,9 @@ def main(source: str, target: str, gold: str, skip: int) -> None:
 
     def after_skip(links: Links) -> Links:
         kept = owners(links.offsets) >= skip
-        return Links.of(len(links), owners(links.offsets)[kept], links.source[kept], links.target[kept], links.sure[kept])
+        return Links.of(
+            len(links), owners(links.offsets)[kept], links.source[kept], links.target[kept], links.sure[kept]
+        )
 
     def show(name: str, links: Links, seconds: float) -> None:
         scores, later = alignment.link_scores(links, truth), alignment.link_scores(after_skip(links), after_skip(truth))
@@ -61,12 +63,16 @@ def main(source: str, target: str, gold: str, skip: int) -> None:
         for side, text in zip("st", sides, strict=True):
             lines = (" ".join("_".join(form.lower().split()) for form in one.forms) + "\n" for one in text.sentences)
             (folder / side).write_text("".join(lines), "utf-8")
-        seconds = cpu_seconds([BIN / "eflomal-align", *(part for file in "stfr" for part in (f"-{file}", folder / file))])
+        seconds = cpu_seconds(
+            [BIN / "eflomal-align", *(part for file in "stfr" for part in (f"-{file}", folder / file))]
+        )
         show("eflomal, union", union([read_links([folder / file], *sides) for file in "fr"]), seconds)
         for number, (label, options) in enumerate(SETTINGS.items()):
             out = folder / str(number)
             files = ["--source", source, "--target", target, "--out", out, "--store", out / "store"]
-            seconds = cpu_seconds([BIN / "luigi", "--module", "lateen.workflows", "Align", *files, *options, "--local-scheduler"])
+            seconds = cpu_seconds(
+                [BIN / "luigi", "--module", "lateen.workflows", "Align", *files, *options, "--local-scheduler"]
+            )
             show(label, read_links([out / "links.txt"], *sides), seconds)
 
 

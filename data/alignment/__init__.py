@@ -3,7 +3,7 @@
 from lateen.data.alignment.bitext import MAX_ALIGNED, Bitext, Side, alignable, sound_heads
 from lateen.data.alignment.configurations import CONFIGURATIONS, SYNCHRONOUS
 from lateen.data.alignment.links import Links, read_links
-from lateen.data.alignment.senses import NULL, UNUSED, Senses
+from lateen.data.alignment.senses import NULL, UNUSED, Beliefs, Senses
 from lateen.data.alignment.sides import read_bitext
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "NULL",
     "SYNCHRONOUS",
     "UNUSED",
+    "Beliefs",
     "Bitext",
     "Links",
     "Senses",

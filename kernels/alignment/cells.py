@@ -75,6 +75,8 @@ def _likeliest(cells: Cells, posteriors: Floats, ratios: Floats) -> tuple[Ints, 
         for cell in range(start, cells.rows[row + 1]):
             rest -= posteriors[cell]
             at = min(cell - start + 1, SENSES)
+            if at == SENSES and posteriors[cell] <= kept[row, SENSES - 1]:
+                continue
             while at > 1 and kept[row, at - 1] < posteriors[cell]:
                 if at < SENSES:
                     positions[row, at], kept[row, at] = positions[row, at - 1], kept[row, at - 1]

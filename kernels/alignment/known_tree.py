@@ -27,7 +27,8 @@ class SenseTrees:
         self._heights = np.where(self.above < 0, 1, widths[self.above])
         self._arc_offsets = offsets_of(widths * self._heights)
         # Children come before their heads, and sentences stay together for the sake of the cache.
-        self._order = np.lexsort((-_depths(self.above), owners(offsets)))
+        self._sentences = owners(offsets)
+        self._order = np.argsort(self._sentences * len(heads) - _depths(self.above), kind="stable")
 
     def arcs(self) -> tuple[Ints, Ints, Ints]:
         """For each arc: its child token, the head's sense or WALL, and the index of the child's among `senses`."""
@@ -44,11 +45,10 @@ class SenseTrees:
         """An alignment's weight is the product of those of its arcs and senses."""
         inside = np.array(sense_weights, np.float64)
         layout = self.above, self._order, self.sense_offsets, self._arc_offsets
-        sentences = owners(self.offsets)
         with np.errstate(divide="ignore"):
             logs = np.log(_upward(*layout, arc_weights, inside))
-        log_totals = np.bincount(sentences, logs, len(self.offsets) - 1)
-        return Sums(log_totals, *_downward(*layout, arc_weights, inside, np.isfinite(log_totals)[sentences]))
+        log_totals = np.bincount(self._sentences, logs, len(self.offsets) - 1)
+        return Sums(log_totals, *_downward(*layout, arc_weights, inside, np.isfinite(log_totals)[self._sentences]))
 
 
 def _depths(above: Ints) -> Ints:
@@ -90,8 +90,8 @@ def _downward(
             row, total = arcs[token] + a * width, 0.0
             for b in range(width):
                 total += weights[row + b] * inside[first + b]
-            share = 1.0 if head < 0 else posteriors[senses[head] + a]
-            for b in range(width if total > 0 else 0):
-                arc_posteriors[row + b] = share * weights[row + b] * inside[first + b] / total
-                posteriors[first + b] += arc_posteriors[row + b]
+            share = (1.0 if head < 0 else posteriors[senses[head] + a]) / total
+            for b in range(width if total > 1e-300 else 0):
+                arc_posteriors[row + b] = used = share * (weights[row + b] * inside[first + b])
+                posteriors[first + b] += used
     return arc_posteriors, posteriors

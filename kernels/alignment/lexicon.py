@@ -3,8 +3,8 @@
 A link's own count is left out of its probability. Otherwise a rare word would explain whatever it was first linked to.
 """
 
+import re
 import unicodedata
-import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ _TAG_WEIGHT, _STEM_WEIGHT, _WORD_WEIGHT = 10.0, 20.0, 10.0
 """How many counts the coarser estimate is worth at each level."""
 _GRADES = 11
 _NEGLIGIBLE = 1e-3
+_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 class _Level(NamedTuple):
@@ -87,12 +88,12 @@ def likeness(first: Sequence[str], second: Sequence[str], firsts: Ints, seconds:
 
 def _letter_pairs(words: Sequence[str]) -> Ints:
     """[4, word]: each word's pairs of letters, without accents, as a set of 256 bits."""
-    masks = bytearray()
-    for word in words:
-        letters = "".join(c for c in unicodedata.normalize("NFD", f" {word} ") if not unicodedata.combining(c))
-        bits = {zlib.crc32(letters[at : at + 2].encode()) & 255 for at in range(len(letters) - 1)}
-        masks += sum(1 << bit for bit in bits).to_bytes(32, "little")
-    return np.frombuffer(masks, np.uint64).reshape(-1, 4).T.copy()
+    text = _ACCENT.sub("", unicodedata.normalize("NFD", "\0" + "\0".join(words) + "\0"))
+    letters = np.frombuffer(text.encode("utf-32-le"), np.uint32)
+    bits = (letters[:-1] * np.uint32(65599) + letters[1:]) * np.uint32(2654435761) >> np.uint32(24)
+    masks = np.zeros((len(words), 256), bool)
+    masks[np.cumsum(letters[:-1] == 0) - 1, bits] = True
+    return np.packbits(masks, axis=1).view(np.uint64).T.copy()
 
 
 @kernel
@@ -102,9 +103,15 @@ def _refine(cells: Cells, level: _Level, linked: Ints, sources: Ints, own: Float
     for link in range(len(linked)):
         counts[level.pairs[linked[link]]] += own[linked[link]]
         totals[level.source[sources[link]]] += own[linked[link]]
+    by_token, weight = totals[level.source].astype(np.float32), np.float32(level.weight)
     for row in range(len(level.rarity)):
-        shift = cells.first_source[row] - cells.rows[row]
-        for cell in range(cells.rows[row], cells.rows[row + 1]):
-            others = max(counts[level.pairs[cell]] - own[cell], 0.0) * level.rarity[row]
-            total = totals[level.source[cell + shift]] - own[cell]
-            ratios[cell] = (others + level.weight * ratios[cell]) / (total + level.weight)
+        start, end, rarity = cells.rows[row], cells.rows[row + 1], np.float32(level.rarity[row])
+        pairs, mine, total, ratio = (
+            level.pairs[start:end],
+            own[start:end],
+            by_token[cells.first_source[row] :],
+            ratios[start:end],
+        )
+        for cell in range(end - start):
+            others = max(counts[np.uint32(pairs[cell])] - mine[cell], np.float32(0))
+            ratio[cell] = (others * rarity + weight * ratio[cell]) / (total[cell] - mine[cell] + weight)

@@ -2,28 +2,25 @@
 
 import numpy as np
 
-from lateen.data.alignment import Bitext, Links, Senses
-from lateen.data.arrays import Ints, owners, positions
+from lateen.data.alignment import MAX_ALIGNED, Beliefs, Bitext, Links
+from lateen.data.arrays import owners, positions
 
 THRESHOLD = 0.4
 """The least mean of a link's two posteriors. It is under a half, so that one word can be linked to several."""
 
 
-def symmetrised(bitext: Bitext, forward: Senses, backward: Senses, threshold: float = THRESHOLD) -> Links:
+def symmetrised(bitext: Bitext, forward: Beliefs, backward: Beliefs, threshold: float = THRESHOLD) -> Links:
     """The links whose mean posterior passes the threshold. `forward` generates the target."""
-    pairs, source, target, posteriors = _candidates(bitext.target.offsets, forward, threshold)
-    other_pairs, other_target, other_source, others = _candidates(bitext.source.offsets, backward, threshold)
-    pairs, source, target = np.concatenate([[pairs, source, target], [other_pairs, other_source, other_target]], axis=1)
-    width = max(source.max(initial=0), target.max(initial=0)) + 1
-    _, first, link = np.unique((pairs * width + source) * width + target, return_index=True, return_inverse=True)
-    kept = first[np.bincount(link, np.concatenate([posteriors, others]), len(first)) > 2 * threshold]
+    source = np.concatenate([forward.positions, positions(bitext.source.offsets)[backward.tokens]])
+    target = np.concatenate([positions(bitext.target.offsets)[forward.tokens], backward.positions])
+    pairs = np.concatenate(
+        [owners(bitext.target.offsets)[forward.tokens], owners(bitext.source.offsets)[backward.tokens]]
+    )
+    _, first, link = np.unique(
+        (pairs * MAX_ALIGNED + source) * MAX_ALIGNED + target, return_index=True, return_inverse=True
+    )
+    kept = first[np.bincount(link, np.concatenate([forward.posteriors, backward.posteriors])) > 2 * threshold]
     return Links.of(len(bitext), pairs[kept], source[kept], target[kept])
-
-
-def _candidates(offsets: Ints, senses: Senses, threshold: float) -> tuple[np.ndarray, ...]:
-    tokens, slots = np.nonzero((senses.positions > 0) & (senses.posteriors > threshold / 100))
-    given = senses.positions[tokens, slots] - 1
-    return owners(offsets)[tokens], given, positions(offsets)[tokens], senses.posteriors[tokens, slots]
 
 
 def link_scores(found: Links, gold: Links) -> dict[str, float | None]:

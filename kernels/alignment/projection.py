@@ -125,7 +125,7 @@ class _WordPairs:
         self._stop = context * (n + 1) + np.where(self._own, n, theirs)[:, None]
 
     def numbers(self, codes: Codes) -> Ints:
-        """[pair, side]: the rules of one of the main chart's factors. The side that a pair is not on repeats the other."""
+        """[pair, side]: the rules of one of the main chart's factors. Only a word with itself has two sides."""
         distance = codes.by_distance[np.minimum(abs(self.head - self.other), len(codes.by_distance) - 1)]
         apart = codes.head[self.side, self.head] + codes.other[self.side, self.other] + distance
         return np.where(self._own[:, None], codes.own.T[self.head], (apart + codes.across * self._across)[:, None])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lateen.data.alignment import CONFIGURATIONS, NULL, Bitext, Senses
+from lateen.data.alignment import CONFIGURATIONS, NULL, Beliefs, Bitext, Senses
 from lateen.data.arrays import Floats, Ints, offsets_of, owners
 from lateen.data.treebank import NO_HEAD
 from lateen.kernels.alignment.agreement import support
@@ -20,7 +20,7 @@ from lateen.kernels.alignment.word_aligner import token_classes, unigram_entropy
 from lateen.kernels.em import Step, climb
 from lateen.kernels.monitor import Monitor
 
-STEPS = 5
+STEPS = 4
 _LEAST_POSTERIOR = 1e-3
 _CONTEXT_WEIGHT, _WORD_WEIGHT = 20.0, 10.0
 """How many counts the coarser estimate is worth."""
@@ -29,7 +29,7 @@ _FAR = 3
 
 
 class Aligned(NamedTuple):
-    senses: Senses
+    beliefs: Beliefs
     cross_entropy: float | None
     """Of the target's words given both trees, in bits per token, over the pairs that have an alignment."""
     uses: Floats
@@ -50,7 +50,7 @@ def align_trees(
     treeless = np.concatenate([owners(side.offsets)[heads == NO_HEAD] for side, heads in sides])
     source, target = (~np.isin(owners(side.offsets), treeless) for side, _ in sides)
     if not target.any():
-        return Aligned(start, None, np.zeros(KINDS), 0)
+        return Aligned(start.beliefs, None, np.zeros(KINDS), 0)
     kept = ((start.posteriors > _LEAST_POSTERIOR) | (start.positions == NULL)) & target[:, None]
     text = Bitext(bitext.source.only(source), bitext.target.only(target))
     trees = SenseTrees(
@@ -67,19 +67,16 @@ def align_trees(
 
     believed = start.posteriors[kept] + _LEAST_POSTERIOR
     first = trees.sum(np.ones(len(arcs.rules)), believed)
-    (rules, links), last = climb([arcs.counts(first.arcs), first.senses], evaluate, monitor, steps, None)
+    last = climb([arcs.counts(first.arcs), first.senses], evaluate, monitor, steps - 1, None)[1]["cross_entropy"]
 
     # The word aligner knows of word order and of the other direction, so it has a vote on the links.
-    ratios, votes = (
-        words.ratios(links),
-        np.where(start.positions == NULL, _NULL_SUPPORT, support(bitext, start, others)),
-    )
-    sums = trees.sum(arcs.weights(rules), np.sqrt(ratios * believed) * votes[kept])
-    senses = replace(start, posteriors=np.where(target[:, None], 0, start.posteriors), ratios=start.ratios.copy())
-    senses.posteriors[kept], senses.ratios[kept] = sums.senses, ratios
-    uses = arcs.counts(sums.arcs)[:, 0].sum(axis=(0, 2))
-    cost = last["cross_entropy"].cost if sums.senses.any() else None
-    return Aligned(senses, cost, uses, int(np.isinf(sums.log_totals).sum()))
+    rules, links = last.counts
+    votes = np.where(start.positions == NULL, _NULL_SUPPORT, support(bitext, start, others))[kept]
+    sums = trees.sum(arcs.weights(rules), np.sqrt(words.ratios(links) * believed) * votes)
+    senses = replace(start, posteriors=np.where(target[:, None], 0, start.posteriors))
+    senses.posteriors[kept] = sums.senses
+    uses, impossible = arcs.counts(sums.arcs)[:, 0].sum(axis=(0, 2)), int(np.isinf(sums.log_totals).sum())
+    return Aligned(senses.beliefs, last.cost if sums.senses.any() else None, uses, impossible)
 
 
 class _Arcs:

@@ -22,7 +22,7 @@ def load_kernels() -> list[Senses]:
 
 def load_tree_kernels() -> None:
     forward, backward = load_kernels()
-    alignment.align_trees(_BITEXT, _HEADS, _HEADS, forward, backward, steps=0)
+    alignment.align_trees(_BITEXT, _HEADS, _HEADS, forward, backward, steps=1)
 
 
 def load_projection_kernels() -> None:

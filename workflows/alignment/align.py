@@ -10,7 +10,7 @@ from lateen.kernels import grammar
 from lateen.workflows.alignment.align_report import alignment_report, summary_of
 from lateen.workflows.alignment.bitext_job import MODEL_HELP, SIDES, BitextJob
 from lateen.workflows.alignment.networks import Alignment, model_1_senses, tree_links, word_links
-from lateen.workflows.alignment.operators import symmetrise_links
+from lateen.workflows.alignment.operators import beliefs, symmetrise_links
 from lateen.workflows.alignment.trees import SideTrees
 from lateen.workflows.stages import Results, Stage, Store, scope
 from lateen.workflows.stages.options import choice_option, flag_option, text_option
@@ -56,7 +56,7 @@ class Align(BitextJob):
     def _without_trees(self) -> dict[str, Alignment]:
         first, second = model_1_senses(self.bitext), word_links(self.bitext)
         return {
-            "Model 1": Alignment(symmetrise_links(self.bitext, first).named("Model 1 links"), first),
+            "Model 1": Alignment(symmetrise_links(self.bitext, beliefs(first)).named("Model 1 links"), first),
             "word aligner": Alignment(second, second.needs()),
         }
 

@@ -18,6 +18,7 @@ from lateen.workflows.stages import Store
 if TYPE_CHECKING:
     from lateen.workflows.alignment.align import Align
 
+_SCORES = ("precision", "recall", "error_rate", "sure_precision", "possible_recall")
 _PAIRS_SHOWN, _BEST_LENGTH = 6, 12
 _LETTER, _GAP, _STOREY, _BETWEEN = 8, 16, 12, 100
 """In pixels: a letter's width, the gap between words, an arc's rise over the one below, and the links' band."""
@@ -28,16 +29,11 @@ def summary_of(scores: dict[str, Any]) -> str:
     restriction = f", with only {', '.join(allowed)}" if len(allowed) < len(CONFIGURATIONS) else ""
     lines = [f"Align: {scores['links']:,} links in {scores['pairs']:,} pairs; {scores['aligner']}{restriction}"]
     if "error_rate" in scores:
-        shown = {
-            name: "n/a" if value is None else f"{value:.1f}"
-            for name, value in scores.items()
-            if name.endswith(("precision", "recall", "rate"))
-        }
-        lines.append(f"Error rate {shown['error_rate']} (precision {shown['precision']}, recall {shown['recall']})")
-        if (scores["sure_precision"], scores["possible_recall"]) != (scores["precision"], scores["recall"]):
-            lines.append(
-                f"Precision on sure links alone {shown['sure_precision']}; recall of possible links too {shown['possible_recall']}"
-            )
+        shown = {name: "n/a" if scores[name] is None else f"{scores[name]:.1f}" for name in _SCORES}
+        lines.append("Error rate {error_rate} (precision {precision}, recall {recall})".format_map(shown))
+        if scores["sure_precision"] != scores["precision"] or scores["possible_recall"] != scores["recall"]:
+            others = "Precision against sure links alone {sure_precision}; recall of all links {possible_recall}"
+            lines.append(others.format_map(shown))
         if baselines := [row for row in scores["table"][:3] if row["error_rate"] is not None]:
             lines.append("Baselines: " + ", ".join(f"{row['model']} {row['error_rate']:.1f}" for row in baselines))
     return "\n".join(lines + input_lines(scores))

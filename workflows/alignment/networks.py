@@ -8,6 +8,7 @@ from lateen.data.alignment import CONFIGURATIONS, Bitext
 from lateen.data.corpus import MAX_WORDS
 from lateen.data.grammar import Model
 from lateen.workflows.alignment.operators import (
+    beliefs,
     guide,
     guided_em,
     model_1,
@@ -43,7 +44,7 @@ def word_senses(bitext: Stage) -> Stage:
 def word_links(bitext: Bitext | Stage) -> Stage:
     """The `Links` of a parallel text, with no need of trees."""
     text = bitext if isinstance(bitext, Stage) else source(bitext, "bitext")
-    return symmetrise_links(text, word_senses(text)).named("word links")
+    return symmetrise_links(text, beliefs(word_senses(text))).named("word links")
 
 
 def tree_links(bitext: Stage, heads: Sequence[Stage], allowed: Sequence[str] = CONFIGURATIONS) -> Alignment:

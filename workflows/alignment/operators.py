@@ -1,6 +1,6 @@
 """The operators of alignment. A value for both directions is a list, which begins with the one for the target."""
 
-from lateen.data.alignment import CONFIGURATIONS, Bitext, Links, Senses
+from lateen.data.alignment import CONFIGURATIONS, Beliefs, Bitext, Links, Senses
 from lateen.data.alignment.projection import Guide, ProjectionCounts
 from lateen.data.alignment.questions import Questions, Ranker
 from lateen.data.arrays import Bools, Floats, Ints
@@ -21,7 +21,7 @@ def model_1(bitext: Bitext, *, monitor: Monitor) -> Senses:
     return alignment.model_1(bitext, monitor=monitor)
 
 
-@optimizer
+@optimizer(version=2)
 def word_aligner(bitext: Bitext, start: list[Senses], *, monitor: Monitor) -> list[Senses]:
     """An HMM for each direction, trained together."""
     return alignment.align_words(bitext, start, monitor=monitor)
@@ -30,7 +30,7 @@ def word_aligner(bitext: Bitext, start: list[Senses], *, monitor: Monitor) -> li
 @optimizer
 def tree_aligner(
     bitext: Bitext, heads: list[Ints], start: list[Senses], backward: bool, allowed: list[str], *, monitor: Monitor
-) -> Senses:
+) -> Beliefs:
     """Quasi-synchronous EM in one direction, given the source's and the target's heads."""
     ours, theirs = int(backward), 1 - backward
     text = bitext.swapped() if backward else bitext
@@ -39,11 +39,16 @@ def tree_aligner(
     )
     uses = dict(zip(CONFIGURATIONS, found.uses.tolist(), strict=True))
     monitor.note(cross_entropy=found.cross_entropy, uses=uses, impossible=found.impossible)
-    return found.senses
+    return found.beliefs
+
+
+@inline
+def beliefs(directions: list[Senses]) -> list[Beliefs]:
+    return [senses.beliefs for senses in directions]
 
 
 @join(version=2)
-def symmetrise_links(bitext: Bitext, directions: list[Senses]) -> Links:
+def symmetrise_links(bitext: Bitext, directions: list[Beliefs]) -> Links:
     """The links that are likely enough, on the mean of both directions."""
     return alignment.symmetrised(bitext, directions[0], directions[1])
 

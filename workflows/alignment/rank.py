@@ -108,10 +108,9 @@ def _summary(scores: dict[str, Any]) -> str:
     ]
     if scores["questions"]:
         lines.append(f"Over the {scores['questions']:,} questions with both correct and incorrect candidates:")
-        lines += [
-            f"  {name + ' model' * (name in _MODELS):<14} mean average precision {row['map']:.3f}, mean reciprocal rank {row['mrr']:.3f}"
-            for name, row in scores["comparison"].items()
-        ]
+        for name, row in scores["comparison"].items():
+            label = f"{name} model" if name in _MODELS else name
+            lines.append(f"  {label:<14} mean average precision {row['map']:.3f}, reciprocal rank {row['mrr']:.3f}")
     else:
         lines.append("No question has both correct and incorrect candidates, so nothing is scored")
     if scores["treeless"]:

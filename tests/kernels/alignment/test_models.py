@@ -48,7 +48,9 @@ def senses(bitext):
 
 def test_model_1_agrees_with_nltk():
     rng = np.random.default_rng(0)
-    source, target = ([list(rng.choice(list("abcdefgh"), rng.integers(1, 6), replace=False)) for _ in range(20)] for _ in "st")
+    source, target = (
+        [list(rng.choice(list("abcdefgh"), rng.integers(1, 6), replace=False)) for _ in range(20)] for _ in "st"
+    )
     table = IBMModel1(list(map(AlignedSent, target, source)), 4).translation_table
     found = alignment.model_1(Bitext.of(*(lines(map(" ".join, side)) for side in (source, target))), 4)
     tokens = [(word, [None, *given]) for words, given in zip(target, source, strict=True) for word in words]
@@ -75,12 +77,14 @@ def test_spelling_likeness_ignores_accents():
 def test_threads_do_not_change_the_senses(bitext, senses, monkeypatch):
     for threads in "1", "3":
         monkeypatch.setenv("LATEEN_THREADS", threads)
-        assert_array_equal(alignment.align_words(bitext, [alignment.model_1(bitext)] * 2)[0].posteriors, senses[0].posteriors)
+        assert_array_equal(
+            alignment.align_words(bitext, [alignment.model_1(bitext)] * 2)[0].posteriors, senses[0].posteriors
+        )
 
 
 def test_a_text_is_linked_to_itself_word_for_word(sample, bitext, senses):
     found = alignment.align_trees(bitext, sample.heads, sample.heads, *senses)
-    links = alignment.symmetrised(bitext, found.senses, found.senses)
+    links = alignment.symmetrised(bitext, found.beliefs, found.beliefs)
     assert links.source.tolist() == links.target.tolist() == positions(sample.offsets).tolist()
     assert found.uses[CONFIGURATIONS.index("parent-child")] > 0.99 * len(sample.heads)
 
@@ -100,18 +104,22 @@ def test_each_configuration_can_be_switched_off(sample, bitext, senses, chain, n
 
 
 def test_divergent_trees_cost_the_synchronous_model_more(sample, bitext, senses, chain):
-    free, tied = (alignment.align_trees(bitext, sample.heads, chain, *senses, allowed) for allowed in (CONFIGURATIONS, SYNCHRONOUS))
+    free, tied = (
+        alignment.align_trees(bitext, sample.heads, chain, *senses, allowed)
+        for allowed in (CONFIGURATIONS, SYNCHRONOUS)
+    )
     assert free.cross_entropy + 1 < tied.cross_entropy
     strict = alignment.align_trees(bitext, sample.heads, chain, *senses, ["parent-child"])
     assert strict.impossible > 50
-    assert np.isfinite(strict.senses.posteriors).all()
+    assert np.isfinite(strict.beliefs.posteriors).all()
 
 
 def test_a_pair_without_a_tree_keeps_the_word_aligners_senses(sample, bitext, senses, chain):
     bare = owners(sample.offsets) == 3
     found = alignment.align_trees(bitext, np.where(bare, NO_HEAD, sample.heads), chain, *senses, SYNCHRONOUS)
-    assert_array_equal(found.senses.posteriors[bare], senses[0].posteriors[bare])
-    assert not np.allclose(found.senses.posteriors[~bare], senses[0].posteriors[~bare])
+    ours, theirs = found.beliefs, senses[0].beliefs
+    assert_array_equal(ours.posteriors[bare[ours.tokens]], theirs.posteriors[bare[theirs.tokens]])
+    assert ours.posteriors.sum() < 0.95 * theirs.posteriors.sum()
 
 
 @pytest.mark.parametrize("prior", [None, read_prior(UNIVERSAL)], ids=["no prior", "prior"])
@@ -135,7 +143,7 @@ def test_projecting_a_text_on_itself_counts_its_trees(sample, bitext, senses):
     expected = grammar.CategoryChart(View(corpus)).count(heads)
     assert abs(counts.child - expected.child).sum() < 0.05 * expected.child.sum()
     assert monitor.trace[-1]["cross_entropy"] < monitor.trace[0]["cross_entropy"]
-    links = alignment.symmetrised(bitext, *senses)
+    links = alignment.symmetrised(bitext, senses[0].beliefs, senses[1].beliefs)
     assert_array_equal(alignment.projected_heads(bitext, sample.heads, links, ~is_mark), heads)
 
 
@@ -150,7 +158,9 @@ def test_ranking_scores_cover_questions_with_both_kinds_of_candidate():
     offsets, judgements = np.array([0, 4, 6, 8, 8]), np.array([1, 0, 1, -1, 1, 1, 0, 0])
     ranks = alignment.ranks_of(np.array([1.0, 3, 2, 9, 0, 1, 1, 0]), offsets)
     assert ranks.tolist() == [4, 2, 3, 1, 2, 1, 1, 2]
-    assert alignment.ranking_scores(ranks, judgements, offsets) == pytest.approx({"map": 7 / 12, "mrr": 0.5, "questions": 1})
+    assert alignment.ranking_scores(ranks, judgements, offsets) == pytest.approx(
+        {"map": 7 / 12, "mrr": 0.5, "questions": 1}
+    )
 
 
 def test_ties_do_not_follow_the_order_of_the_file():

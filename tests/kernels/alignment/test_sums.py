@@ -53,7 +53,10 @@ def test_the_sum_for_a_known_tree(seed):
     arcs, own = np.zeros(len(senses)), np.zeros(slots[-1])
     for number, heads in enumerate(forests):
         choices = list(product(*(range(*slots[token : token + 2]) for token in range(*offsets[number : number + 2]))))
-        used = [[arc_of[chosen[head - 1] if head else WALL, b] for head, b in zip(heads, chosen, strict=True)] for chosen in choices]
+        used = [
+            [arc_of[chosen[head - 1] if head else WALL, b] for head, b in zip(heads, chosen, strict=True)]
+            for chosen in choices
+        ]
         weights = arc_weights[used].prod(axis=1) * sense_weights[choices].prod(axis=1)
         assert np.exp(sums.log_totals[number]) == pytest.approx(weights.sum(), rel=1e-9, abs=0)
         shares = weights[:, None] / (weights.sum() or 1)

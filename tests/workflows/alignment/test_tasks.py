@@ -52,7 +52,9 @@ def aligned(folder):
 
 @pytest.fixture(scope="module")
 def projected(folder):
-    luigi("Project", "--source", "en.conllu", "--target", "xx.conllu", "--test", "test.conllu", "--out", "p", cwd=folder)
+    luigi(
+        "Project", "--source", "en.conllu", "--target", "xx.conllu", "--test", "test.conllu", "--out", "p", cwd=folder
+    )
     return folder / "p"
 
 
@@ -107,7 +109,10 @@ def test_missing_trees_are_parsed_or_induced(folder, projected):
     files = "--source", "xx.txt", "--target", "blind.conllu", "--target-model", "p/grammar.npz"
     luigi("Align", *files, "--no-table", "--configurations", "no-other", "--out", "m", cwd=folder)
     scores = scores_in(folder / "m")
-    assert scores["trees"] == {"source": {"given": 0, "induced": PAIRS - 1}, "target": {"given": 0, "parsed": PAIRS - 1}}
+    assert scores["trees"] == {
+        "source": {"given": 0, "induced": PAIRS - 1},
+        "target": {"given": 0, "parsed": PAIRS - 1},
+    }
     assert scores["uses"]["forward"]["other"] == 0
     links = [link.split("-") for link in (folder / "m/links.txt").read_text().split()]
     assert sum(i == j for i, j in links) > 0.95 * len(links) > 500
@@ -148,31 +153,57 @@ def question(name, order):
 
 
 def test_answers_are_ranked(tmp_path):
-    (tmp_path / "train").write_text("".join(question(f"{n}-person", [0, 1, 2]) + question(f"{n}-thing", [0]).replace("when", "why").replace("1990", "fear").replace("DATE-B", "-") for n in range(40)))
+    (tmp_path / "train").write_text(
+        "".join(
+            question(f"{n}-person", [0, 1, 2])
+            + question(f"{n}-thing", [0]).replace("when", "why").replace("1990", "fear").replace("DATE-B", "-")
+            for n in range(40)
+        )
+    )
     (tmp_path / "test").write_text("".join(question(f"{n}-other", [2, 1, 0]) for n in range(40, 50)))
     luigi("RankAnswers", "--corpus", "train", "--test", "test", "--out", "r", cwd=tmp_path)
     scores = scores_in(tmp_path / "r")
     assert scores["map"] == scores["mrr"] == 1 > scores["comparison"]["word overlap"]["map"]
     rows = list(csv.DictReader((tmp_path / "r/ranking.csv").read_text().splitlines()))
-    assert [(row["id"], row["rank"], row["candidate"]) for row in rows[:2]] == [("'=40-other", "1", "2"), ("'=40-other", "2", "1")]
+    assert [(row["id"], row["rank"], row["candidate"]) for row in rows[:2]] == [
+        ("'=40-other", "1", "2"),
+        ("'=40-other", "2", "1"),
+    ]
     (tmp_path / "unmarked").write_text(question("x", [1, 2]))
     with pytest.raises(InputError, match="nothing to learn from"):
         RankAnswers(corpus=tmp_path / "unmarked").goals()
 
 
 def test_danish_and_english(tmp_path):
-    source, target, gold = (real_data(f"alignments/cdt-da-en/{name}.gz") for name in ("da.conll", "en.conll", "da-en.align"))
+    source, target, gold = (
+        real_data(f"alignments/cdt-da-en/{name}.gz") for name in ("da.conll", "en.conll", "da-en.align")
+    )
     luigi("Align", "--source", source, "--target", target, "--gold", gold, "--out", "out", cwd=tmp_path)
     scores = scores_in(tmp_path / "out")
     rows = {row["model"]: row for row in scores["table"]}
     assert (scores["pairs"], scores["cycles"]) == (4694, 5)
-    assert scores["error_rate"] < min(14, *(rows[name]["error_rate"] for name in ("Model 1", "word aligner", "synchronous")))
+    assert scores["error_rate"] < min(
+        14, *(rows[name]["error_rate"] for name in ("Model 1", "word aligner", "synchronous"))
+    )
     assert rows["+ other"]["cross_entropy"] < rows["synchronous"]["cross_entropy"]
 
 
 def test_english_projected_on_german(tmp_path):
     source, target, test = (real_data(f"{name}.conllu.gz") for name in ("pud/en", "pud/de", "ud/de/test"))
-    luigi("Project", "--source", source, "--target", target, "--test", test, "--prior", "none", "--out", "out", cwd=tmp_path)
+    luigi(
+        "Project",
+        "--source",
+        source,
+        "--target",
+        target,
+        "--test",
+        test,
+        "--prior",
+        "none",
+        "--out",
+        "out",
+        cwd=tmp_path,
+    )
     assert scores_in(tmp_path / "out")["accuracy"]["directed"] > 68
 
 
