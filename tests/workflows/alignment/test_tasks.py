@@ -66,12 +66,12 @@ def test_align_keeps_every_line_and_counts_what_it_lost(folder, aligned):
     assert "syntax is not used: 1" in aligned.stdout
 
 
-def test_trees_improve_the_links(folder, aligned):
+def test_the_links_are_right_and_the_table_ends_with_them(folder, aligned):
     scores = scores_in(folder / "a")
     rows = {row["model"]: row for row in scores["table"]}
     assert len(rows) == 9
-    assert scores["error_rate"] == rows["+ other"]["error_rate"] < rows["word aligner"]["error_rate"]
-    assert scores["error_rate"] < 15 < rows["Model 1"]["error_rate"]
+    assert scores["error_rate"] == rows["+ other"]["error_rate"]
+    assert scores["error_rate"] < 2 < 15 < rows["Model 1"]["error_rate"]
 
 
 def test_gold_links_teach_nothing(folder, aligned):
