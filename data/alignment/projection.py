@@ -17,6 +17,13 @@ class Guide:
     weights: Floats
     """How much the word aligner believes each sense."""
 
+    def part(self, inputs: slice, words: slice) -> "Guide":
+        """For a run of inputs, and their words."""
+        sources = self.source_offsets[inputs.start : inputs.stop + 1]
+        senses = self.sense_offsets[words.start : words.stop + 1]
+        heads, kept = self.source_heads[sources[0] : sources[-1]], slice(senses[0], senses[-1])
+        return Guide(heads, sources - sources[0], self.senses[kept], senses - senses[0], self.weights[kept])
+
 
 @record
 class ProjectionCounts:

@@ -10,23 +10,15 @@ from lateen.data.arrays import Bools, Ints, offsets_of, owners, positions
 from lateen.data.corpus import Corpus
 from lateen.data.reading import word_offsets
 from lateen.data.treebank import NO_HEAD, head_indices
-from lateen.kernels.alignment.agreement import support
 
-_LEAST_POSTERIOR = 0.05
-G = dict(y=1, z=1, nul=0.5, e=0.01)
+_LEAST_POSTERIOR = 0.1
+_NULL_WEIGHT, _NULL_FLOOR = 0.25, 0.01
 
 
-def guide_of(bitext: Bitext, source_heads: Ints, senses: Senses, others: Senses, words: Bools) -> Guide:
+def guide_of(bitext: Bitext, source_heads: Ints, senses: Senses, words: Bools) -> Guide:
     """`words` are the target tokens that the corpus has. Each may be NULL, or any sense that is not too unlikely."""
     is_null = senses.positions == NULL
-    weights = (
-        np.where(
-            is_null,
-            G["nul"] * (senses.posteriors + G["e"]),
-            senses.posteriors * support(bitext, senses, others) ** G["z"],
-        )
-        ** G["y"]
-    )
+    weights = np.where(is_null, _NULL_WEIGHT * (senses.posteriors + _NULL_FLOOR), senses.posteriors)
     kept = (is_null | (senses.posteriors > _LEAST_POSTERIOR)) & words[:, None]
     offsets = offsets_of(kept.sum(axis=1)[words])
     has_words = np.diff(word_offsets(bitext.target.offsets, ~words)) > 0

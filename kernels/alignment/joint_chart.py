@@ -37,12 +37,12 @@ class Layout(NamedTuple):
 
 
 @kernel
-def sum_over_trees(layout: Layout, first: int, last: int, weights: Rules, posteriors: Rules) -> Floats:
-    """The totals of sentences `first` to `last`. Their posteriors are added to `posteriors`, unless a total is 0."""
-    totals = np.empty(last - first)
-    for sentence in range(first, last):
+def sum_over_trees(layout: Layout, weights: Rules, posteriors: Rules) -> Floats:
+    """Each sentence's total, which is 0 if out of range. The others' posteriors are added to `posteriors`."""
+    totals = np.empty(len(layout.offsets) - 1)
+    for sentence in range(len(totals)):
         nodes = layout.nodes[layout.offsets[sentence] : layout.offsets[sentence + 1] + 1]
-        totals[sentence - first] = _sentence(
+        totals[sentence] = _sentence(
             nodes - nodes[0], _part(layout, sentence, weights), _part(layout, sentence, posteriors)
         )
     return totals

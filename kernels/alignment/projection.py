@@ -23,16 +23,15 @@ from lateen.kernels.grammar.prior_factor import prior_factor
 from lateen.kernels.monitor import Monitor
 from lateen.kernels.threads import in_threads
 
-STEPS = 10
-_SHARDS = 8
-P = dict(fix=0, rest=0.02, other=0.01, null=0.3, pw=1)
+STEPS = 6
+_PAIRS_AT_ONCE = 200_000
 
 
 def synchronous_start(corpus: Corpus) -> ProjectionCounts:
     """No grammar yet, and a strong belief that arcs carry over."""
-    configurations = np.full((2, KINDS), P["rest"])
-    configurations[0, [PARENT_CHILD, UNLINKED, OTHER]] = 1, P["null"], P["other"]
-    return ProjectionCounts(Counts.empty(corpus.categories), 1000 * configurations)
+    configurations = np.full((2, KINDS), 20.0)
+    configurations[0, [PARENT_CHILD, UNLINKED, OTHER]] = 1000, 300, 10
+    return ProjectionCounts(Counts.empty(corpus.categories), configurations)
 
 
 def project(
@@ -40,10 +39,23 @@ def project(
     steps: int = STEPS, monitor: Monitor | None = None,
 ) -> ProjectionCounts:  # fmt: skip
     """`steps` steps of EM over the target's trees and senses."""
-    chart = GuidedChart(view, guide, allowed)
+    corpus = view.corpus
+    cuts = np.flatnonzero(np.diff(offsets_of(corpus.lengths**2)[:-1] // _PAIRS_AT_ONCE, prepend=-1, append=-1))
+
+    def evaluate(counts: ProjectionCounts) -> dict[str, Step]:
+        # Each batch is laid out anew at every step, so that memory does not grow with the text.
+        def expect(ends: tuple[int, int]) -> tuple[float, ProjectionCounts]:
+            part = guide.part(slice(*ends), slice(*corpus.offsets[list(ends)]))
+            return GuidedChart(View(corpus.take(np.arange(*ends)), view.prior), part, allowed).expect(counts)
+
+        bits, parts = zip(*in_threads(expect, list(pairwise(cuts))), strict=True)
+        total = ProjectionCounts(
+            Counts.total([part.grammar for part in parts]), np.sum([part.configurations for part in parts], axis=0)
+        )
+        return {"cross_entropy": Step(sum(bits) / len(corpus.words), total)}
+
     start = replace(start, grammar=replace(start.grammar.with_tables(), model=model))
-    last = climb(start, lambda counts: {"cross_entropy": chart.soft_step(counts)}, monitor, steps - 1, None)[1]
-    return last["cross_entropy"].counts
+    return climb(start, evaluate, monitor, steps - 1, None)[1]["cross_entropy"].counts
 
 
 class GuidedChart:
@@ -56,7 +68,6 @@ class GuidedChart:
         self._layout = Layout(
             corpus.offsets, guide.sense_offsets, offsets_of(corpus.lengths**2), offsets_of((sizes + 1) * sizes)
         )
-        self._shards = list(pairwise(np.linspace(0, len(corpus), _SHARDS + 1).astype(int)))
 
         sentences, rows, self._child_nodes = _cells(self._layout.links, nodes)
         a = np.where(rows == nodes[sentences], WALL, guide.senses[rows - 1])
@@ -69,13 +80,10 @@ class GuidedChart:
         if view.prior:
             factor, weights = prior_factor(view.prior, corpus, 0)
             arcs, decisions = (self._pairs.numbers(codes) for codes in (factor.arcs, factor.decisions))
-            self._prior = (
-                weights[np.where(self._pairs.side, arcs[:, 1], arcs[:, 0])] ** P["pw"],
-                weights[decisions] ** P["pw"],
-            )
+            self._prior = weights[arcs[:, 0]], weights[decisions]
 
-    def soft_step(self, counts: ProjectionCounts) -> Step:
-        """The cross-entropy in bits per word, and the expected counts. Inputs that no tree fits are left out."""
+    def expect(self, counts: ProjectionCounts) -> tuple[float, ProjectionCounts]:
+        """The cost in bits, and the expected counts. Inputs that no tree fits are left out."""
         arcs, decisions = self._pairs.weights(counts.grammar)
         arcs, decisions = arcs * self._prior[0], decisions * self._prior[1]
         table = (counts.configurations + 1) * self._permitted
@@ -88,16 +96,12 @@ class GuidedChart:
         np.maximum.at(best_senses, words, senses)
         weights = Rules(arcs / best_arcs[self._pairs.other, None], decisions, senses / best_senses[words])
         posteriors = Rules(*map(np.zeros_like, weights))
-        totals = np.concatenate(
-            in_threads(lambda shard: sum_over_trees(self._layout, *shard, weights, posteriors), self._shards)
-        )
+        totals = sum_over_trees(self._layout, weights, posteriors)
 
         fitted = (totals > 0)[owners(self._corpus.offsets)]
         bits = -np.log2(totals[totals > 0]).sum() - np.log2(best_arcs * best_senses)[fitted].sum()
         used = np.bincount(self._configurations, posteriors.senses, 2 * KINDS).reshape(2, KINDS)
-        if P["fix"]:
-            used = counts.configurations
-        return Step(bits / max(fitted.sum(), 1), ProjectionCounts(self._pairs.counts(counts.grammar, posteriors), used))
+        return bits, ProjectionCounts(self._pairs.counts(counts.grammar, posteriors), used)
 
 
 def _cells(starts: Ints, offsets: Ints) -> tuple[Ints, Ints, Ints]:

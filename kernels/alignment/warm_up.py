@@ -26,9 +26,6 @@ def load_tree_kernels() -> None:
 
 
 def load_projection_kernels() -> None:
-    forward, backward = load_kernels()
-    corpus, guide = (
-        Reading("induced").corpus(_TEXT),
-        alignment.guide_of(_BITEXT, _HEADS, forward, backward, _HEADS >= 0),
-    )
+    corpus = Reading("induced").corpus(_TEXT)
+    guide = alignment.guide_of(_BITEXT, _HEADS, load_kernels()[0], _HEADS >= 0)
     alignment.project(alignment.synchronous_start(corpus), View(corpus), guide, DMV, steps=1)

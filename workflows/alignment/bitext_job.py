@@ -1,18 +1,22 @@
 """The options, the reading and the trees that jobs on a parallel text share."""
 
+from collections import Counter
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from lateen.data import records
+from lateen.data import tagsets
 from lateen.data.alignment import CONFIGURATIONS, MAX_ALIGNED, Bitext, alignable, read_bitext
 from lateen.data.alignment.configurations import configurations_named
+from lateen.data.corpus import Corpus
 from lateen.data.errors import InputError
+from lateen.data.reading import Reading
 from lateen.data.treebank import Treebank
-from lateen.workflows.alignment.trees import SideTrees, induced_heads, parsed_heads
+from lateen.workflows.alignment.trees import SideTrees, induced_heads, load_model, parsed_heads
 from lateen.workflows.corpus_job import ReadingJob
-from lateen.workflows.grammar.priors import PRIOR_HELP
+from lateen.workflows.grammar.priors import PRIOR_HELP, choose_prior
+from lateen.workflows.grammar.text import Text
 from lateen.workflows.stages import Stage, scope, source
 from lateen.workflows.stages.options import text_option
 
@@ -53,13 +57,22 @@ class BitextJob(ReadingJob):
     def trees_of(self, side: str, model: str) -> SideTrees:
         """The file's trees, and for the sentences that lack one, those of a model that is named or induced."""
         treebank = self.sides[side].take(self.kept)
-        loaded = records.load_with_notes(path := self.input_files(model)[0])[0] if model else None
+        loaded = load_model(self.input_files(model)[0]) if model else None
 
         def fill(lacking: Treebank) -> Stage:
-            with scope(f"{side} trees"):
-                return parsed_heads(loaded, path, lacking) if model else induced_heads(self, treebank, lacking)
+            if loaded:
+                return parsed_heads(loaded, lacking)
+            reading = Reading.suited_to(treebank, self.tags, self.marks)
+            return induced_heads(self.text_of(treebank, reading, reading.corpus(treebank)), reading, lacking)
 
-        return SideTrees.of(treebank, fill, "parsed" if model else "induced")
+        with scope(f"{side} trees"):
+            return SideTrees.of(treebank, fill, "parsed" if model else "induced")
+
+    def text_of(self, treebank: Treebank, reading: Reading, corpus: Corpus) -> Text:
+        """Part of a side as a text to learn a grammar from, with the prior that suits its tags."""
+        untagged = reading.tags == "induced"
+        tags = Counter([] if untagged else tagsets.tag_column(treebank, reading.tags))
+        return Text.of(corpus, choose_prior(self.prior, tags, self.input_files, self.encoding), self.seed, untagged)
 
     def pair_counts(self) -> dict[str, int]:
         shorter, longer = np.sort([np.diff(side.offsets) for side in self.sides.values()], axis=0)

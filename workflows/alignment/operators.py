@@ -56,7 +56,7 @@ def symmetrise_links(bitext: Bitext, directions: list[Beliefs]) -> Links:
 @transform
 def guide(bitext: Bitext, source_heads: Ints, senses: list[Senses], words: Bools) -> Guide:
     """The source's trees, and a few senses for each of the target's `words`."""
-    return alignment.guide_of(bitext, source_heads, senses[0], senses[1], words)
+    return alignment.guide_of(bitext, source_heads, senses[0], words)
 
 
 @optimizer

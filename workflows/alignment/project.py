@@ -21,7 +21,7 @@ from lateen.workflows.alignment.bitext_job import BitextJob
 from lateen.workflows.alignment.networks import Projection
 from lateen.workflows.alignment.operators import monolingual
 from lateen.workflows.alignment.project_report import projection_report, summary_of
-from lateen.workflows.alignment.trees import SideTrees, induce, text_of
+from lateen.workflows.alignment.trees import SideTrees, induce
 from lateen.workflows.grammar.networks import LONG
 from lateen.workflows.grammar.operators import consensus, parse, soft_em
 from lateen.workflows.grammar.parsed_text import ParsedText, check_tags
@@ -83,7 +83,7 @@ class Project(BitextJob):
 
     @cached_property
     def text(self) -> Text:
-        return text_of(self, self.translation, self.reading, self.training[0])
+        return self.text_of(self.translation, self.reading, self.training[0])
 
     @cached_property
     def projection(self) -> Projection:

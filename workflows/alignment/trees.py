@@ -1,24 +1,24 @@
 """Trees for one side of a parallel text: from its file, from a model that the user names, or induced."""
 
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from lateen.data import tagsets
+from lateen.data import records
 from lateen.data.alignment import sound_heads
 from lateen.data.arrays import Bools, Ints, owners
 from lateen.data.corpus import Corpus
 from lateen.data.errors import InputError
 from lateen.data.grammar import DBM3, Grammar
+from lateen.data.parser import Pipeline, Sentences
 from lateen.data.reading import Reading
 from lateen.data.treebank import NO_HEAD, Treebank
 from lateen.workflows.grammar.operators import consensus, harmonic, parse, soft_em
 from lateen.workflows.grammar.parsed_text import check_tags
-from lateen.workflows.grammar.priors import choose_prior
 from lateen.workflows.grammar.text import Text
+from lateen.workflows.parser.operators import annotate
 from lateen.workflows.stages import Stage, inline, source
 
 
@@ -61,27 +61,33 @@ def token_heads(parsed: list, offsets: Ints, is_mark: Bools) -> Ints:
     return with_punctuation(parsed[0], offsets, is_mark)
 
 
-def parsed_heads(model: Any, path: Path, treebank: Treebank) -> Stage:
-    if not isinstance(model, Grammar):
-        raise InputError(f"{path}: holds a {type(model).__name__}, not a grammar or a trained parser")
-    corpus = model.reading.corpus(treebank)
-    check_tags(model.members[0].categories, corpus, treebank)
-    return _heads_by(source(model, "grammar"), model.reading, corpus, treebank)
+@inline
+def drafted_heads(parsed: Sentences) -> Ints:
+    return parsed.drafted.heads.astype(np.int32)
 
 
-def induced_heads(job: Any, whole: Treebank, treebank: Treebank) -> Stage:
-    """The grammar is induced from the `whole` side, without its trees."""
-    reading = Reading.suited_to(whole, job.tags, job.marks)
-    text = text_of(job, whole, reading, reading.corpus(whole))
+def load_model(path: Path) -> Grammar | Pipeline:
+    model, _ = records.load_with_notes(path)
+    if not isinstance(model, Grammar | Pipeline):
+        raise InputError(f"{path}: holds a {type(model).__name__}, not a Grammar or a trained parser")
+    return model
+
+
+def parsed_heads(model: Grammar | Pipeline, treebank: Treebank) -> Stage:
+    """The heads that `lateen parse` would give."""
+    if isinstance(model, Grammar):
+        corpus = model.reading.corpus(treebank)
+        check_tags(model.members[0].categories, corpus, treebank)
+        return _heads_by(source(model, "grammar"), model.reading, corpus, treebank)
+    if model.tagger:
+        model.columns.check_tags(model.tagger.names, treebank, "give this side as tokenised lines")
+    return drafted_heads(annotate(model, model.columns.read(treebank), model.columns.given(treebank)).named("parse"))
+
+
+def induced_heads(text: Text, reading: Reading, treebank: Treebank) -> Stage:
+    """The heads of a treebank's tokens under the grammar that `Induce` learns from a text."""
     grammar = consensus(induce(text), reading, text.prior).named("grammar")
     return _heads_by(grammar, reading, reading.corpus(treebank), treebank)
-
-
-def text_of(job: Any, treebank: Treebank, reading: Reading, corpus: Corpus) -> Text:
-    untagged = reading.tags == "induced"
-    tags = Counter([] if untagged else tagsets.tag_column(treebank, reading.tags))
-    text = Text.of(corpus, choose_prior(job.prior, tags, job.input_files, job.encoding), job.seed, untagged)
-    return text.in_classes() if untagged else text
 
 
 def _heads_by(grammar: Stage, reading: Reading, corpus: Corpus, treebank: Treebank) -> Stage:

@@ -17,8 +17,8 @@ from lateen.data.grammar.prior import UNIVERSAL, read_prior
 from lateen.data.reading import Reading, heads_among_words
 from lateen.data.treebank import NO_HEAD, Treebank
 from lateen.kernels import alignment, grammar
+from lateen.kernels.alignment import projection
 from lateen.kernels.alignment.lexicon import likeness
-from lateen.kernels.alignment.projection import GuidedChart
 from lateen.kernels.monitor import Monitor
 
 
@@ -123,22 +123,24 @@ def test_a_pair_without_a_tree_keeps_the_word_aligners_senses(sample, bitext, se
 
 
 @pytest.mark.parametrize("prior", [None, read_prior(UNIVERSAL)], ids=["no prior", "prior"])
-def test_with_only_null_senses_the_joint_chart_is_the_main_one(sample, prior):
+def test_with_only_null_senses_the_joint_chart_is_the_main_one(sample, prior, monkeypatch):
+    monkeypatch.setattr(projection, "_PAIRS_AT_ONCE", 2000)
     corpus = Reading().corpus(sample)
     view, words = View(corpus, prior, "none"), len(corpus.words)
     guide = Guide(sample.heads, sample.offsets, np.zeros(words, int), np.arange(words + 1), np.ones(words))
     start = replace(alignment.synchronous_start(corpus), grammar=grammar.harmonic(view))
-    ours = GuidedChart(view, guide, CONFIGURATIONS).soft_step(start).counts.grammar
+    ours = alignment.project(start, view, guide, DBM3, steps=1).grammar
     theirs = grammar.CategoryChart(view).soft_step(start.grammar).counts
     for name in "root", "child", "stop":
         assert_allclose(getattr(ours, name), getattr(theirs, name), atol=1e-8)
 
 
-def test_projecting_a_text_on_itself_counts_its_trees(sample, bitext, senses):
+def test_projecting_a_text_on_itself_counts_its_trees(sample, bitext, senses, monkeypatch):
+    monkeypatch.setattr(projection, "_PAIRS_AT_ONCE", 2000)
     reading = Reading()
     corpus, is_mark = reading.corpus(sample), reading.punctuation(sample)
     heads, monitor = heads_among_words(sample.heads, sample.offsets, is_mark), Monitor()
-    guide = alignment.guide_of(bitext, sample.heads, *senses, ~is_mark)
+    guide = alignment.guide_of(bitext, sample.heads, senses[0], ~is_mark)
     counts = alignment.project(alignment.synchronous_start(corpus), View(corpus), guide, DBM3, monitor=monitor).grammar
     expected = grammar.CategoryChart(View(corpus)).count(heads)
     assert abs(counts.child - expected.child).sum() < 0.05 * expected.child.sum()

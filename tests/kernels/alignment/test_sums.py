@@ -98,7 +98,7 @@ def test_the_chart_over_trees_and_senses(n, seed):
     weights = Rules(rng.random((n * n, 2)), rng.random((n * n, 2, 2)), rng.random((size + 1) * size))
     layout = Layout(np.array([0, n]), nodes, np.array([0, n * n]), np.array([0, (size + 1) * size]))
     posteriors = Rules(*map(np.zeros_like, weights))
-    (found,) = sum_over_trees(layout, 0, 1, weights, posteriors)
+    (found,) = sum_over_trees(layout, weights, posteriors)
 
     total, expected = 0, [np.zeros(table.size) for table in weights]
     trees = list(projective_trees(n))
