@@ -63,7 +63,7 @@ def read_links(files: Files, source: Treebank, target: Treebank, encoding: str =
     lines = [(path, number, line) for path in paths for number, line in read_lines(path, encoding)]
     while len(lines) > len(source) and not lines[-1][2].strip():
         lines.pop()
-    if len(lines) != len(source):
+    if len(lines) > len(source) or (np.diff(source.offsets) * np.diff(target.offsets))[len(lines) :].any():
         raise InputError(f"{paths[-1]}: {len(lines):,} lines of links, but the text has {len(source):,} pairs")
     rows = []
     for pair, (path, number, line) in enumerate(lines):

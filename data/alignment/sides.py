@@ -11,7 +11,7 @@ import numpy as np
 
 from lateen.data.arrays import owners
 from lateen.data.errors import InputError
-from lateen.data.files import find_files, read_lines
+from lateen.data.files import Line, find_files, read_lines
 from lateen.data.formats import Files, conllu, read_sentences
 from lateen.data.formats.detection import detect_format
 from lateen.data.treebank import EMPTY, Sentence, Treebank, rootless
@@ -58,7 +58,7 @@ def _sentences(path: Path, format: str, encoding: str) -> Iterator[Sentence]:
     start = list(islice((line for line in lines if line[1].strip()), 400))
     if not start:
         raise InputError.at(path, 1, "the file is empty")
-    name = detect_format(path, start) if format == "auto" else format
+    name = format if format != "auto" else "tokenized" if _are_phrases(lines) else detect_format(path, start)
     if name == "conllu":
         waiting = []
         for block in conllu.blocks(lines):
@@ -76,6 +76,11 @@ def _sentences(path: Path, format: str, encoding: str) -> Iterator[Sentence]:
         # Links count the tokens between spaces, so lines are never split again as running text is.
         found = read_sentences([path], "slashed" if name == "slashed" else "tokenized", encoding)
         yield from (next(found) if line.strip() else _empty(path, number) for number, line in lines)
+
+
+def _are_phrases(lines: list[Line]) -> bool:
+    """Short lines might be a word and its tag, but a side without blank lines would then be a single sentence."""
+    return all(0 < len(line.split()) <= 3 and not set(line) & set("\t/(") for _, line in lines)
 
 
 def _empty(path: Path, line: int) -> Sentence:

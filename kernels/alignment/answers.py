@@ -16,6 +16,7 @@ from lateen.data.alignment.questions import ParsedSentences, Questions, Ranker
 from lateen.data.arrays import Bools, Floats, Ints, offsets_of, owners, positions
 from lateen.kernels.alignment.configurations import KINDS, permitted, relations
 from lateen.kernels.alignment.known_tree import SenseTrees
+from lateen.kernels.alignment.tallies import tally
 from lateen.kernels.em import Step, climb
 from lateen.kernels.monitor import Monitor
 
@@ -45,7 +46,7 @@ def train_ranker(
         log_totals, expected = pairs.expect(counts)
         return {"cross_entropy": Step(-log_totals.sum() / np.log(2) / pairs.trees.offsets[-1], expected)}
 
-    start = {name: np.zeros(shape) for name, shape in pairs.shapes.items()}
+    start: dict[str, Floats] = {name: np.zeros(shape) for name, shape in pairs.shapes.items()}
     return replace(ranker, counts=frequencies | climb(start, evaluate, monitor, steps, None)[0])
 
 
@@ -140,8 +141,7 @@ class _Pairs:
         ways *= sums.senses / ways.sum(axis=0)
         used = {"configuration": sums.arcs, "tag": ways[0], "entity": ways[0], "asking": ways[-1], "way": ways}
         return sums.log_totals, {
-            name: np.bincount(self._cells[name].ravel(), used[name].ravel(), np.prod(shape)).reshape(shape)
-            for name, shape in self.shapes.items()
+            name: tally(self._cells[name], used[name], *shape) for name, shape in self.shapes.items()
         }
 
 

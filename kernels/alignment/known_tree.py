@@ -7,6 +7,7 @@ import numpy as np
 from lateen.data.arrays import Bools, Floats, Ints, offsets_of, owners, positions
 from lateen.data.treebank import head_indices
 from lateen.kernels.alignment.configurations import WALL
+from lateen.kernels.alignment.tallies import tally
 from lateen.kernels.jit import kernel
 
 
@@ -47,7 +48,7 @@ class SenseTrees:
         layout = self.above, self._order, self.sense_offsets, self._arc_offsets
         with np.errstate(divide="ignore"):
             logs = np.log(_upward(*layout, arc_weights, inside))
-        log_totals = np.bincount(self._sentences, logs, len(self.offsets) - 1)
+        log_totals = tally(self._sentences, logs, len(self.offsets) - 1)
         return Sums(log_totals, *_downward(*layout, arc_weights, inside, np.isfinite(log_totals)[self._sentences]))
 
 

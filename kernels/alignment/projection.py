@@ -16,6 +16,7 @@ from lateen.data.corpus import Corpus
 from lateen.data.grammar import Counts, Model, View
 from lateen.kernels.alignment.configurations import KINDS, OTHER, PARENT_CHILD, UNLINKED, WALL, permitted, relations
 from lateen.kernels.alignment.joint_chart import Layout, Rules, sum_over_trees
+from lateen.kernels.alignment.tallies import tally
 from lateen.kernels.chart import Codes
 from lateen.kernels.em import Step, climb
 from lateen.kernels.grammar.estimation import estimate
@@ -48,7 +49,7 @@ def project(
             part = guide.part(slice(*ends), slice(*corpus.offsets[list(ends)]))
             return GuidedChart(View(corpus.take(np.arange(*ends)), view.prior), part, allowed).expect(counts)
 
-        bits, parts = zip(*in_threads(expect, list(pairwise(cuts))), strict=True)
+        bits, parts = zip(*in_threads(expect, list(pairwise(cuts.tolist()))), strict=True)
         total = ProjectionCounts(
             Counts.total([part.grammar for part in parts]), np.sum([part.configurations for part in parts], axis=0)
         )
@@ -100,7 +101,7 @@ class GuidedChart:
 
         fitted = (totals > 0)[owners(self._corpus.offsets)]
         bits = -np.log2(totals[totals > 0]).sum() - np.log2(best_arcs * best_senses)[fitted].sum()
-        used = np.bincount(self._configurations, posteriors.senses, 2 * KINDS).reshape(2, KINDS)
+        used = tally(self._configurations, posteriors.senses, 2, KINDS)
         return bits, ProjectionCounts(self._pairs.counts(counts.grammar, posteriors), used)
 
 
@@ -142,13 +143,9 @@ class _WordPairs:
         return arcs, stop.reshape(-1, 2)[self._stop]
 
     def counts(self, like: Counts, posteriors: Rules) -> Counts:
-        def tally(cells: Ints, used: Floats, table: Floats) -> Floats:
-            return np.bincount((2 * cells[..., None] + np.arange(2)).ravel(), used.ravel(), table.size).reshape(
-                table.shape
-            )
-
+        child, stop = (2 * rules[..., None] + np.arange(2) for rules in (self._child, self._stop))
         return like.with_tables(
-            root=np.bincount(self._root, posteriors.arcs[self._own, 0], like.root.size).reshape(like.root.shape),
-            child=tally(self._child, posteriors.arcs * ~self._own[:, None], like.child),
-            stop=tally(self._stop, posteriors.decisions, like.stop),
+            root=tally(self._root, posteriors.arcs[self._own, 0], *like.root.shape),
+            child=tally(child, posteriors.arcs * ~self._own[:, None], *like.child.shape),
+            stop=tally(stop, posteriors.decisions, *like.stop.shape),
         )

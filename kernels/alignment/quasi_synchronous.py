@@ -16,6 +16,7 @@ from lateen.data.treebank import NO_HEAD
 from lateen.kernels.alignment.agreement import support
 from lateen.kernels.alignment.configurations import KINDS, SAME_NODE, UNLINKED, permitted, relations
 from lateen.kernels.alignment.known_tree import SenseTrees
+from lateen.kernels.alignment.tallies import tally
 from lateen.kernels.alignment.word_aligner import token_classes, unigram_entropy
 from lateen.kernels.em import Step, climb
 from lateen.kernels.monitor import Monitor
@@ -90,7 +91,8 @@ class _Arcs:
         _, examples, contexts = np.unique(
             (child * 2 * size + head) * (_FAR + 1) + abs(span), return_index=True, return_inverse=True
         )
-        self._child, self._head, self._length = child[examples], head[examples], abs(span[examples])
+        self._child, self._head = child[examples], head[examples]
+        self._length: Ints = abs(span[examples])
         self._pair = np.unique(self._child * 2 * size + self._head, return_inverse=True)[1]
 
         tokens, a, own = trees.arcs()
@@ -102,24 +104,22 @@ class _Arcs:
 
     def counts(self, posteriors: Floats) -> Floats:
         """[context, whether the head is NULL, kind, whether the order is turned]"""
-        return np.bincount(self.rules, posteriors, len(self._pair) * 4 * KINDS).reshape(-1, 2, KINDS, 2)
+        return tally(self.rules, posteriors, len(self._pair), 2, KINDS, 2)
 
     def weights(self, counts: Floats) -> Floats:
         kinds = (counts[..., 0] + counts[..., 1]) * self._permitted
         overall = (kinds.sum(axis=0) + 1) * self._permitted
         overall /= overall.sum(axis=-1, keepdims=True)
-        apart = sum(_smoothed(kinds, ends, overall, _CONTEXT_WEIGHT) for ends in (self._child, self._head)) / 2
-        table = _smoothed(kinds, self._pair, apart, _CONTEXT_WEIGHT)[..., None] * _smoothed(
-            counts, self._length, 0.5, 1.0
-        )
+        by_child, by_head = (_smoothed(kinds, ends, overall, _CONTEXT_WEIGHT) for ends in (self._child, self._head))
+        by_both = _smoothed(kinds, self._pair, (by_child + by_head) / 2, _CONTEXT_WEIGHT)
+        table = by_both[..., None] * _smoothed(counts, self._length, 0.5, 1.0)
         return table.ravel()[self.rules] * self._shares
 
 
 def _smoothed(counts: Floats, groups: Ints, coarser: Floats | float, weight: float) -> Floats:
     """For each context, the distribution over the last axis that its group has."""
     width = counts[0].size
-    cells = (groups[:, None] * width + np.arange(width)).ravel()
-    pooled = np.bincount(cells, counts.ravel()).reshape(-1, *counts.shape[1:])
+    pooled = tally(groups[:, None] * width + np.arange(width), counts, groups.max() + 1, *counts.shape[1:])
     return (pooled[groups] + weight * coarser) / (pooled.sum(axis=-1, keepdims=True) + weight)[groups]
 
 

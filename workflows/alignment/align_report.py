@@ -46,9 +46,10 @@ def alignment_report(job: Align, store: Store, links: Links, scores: dict[str, A
         report.heading("Allowing more configurations")
         report.text(
             "The synchronous model has NULL and parent-child alone, and each row after it allows one configuration "
-            "more. Cross-entropy is in bits per token, as the mean of both directions. The quasi-synchronous models "
-            "are also given the trees and the word classes of the side that they generate, so compare them only with "
-            "each other." + ("" if job.gold_links else " For error rates, give --gold.")
+            "more. Cross-entropy is in bits per token, as the mean of both directions. Compare it only among the "
+            "quasi-synchronous rows: they are given the trees and word classes of the side that they generate, and "
+            "Model 1 alone lets a link's own count raise its probability."
+            + ("" if job.gold_links else " For error rates, give --gold.")
         )
         columns = ("model", "cross_entropy", "links", "precision", "recall", "error_rate")
         report.table(

@@ -87,7 +87,8 @@ class Project(BitextJob):
 
     @cached_property
     def projection(self) -> Projection:
-        return Projection(self.bitext, self.trees.heads, source(self.training[1], "words"), self.text)
+        text = self.text.in_classes() if self.text.untagged else self.text
+        return Projection(self.bitext, self.trees.heads, source(self.training[1], "words"), text)
 
     @cached_property
     def counts(self) -> Stage:
@@ -96,7 +97,7 @@ class Project(BitextJob):
     @cached_property
     def grammars(self) -> dict[str, Stage]:
         grammars = {PROJECTION: consensus([monolingual(self.counts)], self.reading, self.text.prior).named("grammar")}
-        plain = replace(self.text, prior=None)
+        plain = replace(self.projection.text, prior=None)
         view = plain.raw(self.max_length)
         others = {
             "plain EM": (lambda: [soft_em(start_on(view, plain, "random"), view, DBM3)], None),

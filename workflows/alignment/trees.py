@@ -23,6 +23,7 @@ from lateen.workflows.stages import Stage, inline, source
 
 
 def induce(text: Text) -> list[Stage]:
+    text = text.in_classes() if text.untagged else text
     return [soft_em(harmonic(text.split(15)), text.split(15), DBM3, 30)]
 
 

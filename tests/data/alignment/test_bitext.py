@@ -36,6 +36,14 @@ def test_lines_are_split_at_spaces_alone(write):
     assert [sentence.forms for sentence in source.sentences] == [("Yes.", "It", "is,", "Dr.", "No."), ("It's", "late.")]
 
 
+def test_short_phrases_are_sentences(write):
+    assert len(read_bitext(write("s", "das Haus\nein Buch\n"), write("t", "the house\na book\n"))[0]) == 2
+
+
+def test_links_may_end_before_the_empty_pairs_at_the_end(write):
+    assert read_links(write("l", "0-0\n"), *read_bitext(*[write("s", "a b c d\n\n")] * 2)).text() == "0-0\n\n"
+
+
 def test_files_as_people_save_them(write):
     saved = gzip.compress("\ufeffA  b c \r\n \r\nd e f\r\n\r\n\r\n".encode())
     source, target = read_bitext(write("s", saved), write("t", "a b c\n\nd e f"))
