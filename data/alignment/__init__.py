@@ -4,7 +4,7 @@ from lateen.data.alignment.bitext import MAX_ALIGNED, Bitext, Side, alignable, s
 from lateen.data.alignment.configurations import CONFIGURATIONS, SYNCHRONOUS
 from lateen.data.alignment.links import Links, read_links
 from lateen.data.alignment.senses import NULL, UNUSED, Beliefs, Senses
-from lateen.data.alignment.sides import read_bitext
+from lateen.data.alignment.sides import read_bitext, read_side
 
 __all__ = [
     "CONFIGURATIONS",
@@ -20,5 +20,6 @@ __all__ = [
     "alignable",
     "read_bitext",
     "read_links",
+    "read_side",
     "sound_heads",
 ]

@@ -38,7 +38,7 @@ class ParsedSentences:
 
         offsets, heads = offsets_of([len(one["words"]) for one in sentences]), np.array(column("heads", -1), np.int32)
         treeless = np.bincount(owners(offsets)[(heads < 0) | rootless(heads, offsets)], minlength=len(sentences)) > 0
-        words, tags, labels, entities = ([composed(text) for text in column(name, EMPTY)] for name in _COLUMNS)
+        words, tags, labels, entities = ([composed(text.strip()) for text in column(name, EMPTY)] for name in _COLUMNS)
         return cls(words, tags, labels, entities, np.where(treeless[owners(offsets)], 0, heads), offsets, treeless)
 
     def tokens_of(self, sentences: Ints) -> tuple[Ints, Ints]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lateen.data.alignment import CONFIGURATIONS, Bitext
 from lateen.data.corpus import MAX_WORDS
-from lateen.data.grammar import Model
+from lateen.data.grammar import RICH
 from lateen.workflows.alignment.operators import (
     beliefs,
     guide,
@@ -22,8 +22,6 @@ from lateen.workflows.grammar.operators import soft_em
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.stages import Stage, source
 
-PROJECTED = Model("projected", "both", complete=True, across=True, valence=True, smoothing=0.2)
-"""Source trees give enough evidence for a finer model than text alone does."""
 _IMPUTING_STEPS = 10
 
 
@@ -69,10 +67,10 @@ class Projection:
 
     def quasi_synchronous(self, allowed: Sequence[str] = CONFIGURATIONS) -> Stage:
         senses = guide(self.bitext, self.source_heads, word_senses(self.bitext), self.words)
-        return guided_em(self.text.raw(MAX_WORDS), senses, PROJECTED, allowed).named("quasi-synchronous EM")
+        return guided_em(self.text.raw(MAX_WORDS), senses, RICH, allowed).named("quasi-synchronous EM")
 
     def hard(self, whole_trees: bool) -> Stage:
         """Count the trees that links fix entirely; or keep every projected arc, and let EM impute the others."""
         links = word_links(self.bitext)
         view = projected_arcs(self.text.raw(MAX_WORDS), self.bitext, self.source_heads, links, self.words, whole_trees)
-        return soft_em(self.text.nothing, view, PROJECTED, 1 if whole_trees else _IMPUTING_STEPS, None)
+        return soft_em(self.text.nothing, view, RICH, 1 if whole_trees else _IMPUTING_STEPS, None)

@@ -21,7 +21,8 @@ from lateen.workflows.alignment.bitext_job import BitextJob
 from lateen.workflows.alignment.networks import Projection
 from lateen.workflows.alignment.operators import monolingual
 from lateen.workflows.alignment.project_report import projection_report, summary_of
-from lateen.workflows.alignment.trees import SideTrees, induce
+from lateen.workflows.alignment.trees import SideTrees
+from lateen.workflows.grammar.induce import induce
 from lateen.workflows.grammar.networks import LONG
 from lateen.workflows.grammar.operators import consensus, parse, soft_em
 from lateen.workflows.grammar.parsed_text import ParsedText, check_tags
@@ -87,8 +88,7 @@ class Project(BitextJob):
 
     @cached_property
     def projection(self) -> Projection:
-        text = self.text.in_classes() if self.text.untagged else self.text
-        return Projection(self.bitext, self.trees.heads, source(self.training[1], "words"), text)
+        return Projection(self.bitext, self.trees.heads, source(self.training[1], "words"), self.text)
 
     @cached_property
     def counts(self) -> Stage:
@@ -97,7 +97,7 @@ class Project(BitextJob):
     @cached_property
     def grammars(self) -> dict[str, Stage]:
         grammars = {PROJECTION: consensus([monolingual(self.counts)], self.reading, self.text.prior).named("grammar")}
-        plain = replace(self.projection.text, prior=None)
+        plain = replace(self.text, prior=None)
         view = plain.raw(self.max_length)
         others = {
             "plain EM": (lambda: [soft_em(start_on(view, plain, "random"), view, DBM3)], None),

@@ -11,20 +11,16 @@ from lateen.data.alignment import sound_heads
 from lateen.data.arrays import Bools, Ints, owners
 from lateen.data.corpus import Corpus
 from lateen.data.errors import InputError
-from lateen.data.grammar import DBM3, Grammar
+from lateen.data.grammar import Grammar
 from lateen.data.parser import Pipeline, Sentences
 from lateen.data.reading import Reading
 from lateen.data.treebank import NO_HEAD, Treebank
-from lateen.workflows.grammar.operators import consensus, harmonic, parse, soft_em
+from lateen.workflows.grammar.induce import induce
+from lateen.workflows.grammar.operators import consensus, parse
 from lateen.workflows.grammar.parsed_text import check_tags
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.parser.operators import annotate
 from lateen.workflows.stages import Stage, inline, source
-
-
-def induce(text: Text) -> list[Stage]:
-    text = text.in_classes() if text.untagged else text
-    return [soft_em(harmonic(text.split(15)), text.split(15), DBM3, 30)]
 
 
 class SideTrees(NamedTuple):

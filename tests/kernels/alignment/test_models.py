@@ -126,7 +126,7 @@ def test_a_pair_without_a_tree_keeps_the_word_aligners_senses(sample, bitext, se
 def test_with_only_null_senses_the_joint_chart_is_the_main_one(sample, prior, monkeypatch):
     monkeypatch.setattr(projection, "_PAIRS_AT_ONCE", 2000)
     corpus = Reading().corpus(sample)
-    view, words = View(corpus, prior, "none"), len(corpus.words)
+    view, words = View(corpus, prior and prior.suited_to(corpus), "none"), len(corpus.words)
     guide = Guide(sample.heads, sample.offsets, np.zeros(words, int), np.arange(words + 1), np.ones(words))
     start = replace(alignment.synchronous_start(corpus), grammar=grammar.harmonic(view))
     ours = alignment.project(start, view, guide, DBM3, steps=1).grammar
