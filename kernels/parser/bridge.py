@@ -8,9 +8,12 @@ from lateen.data.parser import Sentences
 from lateen.kernels.chart import pair_rows
 from lateen.kernels.grammar import arc_posteriors
 
-TEMPLATES = ("p.grammar", "p.grammar m.tag", "p.grammar h.tag", "p.grammar h.tag m.tag")
-TRUST = 1.0
-"""An arc's score starts from this times its posterior, so that a parser with no trees follows the grammar."""
+TEMPLATES = ("p.grammar",)
+TRUST = 0.1
+"""An arc's score starts from this times its posterior, so that a parser with no trees follows the grammar.
+
+It is a tenth of MIRA's margin: with much more, a few dozen trees can no longer overrule the grammar.
+"""
 
 _LEVELS = np.array([1e-3, 0.01, 0.1, 0.3, 0.6, 0.9])
 _SENTENCES_AT_ONCE = 2_000

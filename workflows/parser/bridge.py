@@ -5,20 +5,17 @@ from functools import cached_property
 
 from lateen.data import records, tagsets
 from lateen.data.errors import InputError
-from lateen.data.grammar import DBM3, Grammar, Prior
+from lateen.data.grammar import Grammar, Prior
 from lateen.data.reading import Reading
 from lateen.kernels import grammar as grammar_kernels
-from lateen.workflows.grammar.operators import consensus, soft_em
+from lateen.workflows.grammar.induce import induce
+from lateen.workflows.grammar.operators import consensus
 from lateen.workflows.grammar.parsed_text import check_tags
 from lateen.workflows.grammar.priors import PRIOR_HELP, choose_prior
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.parser.job import ParserJob
 from lateen.workflows.stages import Stage, scope, source
 from lateen.workflows.stages.options import number_option, text_option
-
-
-def induce(text: Text) -> list[Stage]:
-    return [soft_em(text.nothing, text.split(45), DBM3, 40)]
 
 
 class BridgeJob(ParserJob):
@@ -39,7 +36,7 @@ class BridgeJob(ParserJob):
         if self.grammar == "induce":
             text = Text.of(self.reading.corpus(self.training_text), self.grammar_prior, self.seed, not self.has_tags)
             with scope("grammar"):
-                return consensus(induce(text if self.has_tags else text.in_classes()), self.reading, text.prior)
+                return consensus(induce(text), self.reading, text.prior)
         if self.prior != "auto":
             raise InputError(f"--prior {self.prior} applies only with --grammar induce")
         if self.grammar == "none":

@@ -8,18 +8,15 @@ from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from lateen.data.errors import InputError
 from lateen.data.parser import Sentences
-from lateen.data.treebank import Treebank
 from lateen.kernels import parser as kernels
 from lateen.workflows.grammar.operators import parse
 from lateen.workflows.grammar.parsed_text import ParsedText
 from lateen.workflows.parser import networks
 from lateen.workflows.parser import operators as op
 from lateen.workflows.parser.bridge import BridgeJob
-from lateen.workflows.parser.job import FEWEST_TREES, sizes_in
+from lateen.workflows.parser.job import FEWEST_TREES, ParserExperiment, sizes_in
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.tables import csv_text
 from lateen.workflows.stages import Results, Stage, Store, scope, source
@@ -31,22 +28,12 @@ if TYPE_CHECKING:
 GRAMMAR, ALONE, BRIDGE = "grammar alone", "parser alone", "bridge"
 
 
-class LearningCurve(BridgeJob):
+class LearningCurve(ParserExperiment, BridgeJob):
     """Accuracy by the number of gold trees: of an induced grammar, of the parser, and of the bridge between them."""
 
     grammar = text_option("induce", "The grammar: induce, from the corpus without its trees; or a grammar.npz.")
-    test = text_option("", "The trees to score. Default: a seeded tenth of the corpus.")
     sizes = text_option("10,50,200,1000", "The numbers of gold trees; those past the corpus's are left out.")
     draws = number_option(3, "How many random samples of each size.", 1)
-
-    writes = ("results.csv",)
-
-    def read_pair(self, corpus: str, test: str) -> tuple[Treebank, Treebank]:
-        training, tested = super().read_pair(corpus, test)
-        if tested is not training or len(training) == 1:
-            return training, tested
-        held_out = np.random.default_rng(self.seed).permutation(len(training)) < max(1, len(training) // 10)
-        return training.take(np.flatnonzero(~held_out)), training.take(np.flatnonzero(held_out))
 
     @cached_property
     def runs(self) -> dict[tuple[str, int, int], Stage]:
@@ -68,7 +55,7 @@ class LearningCurve(BridgeJob):
         return runs
 
     def goals(self) -> Sequence[Stage]:
-        runs, grammar = self.runs.values(), self.bridged_grammar
+        runs, grammar, _ = self.runs.values(), self.bridged_grammar, self.gold
         return [parse(grammar, self.grammar_reading.corpus(self.test_text), False), *runs]
 
     def results(self, store: Store) -> Results:

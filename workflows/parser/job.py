@@ -107,6 +107,21 @@ class ParserJob(CorpusJob):
         kernels.load_kernels()
 
 
+class ParserExperiment(ParserJob):
+    """A job that compares parsers, and so never scores them on the trees that they learned from."""
+
+    test = text_option("", "The trees to score. Default: a seeded tenth of the corpus.")
+
+    writes = ("results.csv",)
+
+    def read_pair(self, corpus: str, test: str) -> tuple[Treebank, Treebank]:
+        training, tested = super().read_pair(corpus, test)
+        if tested is not training or len(training) == 1:
+            return training, tested
+        held_out = np.random.default_rng(self.seed).permutation(len(training)) < max(1, len(training) // 10)
+        return training.take(np.flatnonzero(~held_out)), training.take(np.flatnonzero(held_out))
+
+
 def sizes_in(option: str, value: str, least: int) -> list[int]:
     """The numbers of a comma list, in order."""
     parts = [part.strip() for part in value.split(",")]

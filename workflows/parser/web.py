@@ -7,20 +7,18 @@ from functools import cached_property
 from lateen.workflows.corpus_job import DEV_HELP
 from lateen.workflows.parser import networks
 from lateen.workflows.parser import operators as op
-from lateen.workflows.parser.job import VECTORS_HELP, ParserJob, sizes_in
+from lateen.workflows.parser.job import VECTORS_HELP, ParserExperiment, sizes_in
 from lateen.workflows.parser.web_report import Run, web_results
 from lateen.workflows.stages import Results, Stage, Store, scope, source
 from lateen.workflows.stages.options import text_option
 
 
-class WebParsing(ParserJob):
+class WebParsing(ParserExperiment):
     """Word representations under gold and predicted tags, and stacks of perceptrons, scored for each genre."""
 
     dev = text_option("", DEV_HELP)
     vectors = text_option("", VECTORS_HELP)
     stacks = text_option("2,3,5,10,20", "The numbers of perceptrons in the first layer.")
-
-    writes = ("results.csv",)
 
     @cached_property
     def runs(self) -> dict[Run, Stage]:
