@@ -170,7 +170,7 @@ class Store:
             raise InputError(f"{self.value_file(key)}: missing or damaged; run the whole job again")
         if entry["kind"] == INLINE:
             return self._call(key, entry, StageMonitor()), {}
-        with self.lock(key):
+        with (lock := self.lock(key)):
             if found := self._read(key):
                 return found
             if self.has(key):
@@ -179,10 +179,11 @@ class Store:
             monitor = StageMonitor(self.checkpoint_file(key), listener)
             value = self._call(key, entry, monitor)
             records.save(value, self.value_file(key), {**monitor.final_notes(), "key": key}, compress=False)
-            self.checkpoint_file(key).unlink(missing_ok=True)
-            self.state_file(key).unlink(missing_ok=True)
-            # As every later reader will get it: tuples are lists, for one.
-            return records.load_with_notes(self.value_file(key))
+        for scrap in self.checkpoint_file(key), self.state_file(key), Path(lock.lock_file):
+            with suppress(OSError):
+                scrap.unlink()
+        # As every later reader will get it: tuples are lists, for one.
+        return records.load_with_notes(self.value_file(key))
 
     def _call(self, key: str, entry: dict[str, Any], monitor: StageMonitor) -> Any:
         operator, recipe = self.operator(key), entry["recipe"]

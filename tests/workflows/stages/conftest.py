@@ -108,6 +108,16 @@ class Desk:
                 process.communicate()
 
 
+def long_sentences(number, length=50):
+    """The sample's words run together, each on the one before. Short sentences are too little work for threads."""
+    words = [line.split("\t") for line in support.sample_text(400).splitlines() if re.match(r"\d+\t", line)]
+    rows = (
+        [at % length + 1, word[1], "_", word[3], "_", "_", at % length, "dep", "_", "_"]
+        for at, word in enumerate(words[: number * length])
+    )
+    return "".join("\t".join(map(str, row)) + "\n" * (1 + (row[0] == length)) for row in rows)
+
+
 @pytest.fixture
 def desk(tmp_path):
     yield (desk := Desk(tmp_path))
@@ -124,9 +134,9 @@ def undisturbed(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def gifj(tmp_path_factory):
-    """The desk of FJ and then GIFJ on the bundled sample, with one worker and one thread."""
+    """The desk of FJ and then GIFJ on a part of the bundled sample, with one worker and one thread."""
     desk = Desk(tmp_path_factory.mktemp("gifj"))
-    (desk / "corpus.conllu").write_text(support.sample_text(300), "utf-8")
+    (desk / "corpus.conllu").write_text(support.sample_text(100) + long_sentences(40), "utf-8")
     options = {"module": "lateen.workflows", "env": {"LATEEN_THREADS": "1"}}
     desk.run("--corpus", "corpus.conllu", "--levels", 3, task="FJ", **options)
     desk.after_fj = {file.name: file.stat().st_mtime_ns for file in (desk / ".lateen/stages").glob("*.npz")}

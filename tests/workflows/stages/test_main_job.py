@@ -10,6 +10,7 @@ from luigi.cmdline_parser import CmdlineParser
 from luigi.task_register import Register
 
 import support
+from lateen.data.grammar import View
 from lateen.workflows import settings
 from lateen.workflows.cli import main
 
@@ -26,6 +27,16 @@ def test_trees_do_not_depend_on_workers_threads_or_gold(desk, gifj):
     assert "no gold trees" in desk.run(*OPTIONS, "--workers", 2, env={"LATEEN_THREADS": "3"}, **GIFJ).stdout
     assert trees(desk) == trees(gifj)
     assert (desk / "runs/gifj/grammar.npz").read_bytes() == (gifj / "runs/gifj/grammar.npz").read_bytes()
+
+
+def test_that_corpus_is_work_for_several_threads(gifj, monkeypatch):
+    from lateen.kernels.chart import chart
+    from lateen.kernels.grammar.unlexicalised import CategoryChart
+
+    shared_out = []
+    monkeypatch.setattr(chart, "in_threads", lambda _, shards: shared_out.append(len(shards)))
+    CategoryChart(View(support.corpus_of(gifj / "corpus.conllu").raw(45)))
+    assert max(shared_out) >= 3
 
 
 def test_gifj_after_fj_reuses_its_stages(gifj):
@@ -58,6 +69,7 @@ def test_another_option_or_an_edited_corpus_gives_fresh_results_in_the_same_out(
     for name in ".lateen", "runs":
         shutil.copytree(gifj / name, desk / name)
     shutil.copy(gifj / "corpus.conllu", desk.folder)
+    assert "Nothing to run" in desk.run(*OPTIONS, **GIFJ).stdout
     fewer_levels = (*OPTIONS[:-1], 1)
     desk.run(*fewer_levels, **GIFJ)
     first = support.scores_in(desk / "runs/gifj")
