@@ -56,14 +56,15 @@ def test_a_run_that_is_killed_again_and_again_gives_the_trees_of_an_undisturbed_
     check_trees()
 
 
-def test_damaged_count_files_are_noticed_and_computed_again(desk, gifj):
-    shutil.copytree(gifj / ".lateen", desk / ".lateen")
-    shutil.copy(gifj / "corpus.conllu", desk.folder)
-    for number, file in enumerate(sorted((desk / ".lateen/stages").iterdir())):
-        data, middle = file.read_bytes(), file.stat().st_size // 2
-        file.write_bytes(data[:middle] + (b"" if number % 3 else b"altered!" + data[middle + 8 :]))
-    assert "damaged or altered; computing level 3 / join again" in desk.finish(desk.start("luigi", *GIFJ))
-    assert (desk / "runs/gifj/parsed.conllu").read_bytes() == (gifj / "runs/gifj/parsed.conllu").read_bytes()
+def test_damaged_count_files_are_noticed_and_computed_again(desk, undisturbed):
+    shutil.copytree(undisturbed / ".lateen", desk / ".lateen")
+    for number, file in enumerate(sorted((desk / ".lateen/stages").glob("*.npz"))):
+        data = file.read_bytes()
+        numbers = data.index(b"\x93NUMPY") + 128
+        file.write_bytes(data[:numbers] + (b"" if number % 2 else b"altered!" + data[numbers + 8 :]))
+    (file.with_suffix(".json")).write_text("{")
+    assert desk.run().stderr.count("damaged or altered; computing") == 4
+    assert desk.answer() == undisturbed.answer()
 
 
 def test_a_full_disk_ends_in_a_short_message_and_the_run_resumes_once_there_is_room(desk):

@@ -11,6 +11,7 @@ from luigi.task_register import Register
 
 import support
 from lateen.data.grammar import View
+from lateen.kernels.grammar.unlexicalised import CategoryChart
 from lateen.workflows import settings
 from lateen.workflows.cli import main
 
@@ -29,14 +30,8 @@ def test_trees_do_not_depend_on_workers_threads_or_gold(desk, gifj):
     assert (desk / "runs/gifj/grammar.npz").read_bytes() == (gifj / "runs/gifj/grammar.npz").read_bytes()
 
 
-def test_that_corpus_is_work_for_several_threads(gifj, monkeypatch):
-    from lateen.kernels.chart import chart
-    from lateen.kernels.grammar.unlexicalised import CategoryChart
-
-    shared_out = []
-    monkeypatch.setattr(chart, "in_threads", lambda _, shards: shared_out.append(len(shards)))
-    CategoryChart(View(support.corpus_of(gifj / "corpus.conllu").raw(45)))
-    assert max(shared_out) >= 3
+def test_that_corpus_is_work_for_several_threads(gifj):
+    assert len(CategoryChart(View(support.corpus_of(gifj / "corpus.conllu").raw(45))).chart._shards) >= 3
 
 
 def test_gifj_after_fj_reuses_its_stages(gifj):
@@ -65,18 +60,19 @@ def test_repeating_and_asking_write_nothing_and_load_neither_numba_nor_pandas(gi
     assert said in done.stdout and files() == before
 
 
-def test_another_option_or_an_edited_corpus_gives_fresh_results_in_the_same_out(desk, gifj):
+def test_an_edited_corpus_gives_fresh_results_in_the_same_out(desk, gifj):
     for name in ".lateen", "runs":
         shutil.copytree(gifj / name, desk / name)
     shutil.copy(gifj / "corpus.conllu", desk.folder)
     assert "Nothing to run" in desk.run(*OPTIONS, **GIFJ).stdout
-    fewer_levels = (*OPTIONS[:-1], 1)
-    desk.run(*fewer_levels, **GIFJ)
-    first = support.scores_in(desk / "runs/gifj")
-    assert first["cross_entropy"] != support.scores_in(gifj / "runs/gifj")["cross_entropy"]
-    support.write_sample(desk / "corpus.conllu", 40)
-    assert " 0 cached" in desk.run(*fewer_levels, **GIFJ).stderr
-    assert trees(desk).count("\n\n") == 40 != first["test"]["sentences"]
+    support.write_sample(desk / "corpus.conllu", 20)
+    assert " 0 cached" in desk.run(*OPTIONS, **GIFJ).stderr
+    assert trees(desk).count("\n\n") == 20
+
+
+def test_another_option_gives_fresh_results_in_the_same_out(desk, undisturbed):
+    shutil.copytree(undisturbed / "runs", desk / "runs")
+    assert "kept as" not in desk.run("--levels", 2).stderr and desk.answer() != undisturbed.answer()
 
 
 def test_luigi_cfg_holds_the_defaults():
