@@ -41,6 +41,11 @@ class Categories:
     def entries(self) -> dict[str, int]:
         return dict(zip(self.clues.split("\0"), self.numbers.tolist(), strict=False))
 
+    @property
+    def read_words(self) -> bool:
+        """Whether a word's category depends on more than its tag."""
+        return any(not key.startswith("\t") for key in self.entries)
+
     def __len__(self) -> int:
         return len(self.names)
 

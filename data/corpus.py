@@ -91,7 +91,8 @@ class Corpus:
     def under(self, categories: Categories) -> "Corpus":
         """The same words in other categories. A word that has none gets the number `len(categories)`."""
         size = len(self.categories)
-        pairs, tokens = np.unique(self.words.astype(np.int64) * size + self.tags, return_inverse=True)
+        words = self.words.astype(np.int64) if categories.read_words else 0
+        pairs, tokens = np.unique(words * size + self.tags, return_inverse=True)
         names = self.categories.tags
         numbers = [categories.number(self.vocabulary[pair // size], names[pair % size]) for pair in pairs.tolist()]
         return replace(self, categories=categories, tags=np.array(numbers, np.int32)[tokens])

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lateen.data.arrays import Floats, Ints, owners
+from lateen.data.arrays import Floats, Ints, numbered, owners
 from lateen.data.grammar import DBM3, Counts, View
 from lateen.data.records import fingerprint
 from lateen.kernels.chart import FIRST_RULE, Codes, Factor, Numbering, tree_codes, weight_table
@@ -14,13 +14,17 @@ from lateen.kernels.em import Step, climb
 from lateen.kernels.grammar.unlexicalised import CategoryChart, chart_of, cross_entropy
 from lateen.kernels.monitor import Monitor
 
+_STEM = 4
+"""A word is known by this many letters, in lower case. Whole words are too sparse to tell rival grammars apart."""
+
 
 class WordChart:
     """A view's chart over the rules of some parses. Unsmoothed hard EM never leaves the rules that it starts from."""
 
     def __init__(self, view: View, parses: Ints) -> None:
         self.view, corpus = view, view.corpus
-        words = corpus.words.astype(np.int64) * len(corpus.categories) + corpus.tags
+        stems = numbered([word[:_STEM].lower() for word in corpus.vocabulary])[1]
+        words = stems[corpus.words].astype(np.int64) * len(corpus.categories) + corpus.tags
         size, complete = (
             len(corpus.vocabulary) * len(corpus.categories) + FIRST_RULE,
             corpus.complete[owners(corpus.offsets)],

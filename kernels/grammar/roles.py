@@ -62,15 +62,22 @@ def find_predicates(corpus: Corpus) -> Bools:
     shares = np.bincount(short.tags, minlength=size) / max(len(short.tags), 1)
     by_length = np.bincount(short.lengths, minlength=_SHORT + 1)
 
+    # Articles and subject pronouns are as widespread, but they are a few words that tend to open sentences.
+    pairs, counts = np.unique(short.words.astype(np.int64) * size + short.tags, return_counts=True)
+    commonest = np.zeros(size)
+    np.maximum.at(commonest, pairs % size, counts / max(len(short.tags), 1))
+    openers = np.bincount(short.tags[short.offsets[:-1]], minlength=size) / max(len(short), 1)
+    barred = (openers > 1.2 * shares) & (commonest > 0.1 * shares)
+
     best, best_score = np.zeros(size, bool), 0.0
-    for first in np.flatnonzero(shares > 0.01):
+    for first in np.flatnonzero((shares > 0.01) & ~barred):
         chosen, score = np.zeros(size, bool), -np.inf
-        while not chosen.all():
+        while not (chosen | barred).all():
             # For each category that might join: the sentences that would lack the whole set, against chance.
             chance = np.maximum(1 - shares[chosen].sum() - shares, 0)[:, None] ** np.arange(_SHORT + 1)
             lacking = lacks[:, chosen].prod(1) @ lacks
             scores = (chance @ by_length - lacking) / np.sqrt((chance * (1 - chance)) @ by_length + 5)
-            newcomer = np.where(chosen, -np.inf, scores).argmax() if chosen.any() else first
+            newcomer = np.where(chosen | barred, -np.inf, scores).argmax() if chosen.any() else first
             if scores[newcomer] < 1.03 * score + 0.1:
                 break
             chosen[newcomer], score = True, scores[newcomer]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from lateen.data.grammar import DBM0, DBM3
-from lateen.workflows.grammar.operators import decode, lateen_em, lexicalised, soft_em, symmetrize
+from lateen.workflows.grammar.operators import decode, lateen_em, lexicalised, soft_em, strictly, symmetrize
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.stages import Stage, combine, optimize, recombine, scope
 
@@ -64,10 +64,11 @@ def gt(text: Text, levels: int = SHORT) -> Stage:
 
 
 def adaptor(counts: Stage, text: Text, length: int = LONG) -> Stage:
-    """From short fragments to long ones, and then to whole sentences."""
+    """From short fragments to long ones, to whole sentences, and back from words to categories."""
+    sentences = strictly(text.raw(length))
     with scope("adaptor"):
         fragments = optimize(lexicalised(text.split(length)), counts).named("fragments")
-        return optimize(lexicalised(text.raw(length)), fragments).named("sentences")
+        return _over_categories(optimize(lexicalised(sentences), fragments).named("sentences"), sentences)
 
 
 def combined_system(text: Text, levels: int = SHORT, length: int = LONG) -> Stage:
@@ -76,7 +77,13 @@ def combined_system(text: Text, levels: int = SHORT, length: int = LONG) -> Stag
     for name, network in ("IFJ", ifj), ("GT", gt), ("sparse", _sparse_em):
         with scope(name):
             ends.append(adaptor(network(text, levels), text, length))
-    return recombine(lexicalised(text.raw(length)), ends)
+    sentences = strictly(text.raw(length))
+    return _over_categories(recombine(lexicalised(sentences), ends), sentences)
+
+
+def _over_categories(counts: Stage, view: Stage) -> Stage:
+    """Lexicalised counts parse only their own view, so the grammar is refitted over categories."""
+    return soft_em(counts, view, DBM3, steps=25).named("categories")
 
 
 def _sparse_em(text: Text, length: int) -> Stage:
