@@ -9,6 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from lateen.data.errors import InputError
 from lateen.workflows.alignment import Align, Project, RankAnswers
+from lateen.workflows.stages import Store
 from support import assert_refused, blinded, lateen, luigi, real_data, sample_text, scores_in
 
 PAIRS, EMPTY, CYCLIC, ODD = 80, 2, 5, "<b>&amp;"
@@ -116,6 +117,14 @@ def test_missing_trees_are_parsed_or_induced(folder, projected):
     assert scores["uses"]["forward"]["other"] == 0
     links = [link.split("-") for link in (folder / "m/links.txt").read_text().split()]
     assert sum(i == j for i, j in links) > 0.95 * len(links) > 500
+
+
+def test_a_trained_parser_gives_trees_to_plain_lines(folder):
+    luigi("TrainParser", "--corpus", "test.conllu", "--epochs", 2, "--out", "t", cwd=folder)
+    job = Align(source=folder / "en.conllu", target=folder / "xx.txt", target_model=folder / "t/parser.npz")
+    heads = Store(folder / ".lateen").compute(job.trees["target"].heads)
+    parsed = lateen("parse", "t/parser.npz", "xx.txt", cwd=folder).stdout
+    assert heads.tolist() == [int(line.split("\t")[6]) for line in parsed.splitlines() if "\t" in line]
 
 
 def test_unequal_sides_are_refused(folder):
