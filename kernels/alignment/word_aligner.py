@@ -20,14 +20,19 @@ _SHARDS = 8
 
 
 def align_words(
-    bitext: Bitext, start: list[Senses], steps: int = STEPS, monitor: Monitor | None = None
+    bitext: Bitext, start: list[Senses], steps: int = STEPS, jump_power: float = 1.0, monitor: Monitor | None = None
 ) -> list[Senses]:
-    """Improve the senses of both directions: that which generates the target, and then the other."""
+    """Improve the senses of both directions: that which generates the target, and then the other.
+
+    The counts of jumps are raised to `jump_power`, so under 1 long moves cost less.
+    """
     directions = in_threads(_Direction, [bitext, bitext.swapped()])
 
     def evaluate(counts: list) -> dict[str, Step]:
         senses, jumps = counts
-        steps = [direction.step(senses[k], senses[1 - k], jumps[k]) for k, direction in enumerate(directions)]
+        steps = [
+            direction.step(senses[k], senses[1 - k], jumps[k], jump_power) for k, direction in enumerate(directions)
+        ]
         costs, *new = map(list, zip(*steps, strict=True))
         return {"cross_entropy": Step(sum(costs) / 2, new)}
 
@@ -43,11 +48,12 @@ class _Direction:
         cuts = np.linspace(0, len(bitext), _SHARDS + 1).astype(int)
         self._shards = [bitext.target.offsets[first : last + 1] for first, last in pairwise(cuts)]
 
-    def step(self, senses: Senses, others: Senses, jumps: Floats) -> tuple[float, Senses, Floats]:
+    def step(self, senses: Senses, others: Senses, jumps: Floats, power: float) -> tuple[float, Senses, Floats]:
         cells, target = self.lexicon.cells, self.bitext.target
         ratios = self.lexicon.ratios(senses.positions, agreed(self.bitext, senses, others))
         overall = jumps.sum(axis=0) + 0.6 ** np.abs(np.arange(-REACH, REACH + 1) - 1) + 0.02
-        weights = jump_weights(jumps + _JUMP_SMOOTHING * overall / overall.sum(), self.bitext.source.lengths.max())
+        smoothed = jumps + _JUMP_SMOOTHING * overall / overall.sum()
+        weights = jump_weights(smoothed**power, self.bitext.source.lengths.max())
         posteriors = np.empty_like(ratios)
         parts = in_threads(
             lambda shard: sum_over_jumps(cells, shard, ratios, self.classes, weights, posteriors), self._shards

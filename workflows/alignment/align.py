@@ -54,14 +54,14 @@ class Align(BitextJob):
 
     @cached_property
     def _without_trees(self) -> dict[str, Alignment]:
-        first, second = model_1_senses(self.bitext), word_links(self.bitext)
+        first, second = model_1_senses(self.bitext), word_links(self.bitext, self.jump_power)
         return {
             "Model 1": Alignment(symmetrise_links(self.bitext, beliefs(first)).named("Model 1 links"), first),
             "word aligner": Alignment(second, second.needs()),
         }
 
     def _under(self, allowed: Sequence[str]) -> Alignment:
-        return tree_links(self.bitext, [trees.heads for trees in self.trees.values()], allowed)
+        return tree_links(self.bitext, self.senses, [trees.heads for trees in self.trees.values()], allowed)
 
     def goals(self) -> Sequence[Stage]:
         _ = self.allowed, self.bitext, self.gold_links  # A bad option or file is refused before any stage runs.

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lateen.data.alignment import CONFIGURATIONS, Links
+from lateen.data.treebank import NO_HEAD
 from lateen.workflows.alignment.bitext_job import SIDES, input_lines
 from lateen.workflows.reports.builder import Report, printable, render
 from lateen.workflows.reports.network import describe_network
 from lateen.workflows.reports.nodes import nodes_of
-from lateen.workflows.reports.trees import storeys
+from lateen.workflows.reports.trees import _cells, storeys
 from lateen.workflows.stages import Store
 
 if TYPE_CHECKING:
@@ -77,9 +78,8 @@ def _describe_pairs(report: Report, job: Align, store: Store, links: Links) -> N
     legend = " Wrong links are red, and sure links that were missed are dashed." if job.gold_links else ""
     report.text(f"The source is above, and the target below.{legend}")
     sides = [job.sides[side].take(job.kept) for side in SIDES]
-    heads = [store.value(trees.heads) for trees in job.trees.values()] or [
-        np.full(side.offsets[-1], -1) for side in sides
-    ]
+    no_trees = [np.full(side.offsets[-1], NO_HEAD) for side in sides]
+    heads = [store.value(trees.heads) for trees in job.trees.values()] or no_trees
     lengths = np.maximum(*(np.diff(side.offsets) for side in sides))
     for number in np.sort(np.argsort(abs(lengths - _BEST_LENGTH), kind="stable")[:_PAIRS_SHOWN]):
         pair = int(job.kept[number])
@@ -101,10 +101,7 @@ def _verdicts(links: Links, gold: Links | None, pair: int) -> dict[tuple[int, in
 
 def _drawn(trees: list[tuple[Any, list[int]]], links: dict[tuple[int, int], str]) -> str:
     """The source's tree above its words, the target's below its own, and the links between."""
-    sizes = [
-        [_LETTER * (len(word) if word.isascii() else len(word.encode()) * 2 // 3 + 2) + _GAP for word in words]
-        for words, _ in trees
-    ]
+    sizes = [[_LETTER * _cells(word) + _GAP for word in words] for words, _ in trees]
     width, levels = max(map(sum, sizes)), [storeys(heads) for _, heads in trees]
     heights = [_STOREY * max(storey.values(), default=0) + 20 for storey in levels]
     rows = []

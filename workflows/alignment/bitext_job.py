@@ -13,12 +13,13 @@ from lateen.data.corpus import Corpus
 from lateen.data.errors import InputError
 from lateen.data.reading import Reading
 from lateen.data.treebank import Treebank
+from lateen.workflows.alignment.networks import word_senses
 from lateen.workflows.alignment.trees import SideTrees, induced_heads, load_model, parsed_heads
 from lateen.workflows.corpus_job import ReadingJob
 from lateen.workflows.grammar.priors import PRIOR_HELP, choose_prior
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.stages import Stage, scope, source
-from lateen.workflows.stages.options import text_option
+from lateen.workflows.stages.options import number_option, text_option
 
 SIDES = ("source", "target")
 MODEL_HELP = "A grammar.npz or parser.npz for the {} sentences that have no tree. Default: induce a grammar."
@@ -31,6 +32,9 @@ class BitextJob(ReadingJob):
     configurations = text_option(
         "all",
         f"all (the default), synchronous, or a comma list of {', '.join(CONFIGURATIONS)}; no-NAME leaves one out.",
+    )
+    jump_power = number_option(
+        1.0, "Under 1, long moves cost the word aligner less; try 0.75 for distant word orders.", 0, 2
     )
     prior = text_option("auto", PRIOR_HELP)
 
@@ -49,6 +53,10 @@ class BitextJob(ReadingJob):
     @cached_property
     def bitext(self) -> Stage:
         return source(Bitext.of(self.sides["source"], self.sides["target"], self.tags), "bitext")
+
+    @cached_property
+    def senses(self) -> Stage:
+        return word_senses(self.bitext, self.jump_power)
 
     @cached_property
     def allowed(self) -> list[str]:

@@ -22,9 +22,9 @@ def model_1(bitext: Bitext, *, monitor: Monitor) -> Senses:
 
 
 @optimizer(version=2)
-def word_aligner(bitext: Bitext, start: list[Senses], *, monitor: Monitor) -> list[Senses]:
+def word_aligner(bitext: Bitext, start: list[Senses], jump_power: float, *, monitor: Monitor) -> list[Senses]:
     """An HMM for each direction, trained together."""
-    return alignment.align_words(bitext, start, monitor=monitor)
+    return alignment.align_words(bitext, start, jump_power=jump_power, monitor=monitor)
 
 
 @optimizer

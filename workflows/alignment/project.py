@@ -88,7 +88,7 @@ class Project(BitextJob):
 
     @cached_property
     def projection(self) -> Projection:
-        return Projection(self.bitext, self.trees.heads, source(self.training[1], "words"), self.text)
+        return Projection(self.bitext, self.senses, self.trees.heads, source(self.training[1], "words"), self.text)
 
     @cached_property
     def counts(self) -> Stage:
