@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lateen.data.arrays import Floats
+from lateen.workflows.curricula.tables import describe_departures
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.tables import csv_text
 from lateen.workflows.stages import Results
@@ -53,9 +54,7 @@ def analysis_results(
         report.text(finding)
         with report.figure(caption, 9) as figure:
             draw(figure)
-    report.heading("Distance from incremental construction")
-    report.text("Each measure is 0 where its condition holds, and at most 1.")
-    report.table([departure], digits=3)
+    describe_departures(report, [departure])
     scores = {"task": task, "head": head, **figures, "departure": departure, "stages": steps.to_dict("records")}
     csv = csv_text(table.join(curves.add_prefix("probability_up_to_")))
     return Results("\n".join([heading, *findings.values()]), scores, report, {"results.csv": csv})

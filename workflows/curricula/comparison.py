@@ -63,7 +63,8 @@ class Curricula(CurriculumJob):
         prior = self.chosen_prior.name if self.chosen_prior else "none"
         settings = {"task": self.task_family, "model": self.model, "start": self.start, "prior": prior}
         settings["supervision"] = "semi-supervised" if self.constraints else "unsupervised"
-        return comparison_results([row for run in self.runs for row in self._rows(run, store)], PLAIN, settings)
+        rows = [row for run in self.runs for row in self._rows(run, store)]
+        return comparison_results(rows, PLAIN, settings, self.gold.baselines() if self.gold else {})
 
     def _rows(self, run: Run, store: Store) -> Iterator[dict[str, Any]]:
         from lateen.kernels.trees import with_punctuation

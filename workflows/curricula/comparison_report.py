@@ -12,7 +12,7 @@ from lateen.workflows.stages import Results
 _AXES = {"accuracy": "directed accuracy (%)", "cross_entropy": "held-out bits per word"}
 
 
-def comparison_results(rows: list[dict[str, Any]], plain: str, settings: dict[str, str]) -> Results:
+def comparison_results(rows: list[dict[str, Any]], plain: str, settings: dict[str, str], baselines: dict) -> Results:
     """From a row for each stage of each run. Without gold trees the rows have no accuracy."""
     stages = pd.DataFrame(rows)
     measures = [name for name in _AXES if name in stages and stages[name].notna().all()]
@@ -26,9 +26,14 @@ def comparison_results(rows: list[dict[str, Any]], plain: str, settings: dict[st
     heading = "{task}: {model} from the {start} start; {supervision}; prior {prior}; ".format(**settings)
     heading += f"means over {seeds} seeds, with standard errors" if seeds > 1 else "one seed"
 
+    adjacent = "Baselines: next word is head {next_word:.1f}, previous word {previous_word:.1f}"
+    notes = [adjacent.format(**baselines)] if "accuracy" in measures else []
+
     report = Report(f"Lateen: {settings['task']}")
     report.text(f"{heading}. Differences from plain EM are paired by seed.")
     report.table(shown)
+    for note in notes:
+        report.text(note)
     with report.figure("The end of each curriculum. Each dot is a seed, and the bar is their mean.", 8, 2.4) as figure:
         for axes, name in zip(figure.subplots(1, len(measures), sharey=True, squeeze=False)[0], measures, strict=True):
             for number, (curriculum, runs) in enumerate(ends.groupby("curriculum", sort=False)):
@@ -39,8 +44,8 @@ def comparison_results(rows: list[dict[str, Any]], plain: str, settings: dict[st
     for name in measures:
         with report.figure(f"The {_AXES[name]} after each stage, with the standard error over seeds.") as figure:
             _draw_stages(figure.subplots(), stages, name, plain)
-    scores = {**settings, "seeds": seeds, "curricula": as_json(table)}
-    return Results(f"{heading}\n{aligned(shown)}", scores, report, {"results.csv": csv_text(stages)})
+    scores = {**settings, "seeds": seeds, "curricula": as_json(table), "baselines": baselines}
+    return Results("\n".join([heading, aligned(shown), *notes]), scores, report, {"results.csv": csv_text(stages)})
 
 
 def _cells(row: "pd.Series[float]", is_plain: bool) -> dict[str, str]:

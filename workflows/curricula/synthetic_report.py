@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import stats
 
 from lateen.data.arrays import Floats, Ints
-from lateen.workflows.curricula.tables import aligned, as_json, means, plus_minus
+from lateen.workflows.curricula.tables import aligned, as_json, describe_departures, means, plus_minus
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.tables import csv_text
 from lateen.workflows.stages import Results
@@ -77,9 +77,7 @@ def synthetic_results(outcomes: list[Outcome], baseline: str, settings: dict[str
         axes.tick_params("x", labelsize=8)
     _draw_orders(report, outcomes)
     _draw_curves(report, outcomes, baseline)
-    report.heading("Distance from incremental construction")
-    report.text("Each measure is 0 where its condition holds, and at most 1.")
-    report.table(table[list(outcomes[0].departure)].drop(baseline).reset_index().to_dict("records"), digits=3)
+    describe_departures(report, table[list(outcomes[0].departure)].drop(baseline).reset_index().to_dict("records"))
     stages = csv_text(pd.concat([outcome.table() for outcome in outcomes]))
     scores = settings | {"curricula": as_json(table)}
     return Results(f"{heading}\n{aligned(shown)}", scores, report, {"results.csv": stages})
@@ -116,8 +114,9 @@ def _draw_curves(report: Report, outcomes: list[Outcome], baseline: str) -> None
         with report.figure(f"{caption} Means over folds and draws.", 9) as figure:
             for axes, (measure, label) in zip(figure.subplots(1, 2), panels.items(), strict=True):
                 for name in names:
-                    runs = [outcome.stages for outcome in outcomes if outcome.curriculum == name]
-                    curves = [np.interp(shares, run["sentences"] / run["sentences"][-1], run[measure]) for run in runs]
+                    runs = [(run.stages, len(run.entries)) for run in outcomes if run.curriculum == name]
+                    before = None if name == baseline else np.nan
+                    curves = [np.interp(shares * size, run["sentences"], run[measure], before) for run, size in runs]
                     style = ":" if name == baseline else "--" if name.endswith("-10") else "-"
                     axes.plot(100 * shares, np.mean(curves, 0), style, color=_colour(name), linewidth=1.2, label=name)
                 axes.set(xlabel="sentences let in (%)", ylabel=label)

@@ -1,10 +1,12 @@
-"""What the experiments' reports share: means with standard errors, as rows and as text."""
+"""What the experiments' reports share: means with standard errors, and the table of departures."""
 
 import json
 from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
+
+from lateen.workflows.reports.builder import Report
 
 
 def means(runs: pd.DataFrame, columns: Sequence[str], with_errors: Sequence[str]) -> pd.DataFrame:
@@ -26,6 +28,16 @@ def plus_minus(row: "pd.Series[float]", name: str, layout: str = ".1f") -> str:
 def as_json(table: pd.DataFrame) -> dict[str, Any]:
     """By row and column, with null for what is missing."""
     return json.loads(table.to_json(orient="index"))
+
+
+def describe_departures(report: Report, rows: Sequence[Any]) -> None:
+    report.heading("Distance from incremental construction")
+    report.text(
+        "Each measure is 0 where its condition holds, and at most 1: each stage is the distribution of a grammar "
+        "(misfit); no rule is dropped (lost_rules); rules keep their ratios (ratio_drift), or at least never rise "
+        "once they are there (rising), or at least rise and then fall (wrong_way)."
+    )
+    report.table(rows, digits=3)
 
 
 def aligned(rows: Sequence[dict[str, Any]]) -> str:

@@ -5,7 +5,8 @@ from functools import cached_property
 from lateen.data.corpus import Corpus
 from lateen.data.curricula import Guard
 from lateen.data.errors import InputError
-from lateen.data.grammar import MODELS
+from lateen.data.grammar import MODELS, View
+from lateen.kernels.curricula.held_out import on_the_terms_of
 from lateen.kernels.curricula.weightings import WEIGHTINGS, Weighting
 from lateen.workflows.corpus_job import DEV_HELP
 from lateen.workflows.curricula import options
@@ -44,9 +45,9 @@ class CurriculumJob(NetworkJob):
     def dev_corpus(self) -> Corpus:
         treebank = self.read(self.dev)
         corpus = self.reading.corpus(treebank).raw(self.max_length)
-        if not len(corpus):
-            raise treebank.error(0, f"no held-out sentence is as short as --max-length {self.max_length}")
         check_tags(self.training_corpus.categories, corpus, treebank)
+        if not len(on_the_terms_of(View(self.usable), corpus).corpus):
+            raise treebank.error(0, f"no sentence has only the corpus's tags and at most {self.max_length} words")
         return corpus
 
     def syllabus(self, weighting: Weighting) -> Syllabus:
