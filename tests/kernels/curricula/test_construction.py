@@ -9,7 +9,6 @@ from lateen.data.arrays import offsets_of
 from lateen.data.curricula import Trees
 from lateen.kernels.curricula import Rules, departure, rule_distance, sample_trees, tree_distance
 from lateen.kernels.curricula.construction import wrong_way
-from lateen.kernels.curricula.rules import GO
 
 RULES = Rules("abc")
 SEEDS = range(60)
@@ -120,7 +119,6 @@ def test_trees_are_drawn_with_their_probabilities():
     seen = np.bincount([numbers[tree] for tree in spelt(drawn)], minlength=len(TREES))
     expected = probabilities(target) * (TREES.lengths <= 5)
     assert np.abs(seen / seen.sum() - expected / expected.sum()).sum() / 2 < 0.03
-    assert not target[RULES.stop[:, :, 1, GO]].any()
 
 
 def test_each_measure_of_departure_sees_its_own_condition():

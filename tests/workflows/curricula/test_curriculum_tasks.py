@@ -191,3 +191,11 @@ def test_frequent_rules_come_first_in_real_treebanks(tmp_path, name):
     scores = scores_in(built(CurriculumAnalysis, tmp_path, "out", real_data(name)))
     assert scores["spearman"] < -0.6
     assert scores["still_used"] > 0.7
+
+
+def test_held_out_text_is_read_in_the_classes_that_were_induced(folder):
+    task = job(Curriculum, folder, "induced", tags="induced", dev=str(folder / "dev.conllu"), **SMALL)
+    view, dev = map(task.cache.compute, task.views(task.text(0)))
+    assert dev.corpus.categories.names == view.corpus.categories.names
+    assert len(dev.corpus) == len(task.dev_corpus)
+    assert len(set(dev.corpus.tags)) > 3
