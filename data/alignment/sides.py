@@ -17,6 +17,7 @@ from lateen.data.formats.detection import detect_format
 from lateen.data.treebank import EMPTY, Sentence, Treebank, rootless
 
 _NAMES_A_SENTENCE = re.compile(r"#\s*(sent_id|text)\b")
+_NO_TEXT = re.compile(r"#\s*text\s*=")
 
 
 def read_bitext(
@@ -69,10 +70,10 @@ def _sentences(path: Path, format: str, encoding: str) -> Iterator[Sentence]:
 
 
 def _conllu_sentences(path: Path, lines: list[Line]) -> Iterator[Sentence]:
-    """A sentence is empty if the next one is named, or the file ends, before it has a token."""
+    """A sentence is empty if its text is, or if the next one is named, or the file ends, before it has a token."""
     waiting: list[Line] = []
     for block in conllu.blocks(lines):
-        if _is_named(waiting) and _is_named(block):
+        if (_is_named(waiting) and _is_named(block)) or any(_NO_TEXT.fullmatch(line) for _, line in waiting):
             yield _empty(path, waiting[0][0])
             waiting = []
         waiting += block

@@ -53,7 +53,7 @@ def test_files_as_people_save_them(write):
 
 
 def test_a_conllu_sentence_with_only_comments_is_empty(write):
-    text = f"# newdoc\n\n# sent_id = 1\n\n{conllu(0)}# sent_id = 2\n# text =\n\n# sent_id = 3\n{conllu(2, 0)}"
+    text = f"# newdoc\n\n# sent_id = 1\n\n{conllu(0)}# sent_id = 2\n\n# sent_id = 3\n{conllu(2, 0)}"
     source, _ = read_bitext(write("s", text), write("t", "a b c\nd e f\ng h i\n"))
     assert [len(sentence.forms) for sentence in source.sentences] == [1, 0, 2]
 

@@ -84,7 +84,8 @@ def test_threads_do_not_change_the_senses(bitext, senses, monkeypatch):
 
 def test_a_lower_jump_power_trusts_word_order_less(bitext, senses):
     loose = alignment.align_words(bitext, [alignment.model_1(bitext)] * 2, jump_power=0.2)
-    assert loose[0].posteriors[:, 1].mean() < senses[0].posteriors[:, 1].mean() - 0.01
+    doubts = [1 - found[0].posteriors[:, 1].mean() for found in (loose, senses)]
+    assert doubts[0] > 3 * doubts[1]
 
 
 def test_a_text_is_linked_to_itself_word_for_word(sample, bitext, senses):

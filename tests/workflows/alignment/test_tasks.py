@@ -32,7 +32,7 @@ def folder(tmp_path_factory):
     target = list(map(mirrored, source))
     lengths = [block.count("\n") - 1 for block in target]
     source[CYCLIC] = re.sub(r"\t0\troot", "\t1\troot", source[CYCLIC])
-    target[EMPTY] = "# sent_id = lost\n\n"
+    target[EMPTY] = "# text =\n\n"
     files = {
         "en.conllu": "".join(source),
         "xx.conllu": "".join(target),
