@@ -38,7 +38,7 @@ def test_a_run_that_is_killed_again_and_again_gives_the_trees_of_an_undisturbed_
 
     shutil.copy(gifj / "corpus.conllu", desk.folder)
     chance, kills = random.Random(0), 0
-    while kills < (30 if LONG else 2):
+    while kills < (30 if LONG else 1):
         run = desk.start("luigi", *GIFJ, "--workers", chance.choice([1, 2]))
         if "to run" in (line := run.stdout.readline()) and " 0 to run" not in line:
             before = results()
@@ -89,6 +89,7 @@ def test_a_read_only_store_is_refused_but_can_be_listed(desk, undisturbed):
     assert "4 done" in done.stdout and not (desk / "runs").exists()
 
 
+@pytest.mark.skipif(not LONG, reason="runs when CI is set")
 def test_a_read_only_install_runs_kernels(desk):
     """The module stands for the install, since Lateen's own kernels would take long to compile again."""
     (desk / "install").mkdir()

@@ -12,6 +12,7 @@ import pytest
 
 import support
 
+IN_CI = pytest.mark.skipif(not os.environ.get("CI"), reason="runs when CI is set")
 ALL_WORK = ["jiggle 0", "jiggle 1", "join", "step 0", "step 1", "step 2", "step 3"]
 
 
@@ -28,13 +29,13 @@ def test_a_terminal_gets_one_bar_with_the_time_left(desk):
     desk.env["COLUMNS"] = "100"
     run = desk.start_held("--workers", 2, stdout=theirs, stderr=theirs)
     os.close(theirs)
-    shown = b""
-    while not re.search(rb" 75%\|.*\| 3/4 [\d:]+, [\d:]+ left  descent <i>: iteration \d+, cross-entropy 3.5", shown):
-        shown += os.read(ours, 4096)
+    shown = bytearray()
+    running = rb" 75%\|.*\| 3/4 [\d:]+, [\d:]+ left  descent <i>: iteration \d+, cross-entropy 3.5"
+    desk.wait_for(lambda: shown.extend(os.read(ours, 4096)) or re.search(running, shown))
     desk.release()
     with suppress(OSError):  # How a terminal tells that its program has ended.
         while part := os.read(ours, 4096):
-            shown += part
+            shown.extend(part)
     os.close(ours)
     desk.finish(run)
     _, bar, summary, files, _ = shown.decode().split("\r\n")
@@ -68,7 +69,9 @@ def test_a_killed_worker_fails_the_run_with_the_projects_own_configuration_too(d
     assert re.search("error: .* died unexpectedly", desk.lateen("status"))
 
 
-@pytest.mark.parametrize(("stop", "workers"), [(signal.SIGINT, 1), (signal.SIGINT, 2), (signal.SIGKILL, 1)])
+@pytest.mark.parametrize(
+    ("stop", "workers"), [(signal.SIGINT, 2), (signal.SIGKILL, 1), pytest.param(signal.SIGINT, 1, marks=IN_CI)]
+)
 def test_a_stopped_run_resumes_from_its_checkpoint(desk, undisturbed, stop, workers):
     run = desk.start_held("--workers", workers)
     assert "Toy, running" in (status := desk.lateen("status")) and "3 done, 1 running" in status

@@ -9,6 +9,8 @@ import pytest
 
 from lateen.workflows.stages.dashboard import one_level
 
+IN_CI = pytest.mark.skipif(not os.environ.get("CI"), reason="runs when CI is set")
+
 
 def test_without_a_scheduler_there_is_a_hint_before_any_work(desk):
     with socket.socket() as deaf:
@@ -20,7 +22,7 @@ def test_without_a_scheduler_there_is_a_hint_before_any_work(desk):
     assert not (desk / ".lateen").exists()
 
 
-@pytest.mark.parametrize(("stop", "workers"), [(signal.SIGTERM, 1), (signal.SIGKILL, 2)])
+@pytest.mark.parametrize(("stop", "workers"), [(signal.SIGKILL, 2), pytest.param(signal.SIGTERM, 1, marks=IN_CI)])
 def test_a_run_outlives_a_restart_of_the_scheduler(desk, undisturbed, stop, workers):
     ui, port = desk.start_ui()
     run = desk.start_held("--workers", workers, port=port)
