@@ -32,8 +32,9 @@ def structural_bias(corpus: Corpus) -> Prior:
     as_head = np.exp(-1.5 * optional)
 
     predicates = find_predicates(corpus)
-    rare = np.bincount(corpus.tags, np.bincount(corpus.words)[corpus.words] <= _RARE, size) / tokens[:size]
-    closed = np.exp(-rare / 0.05) * ~predicates
+    is_rare = np.bincount(corpus.words)[corpus.words] <= _RARE
+    openness = np.bincount(corpus.tags, is_rare, size) / tokens[:size] / max(is_rare.mean(), 1e-9)
+    closed = np.exp(-((openness / 0.4) ** 2)) * ~predicates
     gaps_a_word = len(text) / len(corpus.tags) - 1
 
     verbs = [name for name, chosen in zip(names, predicates, strict=True) if chosen]

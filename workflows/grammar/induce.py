@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from lateen.data.corpus import MAX_WORDS
 from lateen.data.grammar import DBM3, DMV, RICH, Model
 from lateen.workflows.grammar.networks import LONG, SHORT
 from lateen.workflows.grammar.operators import agreed_trees, soft_em, strictly, structural_bias
@@ -10,7 +11,6 @@ from lateen.workflows.stages import Stage, scope
 
 MEDIUM = 20
 INVENTORIES = (28, 32, 36, 40, 44, 48, 52, 56)
-KEPT_INVENTORIES = 3
 
 
 def induce(text: Text) -> list[Stage]:
@@ -22,7 +22,7 @@ def induce(text: Text) -> list[Stage]:
         with scope(f"{size} classes"):
             inventories.append(classed := text.variant(number).in_classes(size))
             members += _under_prior(classed)[:1] if text.prior else _under_bias(classed, RICH)
-    return _agreed(inventories[1::KEPT_INVENTORIES], members)
+    return _agreed(inventories[1::3], members)  # Three members parse as well as all eight, and sooner.
 
 
 def _under_prior(text: Text) -> list[Stage]:
@@ -41,4 +41,4 @@ def _under_bias(text: Text, *models: Model) -> list[Stage]:
 
 def _agreed(texts: list[Text], members: list[Stage]) -> list[Stage]:
     """For each text, the counts of the trees that the members agree on."""
-    return [agreed_trees(members, text.raw(LONG), RICH) for text in texts]
+    return [agreed_trees(members, text.raw(MAX_WORDS), RICH) for text in texts]

@@ -112,7 +112,10 @@ class NetworkJob(CorpusJob):
     def goals(self) -> Sequence[Stage]:
         _ = self.gold, self.gold_brackets  # A bad file is refused before any stage runs.
         text = self.text(self.seed)
-        ends = self.network(text)
+        return self.goals_from(self.network(text), text)
+
+    def goals_from(self, ends: Stage | Sequence[Stage], text: Text) -> Sequence[Stage]:
+        """The grammar that a network's last stages make, and its parse of the test text."""
         grammar = consensus([ends] if isinstance(ends, Stage) else ends, self.reading, text.prior).named("grammar")
         return [grammar, parse(grammar, self.test_corpus, self.decoding == "viterbi")]
 
@@ -122,20 +125,33 @@ class NetworkJob(CorpusJob):
     def results(self, store: Store) -> Results:
         grammar_stage, parse_stage = self.planned
         grammar: Grammar = store.value(grammar_stage)
-        heads, confidence = store.value(parse_stage)
-        parsed = ParsedText.of(self.test_text, self.reading, heads, confidence, self.known_heads[1])
+        parsed = self.parsed(store.value(parse_stage))
         scores = self._scores(grammar, parsed)
-        scores["cpu_seconds"] = sum(store.notes(stage)["cpu_seconds"] for stage in walk(self.planned) if stage.is_task)
+        scores["cpu_seconds"] = cpu_seconds(store, self.planned)
         report = network_report(self, store, grammar, parsed, scores)
         return Results(summary_of(scores), scores, report, {"grammar.npz": grammar, "parsed.conllu": parsed.conllu()})
+
+    def parsed(self, parse: Sequence[Any]) -> ParsedText:
+        """The test text, given the value of the stage that parsed it."""
+        heads, confidence = parse
+        return ParsedText.of(self.test_text, self.reading, heads, confidence, self.known_heads[1])
+
+    @property
+    def prior_name(self) -> str:
+        return "none" if not self.chosen_prior else "universal" if self.prior == "auto" else self.prior
+
+    @property
+    def supervision(self) -> str:
+        return "semi-supervised" if self.constraints else "unsupervised"
 
     def _scores(self, grammar: Grammar, parsed: ParsedText) -> dict[str, Any]:
         scores: dict[str, Any] = {
             "task": self.task_family,
             "seed": self.seed,
             "tags": self.reading.tags,
-            "prior": "none" if not grammar.prior else "universal" if self.prior == "auto" else self.prior,
-            "supervision": "semi-supervised" if self.constraints else "unsupervised",
+            "prior": self.prior_name,
+            "supervision": self.supervision,
+            "lexicon_entries": len(self.lexicon_entries),
             "training": _size(self.training_corpus),
             "test": _size(self.test_corpus),
             "cross_entropy": {
@@ -153,6 +169,11 @@ class NetworkJob(CorpusJob):
             if self.gold:
                 scores["brackets"]["gold_dependencies"] = brackets.of_trees(self.gold.heads)
         return scores
+
+
+def cpu_seconds(store: Store, goals: Sequence[Stage]) -> float:
+    """What the stages under the goals took when they ran, in this run or an earlier one."""
+    return sum(store.notes(stage)["cpu_seconds"] for stage in walk(goals) if stage.is_task)
 
 
 def _size(corpus: Corpus) -> dict[str, int]:

@@ -80,9 +80,7 @@ class Run:
     @cached_property
     def parsed(self) -> ParsedText:
         """The test text."""
-        job = self._job
-        heads, confidence = job.cache.value(job.planned[1])
-        return ParsedText.of(job.test_text, job.reading, heads, confidence, job.known_heads[1])
+        return self._job.parsed(self._job.cache.value(self._job.planned[1]))
 
     def stages(self) -> pd.DataFrame:
         """A row for each node of the report's diagram."""

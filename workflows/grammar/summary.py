@@ -32,6 +32,10 @@ def summary_of(scores: dict[str, Any]) -> str:
         f"Cross-entropy in bits per word: sentences {learned['sentences']}, best trees {learned['best_trees']} "
         f"(test text: {tested['sentences']}, {tested['best_trees']})"
     )
+    if scores["lexicon_entries"]:
+        lines.append(f"Word classes were named by a lexicon of {scores['lexicon_entries']:,} words")
+    elif scores["tags"] == "induced":
+        lines.append("A --lexicon of the 100 commonest words gives far better trees, above all on a small text")
     if test["too_long"]:
         lines.append(f"Sentences of over {MAX_WORDS} words, parsed in pieces: {test['too_long']}")
     return "\n".join(lines)

@@ -1,0 +1,48 @@
+"""A table of corpora to compare on: CSV, with a row for each corpus and a column for each option."""
+
+import csv
+import os
+from pathlib import Path
+
+from lateen.data.errors import InputError, excerpt
+from lateen.data.files import read_lines
+from lateen.data.releases import PREFIX
+
+_FILES = ("corpus", "test", "lexicon", "constraints", "prior")
+COLUMNS = ("name", *_FILES, "tags", "punctuation", "format", "encoding")
+_KEYWORDS = ("auto", "none", "universal")
+
+
+def read_corpus_table(path: Path) -> dict[str, dict[str, str]]:
+    """Each corpus's options, by its name. Paths start from the table's folder, and may hold `$VARIABLES`."""
+    lines = [(number, line) for number, line in read_lines(path) if line.strip(" \t,;") and line[0] != "#"]
+    if len(lines) < 2:
+        raise InputError.at(path, 1, "expected a header, such as name,corpus,test, and a row for each corpus")
+    delimiter = max(",\t;", key=lines[0][1].count)
+    rows = [
+        (number, [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter))]) for number, line in lines
+    ]
+    number, header = rows[0][0], [name.lower() for name in rows[0][1]]
+    for name in filter(None, header):
+        if name not in COLUMNS or header.count(name) > 1:
+            raise InputError.at(
+                path, number, f"the column {excerpt(name)} is repeated or not among {', '.join(COLUMNS)}"
+            )
+    corpora: dict[str, dict[str, str]] = {}
+    for number, cells in rows[1:]:
+        options = {name: cell for name, cell in zip(header, cells, strict=False) if cell}
+        if "" in options or any(cells[len(header) :]):
+            raise InputError.at(path, number, "a cell under no column; put quotes around a comma list")
+        if "corpus" not in options:
+            raise InputError.at(path, number, "no corpus in this row")
+        name = options.pop("name", options["corpus"])
+        if name in corpora:
+            raise InputError.at(path, number, f"a second corpus named {excerpt(name)}")
+        corpora[name] = {key: _located(cell, path.parent) if key in _FILES else cell for key, cell in options.items()}
+    return corpora
+
+
+def _located(spec: str, folder: Path) -> str:
+    if spec in _KEYWORDS or spec.startswith(PREFIX):
+        return spec
+    return ",".join(str(folder / Path(os.path.expandvars(part.strip())).expanduser()) for part in spec.split(","))
