@@ -1,10 +1,24 @@
 """The tasks that `luigi --module lateen.workflows` runs. Importing this loads neither numba nor pandas."""
 
-from lateen.workflows import alignment, curricula, parser, permutation  # noqa: F401
+from lateen.workflows import permutation  # noqa: F401
+from lateen.workflows.alignment import Align, Project, RankAnswers
+from lateen.workflows.curricula import (
+    BabySteps,
+    Curricula,
+    Curriculum,
+    CurriculumAnalysis,
+    LessIsMore,
+    SyntheticCurricula,
+)
 from lateen.workflows.grammar.compare import Compare
 from lateen.workflows.grammar.tasks import EM, FJ, GIFJ, GT, IFJ, CombinedSystem, Induce
+from lateen.workflows.parser import LearningCurve, TrainParser, WebParsing
 from lateen.workflows.settings import apply_defaults
 
-__all__ = ["EM", "FJ", "GIFJ", "GT", "IFJ", "CombinedSystem", "Compare", "Induce"]
+__all__ = [
+    "EM", "FJ", "GIFJ", "GT", "IFJ", "Align", "BabySteps", "CombinedSystem", "Compare", "Curricula", "Curriculum",
+    "CurriculumAnalysis", "Induce", "LearningCurve", "LessIsMore", "Project", "RankAnswers", "SyntheticCurricula",
+    "TrainParser", "WebParsing",
+]  # fmt: skip
 
 apply_defaults()

@@ -5,6 +5,7 @@ from .optimizers import run_em as run_em
 from .parsing import Parse as Parse
 from .parsing import agreed_trees as agreed_trees
 from .parsing import arc_posteriors as arc_posteriors
+from .parsing import chart_for as chart_for
 from .parsing import cross_entropies as cross_entropies
 from .parsing import parse as parse
 from .roles import structural_bias as structural_bias

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints, offsets_of, owners, positions
+from lateen.data.categories import Categories
 from lateen.data.corpus import MAX_WORDS, Corpus
-from lateen.data.grammar import Counts, Grammar, Model, View
+from lateen.data.grammar import Counts, Grammar, Model, Prior, View
 from lateen.data.grammar.view import Constraint
 from lateen.data.reading import Reading
 from lateen.data.treebank import NO_HEAD, head_indices, rootless
@@ -35,14 +36,17 @@ def arc_posteriors(grammar: Grammar, corpus: Corpus, constraint: Constraint = "l
     for member in grammar.members:
         key = (member.categories.clues, member.categories.numbers.tobytes())
         if key not in charts:
-            charts = {key: _chart(grammar, member, corpus, constraint)}
+            charts = {key: chart_for(corpus, member.categories, grammar.prior, constraint)}
         total += charts[key].arc_posteriors(member.with_unseen())
     return total / len(grammar.members)
 
 
-def _chart(grammar: Grammar, member: Counts, corpus: Corpus, constraint: Constraint) -> CategoryChart:
-    recategorised = replace(corpus.under(member.categories), categories=member.categories.with_unseen())
-    return CategoryChart(View(recategorised, grammar.prior, constraint))
+def chart_for(
+    corpus: Corpus, categories: Categories, prior: Prior | None = None, constraint: Constraint = "loose"
+) -> CategoryChart:
+    """The chart of any text under a grammar's categories. It takes counts `with_unseen`."""
+    recategorised = replace(corpus.under(categories), categories=categories.with_unseen())
+    return CategoryChart(View(recategorised, prior, constraint))
 
 
 def cross_entropies(grammar: Grammar, corpus: Corpus) -> dict[str, float]:
@@ -50,7 +54,7 @@ def cross_entropies(grammar: Grammar, corpus: Corpus) -> dict[str, float]:
     member, corpus = grammar.members[0], corpus.raw()
     bits = {"sentences": 0.0, "best_trees": 0.0}
     for inputs, constraint in _groups(corpus):
-        chart = _chart(replace(grammar, prior=None), member, corpus.take(inputs), constraint)
+        chart = chart_for(corpus.take(inputs), member.categories, None, constraint)
         totals = chart.log_likelihoods(member.with_unseen()), chart.best_trees(member.with_unseen(), 0)[0]
         for name, logs in zip(bits, totals, strict=True):
             bits[name] += cross_entropy(logs, chart.view) * len(chart.view.corpus.words) / len(corpus.words)
@@ -70,7 +74,7 @@ def parse(grammar: Grammar, corpus: Corpus, viterbi: bool = False) -> Parse:
         words = positions(part.offsets) + pieces.offsets[inputs][owners(part.offsets)]
         posteriors = arc_posteriors(grammar, part, constraint)
         if viterbi:
-            chart = _chart(grammar, grammar.members[0], part, constraint)
+            chart = chart_for(part, grammar.members[0].categories, grammar.prior, constraint)
             found = chart.best_trees(grammar.members[0].with_unseen(), np.zeros(len(part), np.uint64))[1]
         else:
             found = projective_trees(posteriors, part.offsets, part.fragments, constraint, part.known_heads)

@@ -28,7 +28,7 @@ class Curricula(CurriculumJob):
     seeds = number_option(3, "How many seeds, from --seed. Each has its own held-out tenth and random start.", 1, 100)
     brackets = ""
 
-    writes = ("results.csv",)  # type: ignore[assignment]
+    writes = ("results.csv",)
 
     @cached_property
     def runs(self) -> list[Run]:
@@ -60,9 +60,8 @@ class Curricula(CurriculumJob):
     def results(self, store: Store) -> Results:
         from lateen.workflows.curricula.comparison_report import comparison_results
 
-        prior = self.chosen_prior.name if self.chosen_prior else "none"
-        settings = {"task": self.task_family, "model": self.model, "start": self.start, "prior": prior}
-        settings["supervision"] = "semi-supervised" if self.constraints else "unsupervised"
+        settings = {"task": self.task_family, "model": self.model, "start": self.start, "prior": self.prior_name}
+        settings["supervision"] = self.supervision
         rows = [row for run in self.runs for row in self._rows(run, store)]
         return comparison_results(rows, PLAIN, settings, self.gold.baselines() if self.gold else {})
 

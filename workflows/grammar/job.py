@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -44,7 +44,7 @@ class NetworkJob(CorpusJob):
     lexicon = text_option("", "Common words with their tags, a pair a line, to name induced classes for the prior.")
     brackets = text_option("", "Penn-style trees of the test text, for unlabelled bracket scores.")
 
-    writes = ("grammar.npz", "parsed.conllu")
+    writes: ClassVar[tuple[str, ...]] = ("grammar.npz", "parsed.conllu")
 
     def network(self, text: Text) -> Stage | Sequence[Stage]:
         """The stage whose counts are the grammar, or several to parse by consensus."""

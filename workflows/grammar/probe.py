@@ -1,13 +1,12 @@
 """One yardstick for every node of a network: how its counts parse a fixed sample of the test text."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from lateen.data.arrays import Ints
 from lateen.data.categories import Categories
-from lateen.data.grammar import Counts, Grammar, Prior, View
+from lateen.data.grammar import Counts, Grammar, Prior
 from lateen.data.reading import Reading
 from lateen.data.treebank import Treebank
 from lateen.kernels import grammar as kernels
@@ -57,9 +56,8 @@ class Probe:
         key = categories.clues, categories.numbers.tobytes()
         if key not in self._charts:
             assert self._corpus
-            corpus = replace(self._corpus.under(categories), categories=categories.with_unseen())
-            views = [View(corpus), *([View(corpus, self._prior)] if self._prior else [])]
-            self._charts[key] = list(map(kernels.CategoryChart, views))
+            priors = [None, self._prior] if self._prior else [None]
+            self._charts[key] = [kernels.chart_for(self._corpus, categories, prior) for prior in priors]
         return self._charts[key]
 
     def _accuracy(self, word_heads: Ints) -> float | None:
