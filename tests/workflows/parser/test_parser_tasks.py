@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 import subprocess
 import sys
 
@@ -9,11 +10,15 @@ import luigi as luigi_module
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from playwright.sync_api import sync_playwright
 
 from lateen.data import records
 from lateen.data.errors import InputError
 from lateen.data.formats import read_treebank
-from lateen.data.parser import Pipeline
+from lateen.data.parser import Knowledge, Parser, Pipeline, Settings
+from lateen.data.parser.tag_columns import TagColumns
+from lateen.kernels import parser as kernels
+from lateen.kernels.scoring import Gold
 from lateen.workflows.cli import main
 from lateen.workflows.parser import LearningCurve, TrainParser, WebParsing
 from lateen.workflows.parser.web_report import genres
@@ -120,11 +125,16 @@ def test_a_treebank_of_heads_alone(tmp_path, monkeypatch):
     assert {row[7] for row in tokens((tmp_path / "out/parsed.conllu").read_text("utf-8"))} == {"root", "punct", "dep"}
 
 
-def test_the_learning_curve(folder):
+@pytest.fixture(scope="module")
+def curve(folder):
     luigi("EM", *FILES, "--iterations", 5, "--out", "em", cwd=folder)
     options = ("--sizes", "5,40,1000", "--draws", 1, "--passes", 1, "--grammar", "em/grammar.npz")
     luigi("LearningCurve", *FILES, *options, "--out", "curve", cwd=folder)
-    with (folder / "curve/results.csv").open() as file:
+    return folder / "curve"
+
+
+def test_the_learning_curve(folder, curve):
+    with (curve / "results.csv").open() as file:
         found = {(row["system"], int(row["trees"])): float(row["directed"]) for row in csv.DictReader(file)}
     assert found.pop(("grammar alone", 0)) == pytest.approx(scores_in(folder / "em")["accuracy"]["directed"], abs=1e-3)
     assert found.keys() == {(system, size) for system in ("parser alone", "bridge") for size in (5, 40)}
@@ -147,7 +157,8 @@ def test_stacks_share_their_perceptrons(folder):
     assert sum(stage.recipe.get("operator") == "perceptron" for stage in walk(stacks)) == 20
 
 
-def test_the_web_experiment_scores_each_genre(folder):
+@pytest.fixture(scope="module")
+def web(folder):
     blocks = [block for block in sample_text(30, 100).split("\n\n") if block]
     named = [
         f"# sent_id = {'email' if number % 2 else 'weblog'}-{number}\n" + "\n".join(map("\t".join, tokens(block)))
@@ -156,7 +167,11 @@ def test_the_web_experiment_scores_each_genre(folder):
     (folder / "web.conllu").write_text("\n\n".join(named) + "\n\n", "utf-8")
     options = ("--corpus", "train.conllu", "--test", "web.conllu", "--epochs", 1, "--stacks", "2,3", "--out", "web")
     luigi("WebParsing", *options, cwd=folder)
-    with (folder / "web/results.csv").open() as file:
+    return folder / "web"
+
+
+def test_the_web_experiment_scores_each_genre(web):
+    with (web / "results.csv").open() as file:
         rows = list(csv.DictReader(file))
     assert [row["genre"] for row in rows] == ["email", "weblog", "all genres"] * (2 * 6 + 4)
     baselines = {}
@@ -164,6 +179,16 @@ def test_the_web_experiment_scores_each_genre(folder):
         baseline = baselines.setdefault((row["experiment"], row["tags"], row["genre"]), float(row["directed"]))
         assert float(row["gain"]) == pytest.approx(float(row["directed"]) - baseline, abs=1e-3)
         assert float(row["gain_low"]) <= float(row["gain"]) <= float(row["gain_high"])
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
+def test_the_reports_show_their_plots_in_a_browser(trained, curve, web):
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(offline=True)
+        for out, phrase in (trained, "right head and label"), (curve, "bridge"), (web, "stack of 3"):
+            page.set_content((out / "report.html").read_text("utf-8"))
+            assert phrase in page.inner_text("body")
+            assert page.evaluate("document.images.length && [...document.images].every(image => image.naturalWidth)")
 
 
 @pytest.mark.parametrize(
@@ -190,9 +215,12 @@ def test_bad_input_is_refused_before_any_stage_runs(tmp_path, monkeypatch, task,
         task(**{"corpus": "train.conllu"} | options).goals()
 
 
-def test_ewt_has_five_genres_and_a_quick_parser_passes_85(tmp_path):
-    train, dev, test = (real_data(f"ud/en/{part}.conllu.gz") for part in ("train", "dev", "test"))
-    assert list(genres(read_treebank(test))) == ["answers", "email", "newsgroup", "reviews", "weblog", "all genres"]
-    options = ("--corpus", train, "--dev", dev, "--test", test, "--passes", 1, "--epochs", 1)
-    luigi("TrainParser", *options, "--out", "ewt", cwd=tmp_path)
-    assert scores_in(tmp_path / "ewt")["accuracy"]["directed"] > 85
+def test_one_epoch_on_the_english_web_treebank_passes_85():
+    train, test = (read_treebank(real_data(f"ud/en/{part}.conllu.gz")) for part in ("train", "test"))
+    assert list(genres(test)) == ["answers", "email", "newsgroup", "reviews", "weblog", "all genres"]
+    columns, nothing = TagColumns.suited_to(train), Knowledge()
+    trees = columns.read(train, trees=True)
+    scorer = kernels.learn_arcs(trees, None, nothing, Settings(epochs=1))
+    parsed = kernels.parse(Parser(nothing, [scorer], kernels.learn_labeller(trees, nothing)), columns.read(test))
+    scores = kernels.accuracies_of(Gold(test), parsed)
+    assert scores["directed"] > 85 and scores["labelled"] > 83
