@@ -69,7 +69,8 @@ def _compare_spanning(n: int, count: int) -> None:
 
 @main.command()
 @click.argument("files", nargs=3, type=click.Path(exists=True, path_type=Path))
-def udpipe(files: tuple[Path, Path, Path]) -> None:
+@click.option("--epochs", default=10, help="How long UDPipe trains; 10 is its default.")
+def udpipe(files: tuple[Path, Path, Path], epochs: int) -> None:
     """Train and parse with both programs' defaults.
 
     UDPipe trains only its parser, on gold tags. Lateen trains all of TrainParser: two parsers and six taggers.
@@ -105,9 +106,8 @@ def udpipe(files: tuple[Path, Path, Path]) -> None:
         pipeline, seconds = timed(lambda: Store(folder).compute(job.goals()[0]))
         show("Lateen", seconds, lambda: parse_text(pipeline, read_treebank([files[2]])))
 
-        trained, seconds = timed(
-            lambda: peer.Trainer.train("morphodita_parsito", *map(sentences, texts[:2]), "none", "none", "")
-        )
+        options = "none", "none", f"iterations={epochs}"
+        trained, seconds = timed(lambda: peer.Trainer.train("morphodita_parsito", *map(sentences, texts[:2]), *options))
         Path(folder, "model").write_bytes(trained)
         model = peer.Model.load(str(Path(folder, "model")))
         theirs = peer.Pipeline(model, "conllu", peer.Pipeline.NONE, peer.Pipeline.DEFAULT, "conllu")
