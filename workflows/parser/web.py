@@ -7,10 +7,10 @@ from functools import cached_property
 from lateen.workflows.corpus_job import DEV_HELP
 from lateen.workflows.parser import networks
 from lateen.workflows.parser import operators as op
-from lateen.workflows.parser.job import VECTORS_HELP, ParserExperiment, sizes_in
+from lateen.workflows.parser.job import FEWEST_TREES, VECTORS_HELP, ParserExperiment, sizes_in
 from lateen.workflows.parser.web_report import Run, web_results
 from lateen.workflows.stages import Results, Stage, Store, scope, source
-from lateen.workflows.stages.options import text_option
+from lateen.workflows.stages.options import number_option, text_option
 
 
 class WebParsing(ParserExperiment):
@@ -19,6 +19,7 @@ class WebParsing(ParserExperiment):
     dev = text_option("", DEV_HELP)
     vectors = text_option("", VECTORS_HELP)
     stacks = text_option("2,3,5,10,20", "The numbers of perceptrons in the first layer.")
+    trees = number_option(None, "Learn from a random sample of this many trees. Default: all.", FEWEST_TREES)
 
     @cached_property
     def runs(self) -> dict[Run, Stage]:
@@ -30,6 +31,8 @@ class WebParsing(ParserExperiment):
         for treebank in held_out, self.test_text:
             self.check_given_tags(trees, treebank)
         gold, test = self.lesson(trees, held_out), source(self.test_sentences, "test text")
+        if self.trees:
+            gold = replace(gold, text=op.some_trees(gold.text, self.trees, self.seed))
         # All systems share one tagger, which has no word representations, so that any gain is the parser's.
         predicted, tagger = networks.with_predicted_tags(gold, gold.knowledge)
         tests = {"gold": test, "predicted": op.retag(tagger, test, gold.knowledge)}

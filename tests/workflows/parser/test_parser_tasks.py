@@ -166,7 +166,7 @@ def web(folder):
     ]
     (folder / "web.conllu").write_text("\n\n".join(named) + "\n\n", "utf-8")
     options = ("--corpus", "train.conllu", "--test", "web.conllu", "--epochs", 1, "--stacks", "2,3", "--out", "web")
-    luigi("WebParsing", *options, cwd=folder)
+    luigi("WebParsing", *options, "--trees", 40, cwd=folder)
     return folder / "web"
 
 
