@@ -1,0 +1,53 @@
+"""Reading a permutation problem from any of its files."""
+
+import re
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lateen.data import records
+from lateen.data.errors import InputError
+from lateen.data.files import read_lines
+from lateen.data.permutation.costs import Costs, check_size
+from lateen.data.permutation.matrices import read_matrix
+from lateen.data.permutation.tsplib import read_tsplib
+
+OBJECTIVES = {"gains": Costs.of_gains, "costs": Costs.of_pairs, "tour": Costs.of_tour, "path": Costs.of_path}
+"""What a matrix can mean."""
+
+_TSPLIB_HEADER = re.compile(r"[A-Za-z_]+\s*:")
+
+
+def read_problem(file: str | PathLike[str], objective: str = "auto", encoding: str = "utf-8") -> tuple[Costs, str]:
+    """A file's costs, and its objective. By default a TSPLIB file is a `tour`, and any other matrix holds `gains`."""
+    path = Path(file)
+    if path.suffix == ".npz":
+        if objective != "auto":
+            raise InputError(f"{path}: saved costs have their own objective; leave out --objective")
+        return records.load(path, Costs), "costs"
+    matrix, usual = (_read_npy(path), "gains") if path.suffix == ".npy" else _read_text(path, encoding)
+    objective = usual if objective == "auto" else objective
+    try:
+        check_size(max(np.shape(matrix), default=1))
+        return OBJECTIVES[objective](matrix), objective
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _read_npy(path: Path) -> ArrayLike:
+    try:
+        return np.load(path, mmap_mode="r", allow_pickle=False)
+    except (ValueError, EOFError):
+        raise InputError(f"{path}: damaged, or not an array of numbers") from None
+
+
+def _read_text(path: Path, encoding: str) -> tuple[ArrayLike, str]:
+    lines = ((number, text.strip()) for number, text in read_lines(path, encoding) if text.strip())
+    if (first := next(lines, None)) is None:
+        raise InputError.at(path, 1, "the file is empty")
+    if _TSPLIB_HEADER.match(first[1]):
+        return read_tsplib(path, chain([first], lines)), "tour"
+    return read_matrix(path, first, lines), "gains"

@@ -1,0 +1,109 @@
+"""TSPLIB's files and its rules for rounding distances (Reinelt 1995)."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import numpy as np
+
+from lateen.data.arrays import Floats
+from lateen.data.errors import InputError, excerpt
+from lateen.data.files import Line
+from lateen.data.permutation.matrices import numbers_in, stated_size
+
+
+def _gaps(points: Floats) -> Floats:
+    return np.abs(points[:, None] - points)
+
+
+def _squares(points: Floats) -> Floats:
+    return (_gaps(points) ** 2).sum(2)
+
+
+def _geographic(points: Floats) -> Floats:
+    """Coordinates are degrees.minutes. The short π and the Earth's radius are TSPLIB's."""
+    degrees = np.trunc(points)
+    latitude, longitude = (3.141592 * (degrees + 5 * (points - degrees) / 3) / 180).T
+    across = np.cos(_gaps(longitude))
+    cosine = ((1 + across) * np.cos(_gaps(latitude)) - (1 - across) * np.cos(latitude[:, None] + latitude)) / 2
+    return np.floor(6378.388 * np.arccos(cosine.clip(-1, 1)) + 1)
+
+
+_DISTANCES: dict[str, Callable[[Floats], Floats]] = {
+    "ATT": lambda points: np.ceil(np.sqrt(_squares(points) / 10)),
+    "CEIL_2D": lambda points: np.ceil(np.sqrt(_squares(points))),
+    "GEO": _geographic,
+    **dict.fromkeys(["EUC_2D", "EUC_3D"], lambda points: np.floor(np.sqrt(_squares(points)) + 0.5)),
+    **dict.fromkeys(["MAN_2D", "MAN_3D"], lambda points: np.floor(_gaps(points).sum(2) + 0.5)),
+    **dict.fromkeys(["MAX_2D", "MAX_3D"], lambda points: np.floor(_gaps(points).max(2) + 0.5)),
+}
+# Which cells are listed, row by row. The columns of one triangle are the rows of the other.
+_LAYOUTS: dict[str, Callable[..., np.ndarray]] = {
+    "FULL_MATRIX": lambda row, column: row + column >= 0,
+    **dict.fromkeys(["UPPER_ROW", "LOWER_COL"], np.less),
+    **dict.fromkeys(["LOWER_ROW", "UPPER_COL"], np.greater),
+    **dict.fromkeys(["UPPER_DIAG_ROW", "LOWER_DIAG_COL"], np.less_equal),
+    **dict.fromkeys(["LOWER_DIAG_ROW", "UPPER_DIAG_COL"], np.greater_equal),
+}
+_CHOICES = {
+    "TYPE": ["TSP", "ATSP"],
+    "EDGE_WEIGHT_TYPE": ["EXPLICIT", *_DISTANCES],
+    "EDGE_WEIGHT_FORMAT": ["FUNCTION", *_LAYOUTS],
+}
+_SECTIONS = ("NODE_COORD_SECTION", "EDGE_WEIGHT_SECTION", "DISPLAY_DATA_SECTION")
+
+
+def read_tsplib(path: Path, lines: Iterable[Line]) -> Floats:
+    """The distance from each city to each other, with the file's city 1 as 0."""
+    header, sections, last = _parse(path, lines)
+
+    def needed(name: str) -> str:
+        if name not in header:
+            raise InputError.at(path, last, f"the TSPLIB file has no {name}")
+        return header[name]
+
+    def section(name: str, count: int) -> Floats:
+        needed(name)
+        if len(sections[name]) != count:
+            cause = f"{name} has {len(sections[name]):,} numbers, and {size:,} cities need {count:,}"
+            raise InputError.at(path, last, cause)
+        return np.array(sections[name])
+
+    size, kind = int(needed("DIMENSION")), needed("EDGE_WEIGHT_TYPE")
+    if kind != "EXPLICIT":
+        rows = section("NODE_COORD_SECTION", size * (4 if kind.endswith("3D") else 3)).reshape(size, -1)
+        if not np.array_equal(np.sort(rows[:, 0]), np.arange(1, size + 1)):
+            raise InputError.at(path, last, f"the cities of NODE_COORD_SECTION are not numbered from 1 to {size:,}")
+        return _DISTANCES[kind](rows[np.argsort(rows[:, 0]), 1:])
+    if needed("EDGE_WEIGHT_FORMAT") not in _LAYOUTS:
+        raise InputError.at(path, last, "EXPLICIT weights need an EDGE_WEIGHT_FORMAT such as FULL_MATRIX")
+    listed = _LAYOUTS[header["EDGE_WEIGHT_FORMAT"]](*np.indices((size, size)))
+    matrix = np.zeros((size, size))
+    matrix[listed] = section("EDGE_WEIGHT_SECTION", int(listed.sum()))
+    return np.where(listed, matrix, matrix.T)
+
+
+def _parse(path: Path, lines: Iterable[Line]) -> tuple[dict[str, str], dict[str, list[float]], int]:
+    """The header, the sections' numbers, and the last line's number."""
+    header: dict[str, str] = {}
+    sections: dict[str, list[float]] = {}
+    name, number = "", 1
+    for number, text in lines:
+        key, colon, value = (part.strip() for part in text.partition(":"))
+        if key.upper() == "EOF":
+            break
+        if not colon and not key.upper().endswith("_SECTION"):
+            if name not in sections:
+                raise InputError.at(path, number, f"{excerpt(text)} is neither KEY: value nor part of a section")
+            sections[name] += numbers_in(path, (number, text))
+            continue
+        name = key.upper()
+        header[name] = value.upper().partition(" ")[0]
+        if name == "DIMENSION":
+            stated_size(path, (number, header[name]))
+        elif name in _SECTIONS:
+            sections[name] = []
+        elif name.endswith("_SECTION"):
+            raise InputError.at(path, number, f"{excerpt(name)} is not supported")
+        elif name in _CHOICES and header[name] not in _CHOICES[name]:
+            raise InputError.at(path, number, f"{name} is {excerpt(value)}, not one of {', '.join(_CHOICES[name])}")
+    return header, sections, number

@@ -1,0 +1,11 @@
+from .beam import beam_search as beam_search
+from .chart import Chart as Chart
+from .descent import best_neighbour as best_neighbour
+from .descent import descend as descend
+from .problems import Ordering as Ordering
+from .problems import ordering_problem as ordering_problem
+from .walks import anneal as anneal
+from .walks import metropolis as metropolis
+from .restarts import compare_searches as compare_searches
+from .restarts import restart as restart
+from .warm_up import load_kernels as load_kernels

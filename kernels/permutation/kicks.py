@@ -1,0 +1,48 @@
+"""Iterated local search: each round kicks the order, lets it settle, and keeps the result by an annealing rule."""
+
+import numpy as np
+
+from lateen.data.arrays import Ints
+from lateen.kernels.jit import inlined, kernel
+from lateen.kernels.permutation.inserts import Inserts, kick_order, settle_order
+from lateen.kernels.permutation.tours import Tours, kick_tour, settle_tour
+
+
+@inlined
+def _copy(source: Ints, target: Ints) -> None:
+    for place in range(len(source)):
+        target[place] = source[place]
+
+
+@kernel
+def iterate(
+    inserts: Inserts | None, tours: Tours | None, order: Ints, doubts: Ints, rounds: int, heat: float, seed: int
+) -> Ints:
+    """The best order met, given the tables for either a linear ordering or a tour.
+
+    A kick is aimed at a row of `doubts`: a pair to reverse, or a city to cut at. The temperature is `heat` times the
+    geometric mean of the setbacks so far, which suits costs of any scale, and it falls evenly to 0.
+    """
+    np.random.seed(seed)
+    kept, best = order.copy(), order.copy()
+    cost, least, setbacks, log_setbacks = 0, 0, 0, 0.0
+    for number in range(rounds + 1):
+        change, doubt = 0, int(np.random.random() * len(doubts))
+        if inserts is not None:
+            change += kick_order(inserts, order, doubts[doubt, 0], doubts[doubt, 1]) if number else 0
+            change += settle_order(inserts, order)
+        if tours is not None:
+            change += kick_tour(tours, order, doubts[doubt, 0]) if number else 0
+            change += settle_tour(tours, order)
+        if change > 0:
+            setbacks, log_setbacks = setbacks + 1, log_setbacks + np.log(change)
+            temperature = heat * np.exp(log_setbacks / setbacks) * (1 - number / rounds)
+            if change > -temperature * np.log(np.random.random()):
+                _copy(kept, order)
+                continue
+        cost += change
+        _copy(order, kept)
+        if cost < least:
+            least = cost
+            _copy(order, best)
+    return best

@@ -1,0 +1,16 @@
+"""Loading the search kernels, by using each on a tiny problem."""
+
+import numpy as np
+
+from lateen.data.permutation import BLOCK, Costs
+from lateen.kernels.monitor import Monitor
+from lateen.kernels.permutation.descent import descend
+from lateen.kernels.permutation.problems import ordering_problem
+from lateen.kernels.permutation.walks import anneal
+
+
+def load_kernels(costs: Costs) -> None:
+    """Those that these costs need."""
+    tiny = (Costs.of_tour if costs.parts == ["steps"] else Costs.of_pairs)(np.tri(4))
+    ordering_problem(tiny, 1).optimize(np.zeros((4, 4), np.int16), 0, Monitor())
+    anneal(Costs.of_pairs(np.tri(4)), descend(tiny, np.arange(4), BLOCK), 1)

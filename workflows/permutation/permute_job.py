@@ -1,0 +1,112 @@
+"""The task that orders the items of one problem."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import isfinite
+from pathlib import Path
+from typing import Any
+
+from lateen.data.errors import InputError
+from lateen.data.permutation import MAX_ITEMS, Costs, Neighbourhood, read_problem
+from lateen.data.permutation.neighbourhood import KINDS
+from lateen.data.permutation.problems import OBJECTIVES
+from lateen.kernels import permutation as kernels
+from lateen.kernels.permutation import limits
+from lateen.workflows.permutation import operators
+from lateen.workflows.permutation.networks import STARTS, network, problem_and_starts
+from lateen.workflows.permutation.permute_report import Outcome
+from lateen.workflows.stages import Job, Results, Stage, Store, best
+from lateen.workflows.stages.options import choice_option, flag_option, number_option, text_option
+
+_ANNEALING_STEPS = 100
+
+
+class Permute(Job):
+    """Find a good order for a linear ordering problem, a travelling salesman, or any saved costs."""
+
+    problem = text_option("", f"A LOLIB, TSPLIB or .npy file, or saved costs (.npz), of up to {MAX_ITEMS:,} items.")
+    objective = choice_option(
+        "auto",
+        ("auto", *OBJECTIVES),
+        "What the matrix holds: gains or costs of one item anywhere before another, or the steps of a tour or of an "
+        "open path. auto is tour for TSPLIB, and else gains.",
+    )
+    encoding = text_option("utf-8", "The encoding of the problem file. Default: utf-8.")
+    search = choice_option(
+        "network", ("network", *KINDS, "anneal", "beam"), "The fork/join network, or one search on its own."
+    )
+    rounds = number_option(
+        None,
+        f"Effort: the most kicks in each search of the network, by default to suit the problem's size; or the steps "
+        f"of annealing, by default {_ANNEALING_STEPS}.",
+        most=10**12,
+    )
+    starts = number_option(STARTS, "How many random orders to search from.", least=1, most=256)
+    narrow = number_option(MAX_ITEMS, "Outside the network, the most items in a move's narrower block.", 1, MAX_ITEMS)
+    span = number_option(MAX_ITEMS, "Outside the network, the most items in both blocks of a move.", 2, MAX_ITEMS)
+    beam = number_option(100, "The width of --search beam.", least=1)
+    no_comparison = flag_option("Leave the neighbourhoods and the random restarts out of the report, to halve the time.")
+
+    writes = ("order.txt",)
+
+    @cached_property
+    def file(self) -> Path:
+        if not self.problem:
+            raise InputError("name a LOLIB, TSPLIB or .npy file with --problem")
+        files = self.input_files(self.problem)
+        if len(files) > 1:
+            raise InputError(f"{self.problem}: {len(files):,} files, and --problem takes one")
+        return files[0]
+
+    @cached_property
+    def posed(self) -> tuple[Costs, str]:
+        return read_problem(self.file, self.objective, self.encoding)
+
+    @cached_property
+    def problem_and_starts(self) -> tuple[Stage, list[Stage]]:
+        rounds = _ANNEALING_STEPS if self.search == "anneal" and self.rounds is None else self.rounds
+        return problem_and_starts(self.posed[0], rounds, self.starts, self.seed)
+
+    @property
+    def compares_restarts(self) -> bool:
+        return self.search == "network" and not self.no_comparison
+
+    def goals(self) -> Sequence[Stage]:
+        comparison = [] if self.no_comparison else [operators.compare_searches(self.problem_and_starts[0])]
+        return [self._solution(), *comparison]
+
+    def _solution(self) -> Stage:
+        costs, (problem, starts) = self.posed[0], self.problem_and_starts
+        if self.search in ("network", "beam") and min(self.narrow, self.span) < MAX_ITEMS:
+            raise InputError(f"--narrow and --span do not apply to --search {self.search}")
+        if self.search == "network":
+            return network(problem, starts)
+        if self.search == "beam":
+            limits.check_beam(costs, self.beam)
+            return operators.beam_search(problem, self.beam)
+        if self.search == "anneal":
+            neighbourhood = Neighbourhood("trees" if costs.is_cyclic else "dynasearch", self.narrow, self.span)
+            limits.check_chart(costs, neighbourhood)
+            return best(problem, [operators.annealing(problem, start, neighbourhood) for start in starts])
+        neighbourhood = Neighbourhood(self.search, self.narrow, self.span)
+        limits.check_step(costs, neighbourhood)
+        return best(problem, [operators.steepest_descent(problem, start, neighbourhood) for start in starts])
+
+    def warm_up(self) -> None:
+        kernels.load_kernels(self.posed[0])
+
+    def results(self, store: Store) -> Results:
+        (costs, objective), problem, (solution, *comparison) = self.posed, self.problem_and_starts[0], self.planned
+        order = store.value(problem).order_of(store.value(solution))
+        if not isfinite(costs(order)):
+            raise InputError(f"{self.file}: the search met no order that the automaton accepts; try --search beam")
+        outcome = Outcome(self.file.name, objective, self.search, costs, order, Outcome.progress_of(store, solution))
+        if comparison:
+            outcome.searches = store.value(comparison[0])
+        if self.compares_restarts:
+            # Their length is known only now, and so they are no goal.
+            self.warm_up()
+            store.compute(restarts := operators.random_restarts(problem, outcome.cpu_seconds))
+            outcome.restarts = [(step["cpu_seconds"], step["score"]) for step in store.notes(restarts)["trace"]]
+        scores: dict[str, Any] = {"task": self.task_family, "seed": self.seed, **outcome.scores()}
+        return Results(outcome.summary(), scores, outcome.report(), {"order.txt": "".join(f"{x}\n" for x in order)})

@@ -1,0 +1,133 @@
+"""What a permutation search found, as scores and as a report."""
+
+from dataclasses import dataclass, field
+from math import inf, isfinite
+from typing import Any
+
+import numpy as np
+
+from lateen.data.arrays import Ints
+from lateen.data.permutation import Costs
+from lateen.workflows.reports.builder import Report
+from lateen.workflows.stages import Stage, Store, walk
+
+Progress = list[tuple[float, float]]
+"""The CPU seconds used, and the lowest cost found by then."""
+
+
+@dataclass
+class Outcome:
+    name: str
+    objective: str
+    search: str
+    costs: Costs
+    order: Ints
+    progress: Progress
+    restarts: Progress = field(default_factory=list)
+    searches: list[dict[str, Any]] = field(default_factory=list)
+
+    @staticmethod
+    def progress_of(store: Store, solution: Stage) -> Progress:
+        notes = [store.notes(stage) for stage in walk([solution]) if stage.is_task]
+        seconds = np.cumsum([note["cpu_seconds"] for note in notes])
+        costs = np.minimum.accumulate([note.get("score", inf) for note in notes])
+        return list(zip(seconds.tolist(), costs.tolist(), strict=True))
+
+    @property
+    def cpu_seconds(self) -> float:
+        return self.progress[-1][0]
+
+    @property
+    def goal(self) -> str:
+        return "maximise" if self.objective == "gains" else "minimise"
+
+    def value(self, cost: float) -> float | None:
+        """A cost in the problem's own terms."""
+        value = -cost if self.goal == "maximise" else cost
+        return None if not isfinite(value) else int(value) if value.is_integer() else value
+
+    def scores(self) -> dict[str, Any]:
+        scores: dict[str, Any] = {
+            "problem": self.name,
+            "items": self.costs.size,
+            "objective": self.objective,
+            "goal": self.goal,
+            "search": self.search,
+            "value": self.value(self.costs(self.order)),
+            "cpu_seconds": self.cpu_seconds,
+        }
+        if self.restarts:
+            seconds, cost = self.restarts[-1]
+            scores["restarts"] = {"searches": len(self.restarts), "value": self.value(cost), "cpu_seconds": seconds}
+        if self.searches:
+            scores["neighbourhoods"] = [
+                row | {"mean": self.value(row["mean"]), "best": self.value(row["best"])} for row in self.searches
+            ]
+        return scores
+
+    def summary(self) -> str:
+        scores = self.scores()
+        lines = [f"{self.name}: {scores['items']:,} items, {self.objective} to {self.goal}"]
+        for name, found in (self.search, scores), ("restarts", scores.get("restarts")):
+            if found:
+                lines.append(f"{name:<11}{found['value']} in {found['cpu_seconds']:.1f} CPU seconds")
+        return "\n".join(lines)
+
+    def report(self) -> Report:
+        report = Report(f"Lateen: {self.name}")
+        report.code(self.summary())
+        if self.restarts:
+            self._add_restarts(report)
+        if self.searches:
+            self._add_searches(report)
+        report.heading("The order")
+        report.code(" ".join(map(str, self.order)))
+        matrix = self.costs.steps if self.costs.pairs is None else self.costs.pairs
+        if matrix is not None:
+            with report.figure("The matrix as given, and in the order found. Darker entries are larger.") as figure:
+                shades = np.searchsorted(np.sort(np.abs(matrix), None), np.abs(matrix))
+                for axes, order in zip(figure.subplots(1, 2), (np.arange(len(matrix)), self.order), strict=True):
+                    axes.imshow(shades[np.ix_(order, order)], cmap="Greys")
+        return report
+
+    def _gap(self, cost: float) -> float | None:
+        """How far a cost falls short of the result's, in per cent."""
+        least = self.costs(self.order)
+        return 100 * (cost - least) / abs(least) if least and isfinite(cost) else None
+
+    def _add_restarts(self, report: Report) -> None:
+        report.heading("The network against random restarts")
+        found, rival = self.costs(self.order), self.restarts[-1][1]
+        verdict = "They tie" if np.isclose(found, rival, 1e-12, 0) else "The network wins"
+        verdict = "The restarts win" if verdict != "They tie" and rival < found else verdict
+        report.text(
+            f"The network's own search ran {len(self.restarts):,} times from random orders, until it had used the "
+            f"network's CPU time. {verdict}. The restarts are timed, so they never affect order.txt."
+        )
+        with report.figure("The best value so far, by CPU time.") as figure:
+            axes = figure.subplots()
+            for name, progress in ("network", self.progress), ("random restarts", self.restarts):
+                values = np.array([self.value(cost) for _, cost in progress], float)
+                axes.step([seconds for seconds, _ in progress], values, where="post", label=name)
+            axes.set(xlabel="CPU seconds", ylabel=f"value, to {self.goal}")
+            axes.ticklabel_format(axis="y", style="plain", useOffset=False)
+            axes.legend()
+
+    def _add_searches(self, report: Report) -> None:
+        report.heading("Neighbourhoods")
+        report.text(
+            "Each search ran from the same random orders until no step gained. A step makes one move, a set of moves "
+            "that do not overlap (dynasearch), or a tree of them. Searches that are slow at this size are left out."
+        )
+        rows = [
+            {
+                "search": row["search"],
+                "runs": row["runs"],
+                "best value": self.value(row["best"]),
+                "mean shortfall, %": self._gap(row["mean"]),
+                "steps a run": row["steps"],
+                "CPU milliseconds a run": 1000 * row["cpu_seconds"],
+            }
+            for row in self.searches
+        ]
+        report.table(rows)
