@@ -1,6 +1,6 @@
 """Permute's default network on LOLIB and TSPLIB, against the best known values and random restarts.
 
-    python benchmarks/permutation.py $LATEEN_DATA [--only xLOLIB] [--restarts] [--seed 0]
+python benchmarks/permutation.py $LATEEN_DATA [--only xLOLIB] [--restarts] [--seed 0]
 """
 
 import argparse
@@ -42,7 +42,13 @@ def main() -> None:
             started = time.process_time()
             found = costs(permute(costs, seed=options.seed, store=Store(folder)))
             seconds = time.process_time() - started
-        row = [path.name, costs.size, f"{abs(found):.0f}", f"{100 * (found - known) / abs(known):.4f}", f"{seconds:.1f}"]
+        row = [
+            path.name,
+            costs.size,
+            f"{abs(found):.0f}",
+            f"{100 * (found - known) / abs(known):.4f}",
+            f"{seconds:.1f}",
+        ]
         if options.restarts:
             problem = ordering_problem(costs, default_rounds(costs))
             rival = problem.score(restart(problem, seconds, 1000 * options.seed, Monitor()))

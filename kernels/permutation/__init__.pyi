@@ -9,3 +9,7 @@ from .walks import metropolis as metropolis
 from .restarts import compare_searches as compare_searches
 from .restarts import restart as restart
 from .warm_up import load_kernels as load_kernels
+from .learning import learn_reorderer as learn_reorderer
+from .reordering import Judge as Judge
+from .reordering import reorder as reorder
+from .warm_up import load_learners as load_learners

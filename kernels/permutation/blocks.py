@@ -21,7 +21,7 @@ class Blocks(NamedTuple):
 
     @classmethod
     def of(cls, costs: Costs, order: Ints) -> "Blocks":
-        pairs = np.zeros((costs.size + 1,) * 2) if costs.pairs is None else _pair_sums(costs.pairs, order)
+        pairs = np.zeros((costs.size + 1,) * 2) if costs.pairs is None else pair_sums(costs.pairs, order)
         if costs.triples is None:
             return cls(pairs, _NO_TRIPLES)
         return cls(pairs, _triple_changes(costs.triples[np.ix_(order, order, order)]))
@@ -41,7 +41,8 @@ def next_split(i: int, j: int, k: int, narrow: int) -> int:
 
 
 @kernel
-def _pair_sums(pairs: Floats, order: Ints) -> Floats:
+def pair_sums(pairs: Floats, order: Ints) -> Floats:
+    """The table `Blocks.pairs`."""
     size = len(order)
     sums = np.zeros((size + 1, size + 1))
     for a in range(size):

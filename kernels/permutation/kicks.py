@@ -2,10 +2,22 @@
 
 import numpy as np
 
-from lateen.data.arrays import Ints
+from lateen.data.arrays import Bools, Ints
 from lateen.kernels.jit import inlined, kernel
 from lateen.kernels.permutation.inserts import Inserts, kick_order, settle_order
 from lateen.kernels.permutation.tours import Tours, kick_tour, settle_tour
+
+
+def iterate(
+    inserts: Inserts | None, tours: Tours | None, order: Ints, doubts: Bools, rounds: int, heat: float, seed: int
+) -> Ints:
+    """The best order met, given the tables for either a linear ordering or a tour.
+
+    A kick is aimed at one of the `doubts`: a pair to reverse, or a city to cut at. The temperature falls evenly to 0.
+    It is a multiple of the geometric mean of the setbacks so far, which suits costs of any scale.
+    """
+    aims = np.ascontiguousarray(np.argwhere(doubts))
+    return _iterate(inserts, tours, order.astype(np.uint16), aims, rounds, heat * doubts.mean(), seed)
 
 
 @inlined
@@ -15,14 +27,9 @@ def _copy(source: Ints, target: Ints) -> None:
 
 
 @kernel
-def iterate(
+def _iterate(
     inserts: Inserts | None, tours: Tours | None, order: Ints, doubts: Ints, rounds: int, heat: float, seed: int
 ) -> Ints:
-    """The best order met, given the tables for either a linear ordering or a tour.
-
-    A kick is aimed at a row of `doubts`: a pair to reverse, or a city to cut at. The temperature is `heat` times the
-    geometric mean of the setbacks so far, which suits costs of any scale, and it falls evenly to 0.
-    """
     np.random.seed(seed)
     kept, best = order.copy(), order.copy()
     cost, least, setbacks, log_setbacks = 0, 0, 0, 0.0

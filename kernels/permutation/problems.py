@@ -1,14 +1,15 @@
 """Permutations as a Problem for networks. A solution's counts are its precedence matrix.
 
 Counts are sure of a pair that they have one way only. The search starts from an order that keeps what they are sure
-of, and aims its kicks at the rest. So it explores where solutions disagree, or where a transform has forgotten.
+of, and aims its kicks at the rest. So it explores where solutions disagree, or where a transform has forgotten. The
+less is in doubt, the cooler it runs: at full heat it would lose what it was given, and be just another restart.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from lateen.data.arrays import Ints
+from lateen.data.arrays import Bools, Ints
 from lateen.data.permutation import Costs
 from lateen.data.permutation.costs import precedence
 from lateen.kernels.monitor import Monitor
@@ -18,6 +19,7 @@ from lateen.kernels.permutation.kicks import iterate
 from lateen.kernels.permutation.limits import kick_neighbourhood, widest
 from lateen.kernels.permutation.tours import Tours
 
+_ORDERING_HEAT, _TOUR_HEAT = 1.5, 0.3
 _POLISH_WORK = 2e7
 
 
@@ -36,8 +38,8 @@ class Ordering:
         """Items by how often they lead, less how often they follow. The seed breaks ties."""
         return np.argsort(counts.sum(0) - counts.sum(1) + np.random.default_rng(seed).random(len(counts)))
 
-    def doubts(self, counts: Ints) -> Ints:
-        return np.argwhere(((counts > 0) == (counts.T > 0)) & ~np.eye(len(counts), dtype=bool))
+    def doubts(self, counts: Ints) -> Bools:
+        return ((counts > 0) == (counts.T > 0)) & ~np.eye(len(counts), dtype=bool)
 
     def score(self, solution: Ints) -> float:
         return self.costs(self.order_of(solution))
@@ -46,16 +48,16 @@ class Ordering:
         return np.sum(solutions, axis=0, dtype=np.int16)
 
     def optimize(self, start: Ints, seed: int, monitor: Monitor) -> Ints:
-        doubts = np.ascontiguousarray(self.doubts(start))
-        rounds = min(self.rounds, self.rounds_a_doubt * len(doubts))
+        doubts = self.doubts(start)
+        rounds = min(self.rounds, self.rounds_a_doubt * int(doubts.sum()))
         monitor.note(rounds=rounds)
         return self.counts_of(self.search(self.order_of(start, seed), doubts, rounds, seed % 2**32))
 
-    def search(self, order: Ints, doubts: Ints, rounds: int, seed: int) -> Ints:
+    def search(self, order: Ints, doubts: Bools, rounds: int, seed: int) -> Ints:
         random, neighbourhood = np.random.default_rng(seed), kick_neighbourhood(self.costs)
         order = descend(self.costs, order, neighbourhood)
         for _ in range(rounds):
-            start, end = np.sort(np.argsort(order)[random.choice(doubts)])
+            start, end = np.sort(np.argsort(order)[random.choice(np.argwhere(doubts))])
             kicked = order.copy()
             random.shuffle(kicked[start : end + 1])
             order = min(descend(self.costs, kicked, neighbourhood), order, key=self.costs)
@@ -82,11 +84,10 @@ class Ordering:
 
 class LinearOrdering(Ordering):
     rounds_a_doubt = 20
-    heat = 1.5
 
-    def search(self, order: Ints, doubts: Ints, rounds: int, seed: int) -> Ints:
+    def search(self, order: Ints, doubts: Bools, rounds: int, seed: int) -> Ints:
         assert self.costs.pairs is not None
-        found = iterate(Inserts.of(self.costs.pairs), None, order.astype(np.uint16), doubts, rounds, self.heat, seed)
+        found = iterate(Inserts.of(self.costs.pairs), None, order, doubts, rounds, _ORDERING_HEAT, seed)
         return self._polish(found, "trees")
 
 
@@ -94,7 +95,6 @@ class Tour(Ordering):
     """A ring has no first city, so only immediate precedence is counted."""
 
     rounds_a_doubt = 1000
-    heat = 0.3
 
     def counts_of(self, order: Ints) -> Ints:
         counts = np.zeros((len(order),) * 2, np.int16)
@@ -113,13 +113,13 @@ class Tour(Ordering):
             order.append(int(np.where(votes == votes.max(), steps[order[-1]], np.inf).argmin()))
         return np.roll(order, -order.index(0))
 
-    def doubts(self, counts: Ints) -> Ints:
+    def doubts(self, counts: Ints) -> Bools:
         """The cities that do not have just two neighbours."""
-        return np.argwhere(np.count_nonzero(counts + counts.T, axis=1) != 2)
+        return np.count_nonzero(counts + counts.T, axis=1) != 2
 
-    def search(self, order: Ints, doubts: Ints, rounds: int, seed: int) -> Ints:
+    def search(self, order: Ints, doubts: Bools, rounds: int, seed: int) -> Ints:
         assert self.costs.steps is not None
-        found = iterate(None, Tours.of(self.costs.steps), order.astype(np.uint16), doubts, rounds, self.heat, seed)
+        found = iterate(None, Tours.of(self.costs.steps), order, doubts, rounds, _TOUR_HEAT, seed)
         return self._polish(found, "move")
 
 

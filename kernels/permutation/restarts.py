@@ -56,13 +56,17 @@ def compare_searches(costs: Costs, seed: int) -> list[dict[str, Any]]:
         for name, move in _MOVES.items():
             if within(_WORK_A_ROW / steps, costs, neighbourhood := move.as_kind(kind)):
                 work = steps * step_work(costs, neighbourhood)
-                measure(f"{name} {kind}", work, lambda start, monitor, n=neighbourhood: descend(costs, start, n, monitor))
+                measure(
+                    f"{name} {kind}", work, lambda start, monitor, n=neighbourhood: descend(costs, start, n, monitor)
+                )
     # Annealing cannot start where an automaton accepts no neighbour.
     cooled = widest(_WORK_A_ROW / 2 / _ANNEALING_STEPS, costs, KINDS[::-1], chart=True)
     if cooled and np.isfinite([costs(start) for start in starts]).all():
         name = f"annealing, {cooled.kind} with narrow {cooled.narrow} and span {cooled.span}"
         work = _ANNEALING_STEPS * step_work(costs, cooled, chart=True)
-        measure(name, work, lambda start, _: anneal(costs, start, _ANNEALING_STEPS, cooled, int(random.integers(2**32))))
+        measure(
+            name, work, lambda start, _: anneal(costs, start, _ANNEALING_STEPS, cooled, int(random.integers(2**32)))
+        )
     width = int(np.clip(2e6 / costs.size**2 / (len(costs.automaton.ends) if costs.automaton else 1), 1, 100))
     with suppress(InputError):  # A narrow beam may hold no order that the automaton accepts.
         measure(f"beam of {width}", np.inf, lambda *_: beam_search(costs, width))

@@ -1,8 +1,13 @@
-"""Loading the search kernels, by using each on a tiny problem."""
+"""Loading the kernels, by using each on a tiny problem."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from lateen.data.permutation import BLOCK, Costs
+from lateen.data.alignment import Side
+from lateen.data.permutation.reorderer import Examples, Tagging
+from lateen.kernels import permutation as kernels
 from lateen.kernels.monitor import Monitor
 from lateen.kernels.permutation.descent import descend
 from lateen.kernels.permutation.problems import ordering_problem
@@ -14,3 +19,11 @@ def load_kernels(costs: Costs) -> None:
     tiny = (Costs.of_tour if costs.parts == ["steps"] else Costs.of_pairs)(np.tri(4))
     ordering_problem(tiny, 1).optimize(np.zeros((4, 4), np.int16), 0, Monitor())
     anneal(Costs.of_pairs(np.tri(4)), descend(tiny, np.arange(4), BLOCK), 1)
+
+
+def load_learners(learners: Sequence[str]) -> None:
+    """These learners' kernels."""
+    numbers = np.zeros(2, np.int32)
+    tiny = Examples(Side(["a"], numbers, ["a"], numbers, np.array([0, 2])), np.array([1, 0]))
+    for learner in learners:
+        kernels.learn_reorderer(tiny, tiny, Tagging("auto", ["a"]), learner, epochs=1)

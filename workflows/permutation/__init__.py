@@ -2,5 +2,6 @@
 
 from lateen.workflows.permutation.networks import permute
 from lateen.workflows.permutation.permute_job import Permute
+from lateen.workflows.permutation.reordering_job import LearnReordering
 
-__all__ = ["Permute", "permute"]
+__all__ = ["LearnReordering", "Permute", "permute"]

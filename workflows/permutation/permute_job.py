@@ -14,7 +14,9 @@ from lateen.kernels import permutation as kernels
 from lateen.kernels.permutation import limits
 from lateen.workflows.permutation import operators
 from lateen.workflows.permutation.networks import STARTS, network, problem_and_starts
-from lateen.workflows.permutation.permute_report import Outcome
+from lateen.workflows.permutation.permute_report import Outcome, progress_of
+from lateen.workflows.reports.network import describe_network
+from lateen.workflows.reports.nodes import nodes_of
 from lateen.workflows.stages import Job, Results, Stage, Store, best
 from lateen.workflows.stages.options import choice_option, flag_option, number_option, text_option
 
@@ -45,7 +47,9 @@ class Permute(Job):
     narrow = number_option(MAX_ITEMS, "Outside the network, the most items in a move's narrower block.", 1, MAX_ITEMS)
     span = number_option(MAX_ITEMS, "Outside the network, the most items in both blocks of a move.", 2, MAX_ITEMS)
     beam = number_option(100, "The width of --search beam.", least=1)
-    no_comparison = flag_option("Leave the neighbourhoods and the random restarts out of the report, to halve the time.")
+    no_comparison = flag_option(
+        "Leave the neighbourhoods and the random restarts out of the report, to halve the time."
+    )
 
     writes = ("order.txt",)
 
@@ -100,7 +104,8 @@ class Permute(Job):
         order = store.value(problem).order_of(store.value(solution))
         if not isfinite(costs(order)):
             raise InputError(f"{self.file}: the search met no order that the automaton accepts; try --search beam")
-        outcome = Outcome(self.file.name, objective, self.search, costs, order, Outcome.progress_of(store, solution))
+        nodes = nodes_of(store, [solution])
+        outcome = Outcome(self.file.name, objective, self.search, costs, order, progress_of(nodes))
         if comparison:
             outcome.searches = store.value(comparison[0])
         if self.compares_restarts:
@@ -109,4 +114,7 @@ class Permute(Job):
             store.compute(restarts := operators.random_restarts(problem, outcome.cpu_seconds))
             outcome.restarts = [(step["cpu_seconds"], step["score"]) for step in store.notes(restarts)["trace"]]
         scores: dict[str, Any] = {"task": self.task_family, "seed": self.seed, **outcome.scores()}
-        return Results(outcome.summary(), scores, outcome.report(), {"order.txt": "".join(f"{x}\n" for x in order)})
+        describe_network(
+            report := outcome.report(), nodes, "Gains are shown as negative costs." * (objective == "gains")
+        )
+        return Results(outcome.summary(), scores, report, {"order.txt": "".join(f"{x}\n" for x in order)})

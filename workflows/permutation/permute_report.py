@@ -1,5 +1,6 @@
 """What a permutation search found, as scores and as a report."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import inf, isfinite
 from typing import Any
@@ -9,10 +10,16 @@ import numpy as np
 from lateen.data.arrays import Ints
 from lateen.data.permutation import Costs
 from lateen.workflows.reports.builder import Report
-from lateen.workflows.stages import Stage, Store, walk
+from lateen.workflows.reports.nodes import Node
 
 Progress = list[tuple[float, float]]
 """The CPU seconds used, and the lowest cost found by then."""
+
+
+def progress_of(nodes: Sequence[Node]) -> Progress:
+    seconds = np.cumsum([node.notes["cpu_seconds"] for node in nodes])
+    costs = np.minimum.accumulate([inf if node.cost is None else node.cost for node in nodes])
+    return list(zip(seconds.tolist(), costs.tolist(), strict=True))
 
 
 @dataclass
@@ -25,13 +32,6 @@ class Outcome:
     progress: Progress
     restarts: Progress = field(default_factory=list)
     searches: list[dict[str, Any]] = field(default_factory=list)
-
-    @staticmethod
-    def progress_of(store: Store, solution: Stage) -> Progress:
-        notes = [store.notes(stage) for stage in walk([solution]) if stage.is_task]
-        seconds = np.cumsum([note["cpu_seconds"] for note in notes])
-        costs = np.minimum.accumulate([note.get("score", inf) for note in notes])
-        return list(zip(seconds.tolist(), costs.tolist(), strict=True))
 
     @property
     def cpu_seconds(self) -> float:

@@ -1,0 +1,86 @@
+"""Reordering sentences by learned costs of pairs (Tromble and Eisner 2009), and scoring the result."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sacrebleu.metrics import BLEU
+
+from lateen.data.alignment import Side
+from lateen.data.arrays import Floats, Ints
+from lateen.data.permutation.costs import precedence
+from lateen.data.permutation.reorderer import Examples, Reorderer, reordered_lines
+from lateen.kernels.hashing import WORD_PAIR_TEMPLATES, PairFeatures, hashed, pair_scores
+from lateen.kernels.jit import kernel
+from lateen.kernels.permutation.blocks import Blocks, pair_sums
+from lateen.kernels.permutation.cky import best_moves
+
+TEMPLATES = {
+    "tags": [template for template in WORD_PAIR_TEMPLATES if "word" not in template],
+    "words": list(WORD_PAIR_TEMPLATES),
+}
+MOST_STEPS = 20
+"""Far more than a sentence takes to reach a local optimum."""
+
+
+def features_of(text: Side, templates: Sequence[str]) -> PairFeatures:
+    columns = {"word": hashed(text.vocabulary)[text.words], "tag": hashed(text.tag_names)[text.tags]}
+    return PairFeatures.of(templates, columns, text.offsets)
+
+
+def pair_costs(features: PairFeatures, weights: Floats, sentence: int) -> Floats:
+    """At [r, l] below the diagonal, the cost of putting the later word r before l. Keeping a pair is free."""
+    length = features.offsets[sentence + 1] - features.offsets[sentence]
+    return pair_scores(features, weights, np.array([sentence]), True).reshape(length, length)
+
+
+@kernel
+def climb_trees(pairs: Floats, start: Ints, steps: int) -> Ints:
+    """`descend` through twisted trees, without its checks, which would cost more than a short sentence does."""
+    order, size = start, len(start)
+    for _ in range(steps):
+        moved = best_moves(Blocks(pair_sums(pairs, order), np.zeros((0, 0, 0))), size, size, size > 0)
+        changed = False
+        for place in range(size):
+            changed |= moved[place] != place
+            moved[place] = order[moved[place]]
+        order = moved
+        if not changed:
+            break
+    return order
+
+
+def best_orders(features: PairFeatures, weights: Floats, steps: int) -> Ints:
+    lengths = enumerate(np.diff(features.offsets).tolist())
+    return np.concatenate([climb_trees(pair_costs(features, weights, at), np.arange(n), steps) for at, n in lengths])
+
+
+def reorder(model: Reorderer, text: Side) -> Ints:
+    """For each sentence in turn, its words' positions in their new order. `model.tagging.read` gives the text."""
+    return best_orders(features_of(model.tagging.tagged(text), model.templates), model.weights, model.steps)
+
+
+class Judge:
+    """Scores orders against those that were derived from the links."""
+
+    def __init__(self, examples: Examples) -> None:
+        self._examples, text = examples, examples.text
+        self._tokens = [str(word) for word in text.words.tolist()]  # Numbers, since a token may hold a space.
+        self._bleu = BLEU(tokenize="none", force=True, references=[self._lines(examples.orders)])
+
+    def _lines(self, orders: Ints) -> list[str]:
+        return reordered_lines(self._tokens, self._examples.text.offsets, orders)
+
+    def bleu(self, orders: Ints) -> float:
+        return self._bleu.corpus_score(self._lines(orders), None).score
+
+    def tau(self, orders: Ints) -> float:
+        """Kendall's, averaged over the sentences of two words or more."""
+        taus = []
+        for sentence, order in enumerate(np.split(orders, self._examples.text.offsets[1:-1])):
+            if len(order) > 1:
+                discordant = np.count_nonzero(precedence(order) > precedence(self._examples.order(sentence)))
+                taus.append(1 - 4 * discordant / (len(order) * (len(order) - 1)))
+        return float(np.mean(taus or 1.0))
+
+    def scores(self, orders: Ints) -> dict[str, float]:
+        return {"bleu": self.bleu(orders), "tau": self.tau(orders)}

@@ -1,0 +1,94 @@
+"""The scores, the report and the files of learned reordering."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from lateen.data.permutation.reorderer import reordered_lines
+from lateen.kernels import permutation as kernels
+from lateen.workflows.reports.builder import Report
+from lateen.workflows.reports.tables import csv_text
+from lateen.workflows.stages import Results, Store
+
+if TYPE_CHECKING:
+    from lateen.workflows.permutation.reordering_job import LearnReordering
+
+_EXAMPLES = 12
+_COLUMNS = {"bleu": "BLEU", "tau": "Kendall's tau", "gain": "BLEU gain", "dev_bleu": "dev BLEU"}
+
+
+def reordering_results(job: LearnReordering, store: Store) -> Results:
+    import pandas as pd
+
+    dev, test = (store.value(job.examples[name]) for name in ("dev", "test"))
+    judge, orders = kernels.Judge(test), [store.value(goal) for goal in job.planned]
+    baseline = judge.scores(test.unchanged) | {"gain": 0.0, "dev_bleu": kernels.Judge(dev).bleu(dev.unchanged)}
+    notes, rows = [store.notes(model) for model in job.models.values()], []
+    for (learner, features), found, noted in zip(job.models, orders, notes, strict=True):
+        figures = judge.scores(found)
+        figures |= {"gain": figures["bleu"] - baseline["bleu"]}
+        figures |= {name: noted[name] for name in ("dev_bleu", "epochs", "search_steps", "cpu_seconds")}
+        rows.append({"learner": learner, "features": features, **figures})
+    chosen = max(range(len(rows)), key=lambda number: rows[number]["dev_bleu"])
+    scores = {
+        "task": job.task_family,
+        "seed": job.seed,
+        "tags": job.tagging.column,
+        "pairs": {name: len(part.pairs) for name, part in job.parts.items()},
+        "links": {name: "given" if part.links else "aligned" for name, part in job.parts.items()},
+        "no_reordering": baseline,
+        "learners": rows,
+        "saved": rows[chosen],
+    }
+    scores["pairs"]["skipped"] = sum(len(text.source) for text in job.texts.values()) - sum(scores["pairs"].values())
+    table = [{"learner": "no reordering", "features": "", **baseline}, *rows]
+    text = job.parts["test"].sentences
+    versions = {"source": test.unchanged, "reordered": orders[chosen], "reference": test.orders}
+    lines = {name: reordered_lines(text.forms, text.offsets, found) for name, found in versions.items()}
+    files = {
+        "reorderer.npz": store.value([*job.models.values()][chosen]),
+        **{f"{name}.txt": "".join(f"{line}\n" for line in lines[name]) for name in ("reordered", "reference")},
+        "results.csv": csv_text(pd.DataFrame(table)),
+    }
+    return Results(_summary(scores, table), scores, _report(scores, table, notes, lines), files)
+
+
+def _summary(scores: dict[str, Any], table: list[dict[str, Any]]) -> str:
+    lines = [f"{scores['pairs']['test']:,} test sentences against their derived order", f"{'':<21} BLEU     tau"]
+    for row in table:
+        saved = "  saved: the best on dev" * (row is scores["saved"])
+        lines.append(f"{row['learner']:<14}{row['features']:<6}{row['bleu']:6.2f}{row['tau']:8.4f}{saved}")
+    return "\n".join(lines)
+
+
+def _report(
+    scores: dict[str, Any], table: list[dict[str, Any]], notes: list[dict[str, Any]], lines: dict[str, list[str]]
+) -> Report:
+    report, pairs, saved = Report("Lateen: LearnReordering"), scores["pairs"], scores["saved"]
+    report.text(
+        f"Learned from {pairs['training']:,} pairs, stopped on {pairs['dev']:,} and scored on {pairs['test']:,}; "
+        f"{pairs['skipped']:,} were empty or too long. Tags: {scores['tags']}. The reference is the source in the order "
+        f"of its translation, by links that were {scores['links']['test']}. The saved model, {saved['learner']} with "
+        f"{saved['features']}, had the highest BLEU on dev."
+    )
+    if saved["dev_bleu"] <= scores["no_reordering"]["dev_bleu"]:
+        report.text("No model beat leaving the dev sentences as they are.")
+    report.table([{_COLUMNS.get(name, name.replace("_", " ")): row[name] for name in row} for row in table], digits=3)
+    report.heading("Learning curves")
+    with report.figure("BLEU on dev after each epoch. Dashed lines have tags alone.", height=3.6) as figure:
+        axes, learners = figure.subplots(), list(dict.fromkeys(row["learner"] for row in table))
+        axes.axhline(table[0]["dev_bleu"], color="black", linewidth=0.8, label="no reordering")
+        for row, noted in zip(table[1:], notes, strict=True):
+            curve = [step["dev_bleu"] for step in noted["trace"]]
+            style = f"C{learners.index(row['learner']) - 1}o{'--' if row['features'] == 'tags' else '-'}"
+            axes.plot(
+                range(1, len(curve) + 1), curve, style, markersize=3, label=f"{row['learner']}, {row['features']}"
+            )
+        axes.set(xlabel="epoch", ylabel="BLEU")
+        axes.locator_params(axis="x", integer=True)
+        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    report.heading("The first test sentences that the model or the reference reorders")
+    moved = (row for row in zip(*lines.values(), strict=True) if len(set(row)) > 1)
+    report.table([dict(zip(lines, row, strict=True)) for row in islice(moved, _EXAMPLES)])
+    return report
