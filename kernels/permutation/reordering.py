@@ -14,10 +14,18 @@ from lateen.kernels.jit import kernel
 from lateen.kernels.permutation.blocks import Blocks, pair_sums
 from lateen.kernels.permutation.cky import best_moves
 
-TEMPLATES = {
-    "tags": [template for template in WORD_PAIR_TEMPLATES if "word" not in template],
-    "words": list(WORD_PAIR_TEMPLATES),
-}
+# fmt: off
+_ALL_TEMPLATES = (
+    *WORD_PAIR_TEMPLATES,
+    # Where a block may begin or end, and what it may pass over.
+    "h.tag-1 h.tag", "h.tag h.tag+1", "m.tag-1 m.tag", "m.tag m.tag+1",
+    "h.word-1 h.word", "h.word h.word+1", "m.word-1 m.word", "m.word m.word+1",
+    "h.tag-1 h.tag m.word", "h.word m.tag m.tag+1",
+    "h.tag b.tag", "b.tag m.tag", "b.tag m.tag m.tag+1", "b.tag m.word",
+)
+"""`h` is the earlier word of a pair, and `m` the later."""
+# fmt: on
+TEMPLATES = {"tags": [template for template in _ALL_TEMPLATES if "word" not in template], "words": [*_ALL_TEMPLATES]}
 MOST_STEPS = 20
 """Far more than a sentence takes to reach a local optimum."""
 

@@ -15,7 +15,10 @@ from lateen.kernels.jit import kernel
 from lateen.kernels.permutation.chart import Chart
 from lateen.kernels.permutation.reordering import MOST_STEPS, climb_trees
 
+MARGIN = 10.0
 RATE = 0.02
+NEGLIGIBLE = 1e-3
+"""Most pairs have a smaller chance than this to flip, and are not worth an update."""
 K_BEST = 5
 _ITERATES = 5
 _MIRA_PASSES = 50
@@ -34,27 +37,44 @@ def difference(wrong: Ints, right: Ints) -> Floats:
     return amounts
 
 
+@kernel
+def _tempted(pairs: Floats, gold: Ints) -> Floats:
+    """Costs under which each wrong reversal is cheaper by a margin, since one spoils more than a right one mends."""
+    costs = pairs.copy()
+    for later in range(len(gold)):
+        for earlier in range(later):
+            if gold[earlier] < gold[later]:
+                costs[gold[later], gold[earlier]] -= MARGIN
+    return costs
+
+
+def _damped(amounts: Floats) -> Floats:
+    """Of length 1, or a stray link, which reverses many pairs, would outweigh many sound sentences."""
+    return amounts / max(1.0, np.vdot(amounts, amounts)) ** 0.5
+
+
 def perceptron(pairs: Floats, gold: Ints) -> Floats:
     """Against the local optimum that is reached from the source order."""
-    return difference(climb_trees(pairs, np.arange(len(gold)), MOST_STEPS), gold)
+    return _damped(difference(climb_trees(_tempted(pairs, gold), np.arange(len(gold)), MOST_STEPS), gold))
 
 
 def per_iterate(pairs: Floats, gold: Ints) -> Floats:
     """At each step of the search, the model's best neighbour against the one nearest to the true order."""
-    losses = np.ascontiguousarray(precedence(gold).T, float)
+    costs, losses = _tempted(pairs, gold), np.ascontiguousarray(precedence(gold).T, float)
     order, amounts = np.arange(len(gold)), np.zeros_like(pairs)
     for _ in range(_ITERATES):
-        chosen = climb_trees(pairs, order, 1)
+        chosen = climb_trees(costs, order, 1)
         amounts += difference(chosen, climb_trees(losses, order, 1))
         if np.array_equal(chosen, order):
             break
         order = chosen
-    return amounts
+    return _damped(amounts)
 
 
 def contrastive(pairs: Floats, gold: Ints) -> Floats:
     """A gradient step on the log of the true order's chance among its neighbours (Smith and Eisner 2005)."""
     flips, places = np.triu(Chart(Costs(len(gold), pairs), gold).flip_chances(), 1), np.argsort(gold)
+    flips[flips < NEGLIGIBLE] = 0
     return RATE * np.tril((flips.T - flips)[places[:, None], places])
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lateen.data.permutation import BLOCK, Costs
 from lateen.data.alignment import Side
+from lateen.data.permutation import BLOCK, Costs
 from lateen.data.permutation.reorderer import Examples, Tagging
 from lateen.kernels import permutation as kernels
 from lateen.kernels.monitor import Monitor

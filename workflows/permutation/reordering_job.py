@@ -12,9 +12,9 @@ from lateen.data.alignment.bitext import alignable
 from lateen.data.arrays import Ints, offsets_of
 from lateen.data.categories import MAX_CATEGORIES
 from lateen.data.errors import InputError
+from lateen.data.formats import FORMATS
 from lateen.data.permutation.reorderer import FEATURES, LEARNERS, Tagging
 from lateen.data.reading import TAG_CHOICES, Reading
-from lateen.data.formats import FORMATS
 from lateen.data.treebank import Treebank
 from lateen.kernels import alignment
 from lateen.kernels import permutation as kernels
