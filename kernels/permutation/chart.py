@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
@@ -73,8 +73,8 @@ class Chart:
         arrivals, seen = count(), set()
 
         def offer(departures: Iterator[tuple[float, Ints]]) -> None:
-            for cost, forced in departures:
-                return heapq.heappush(queue, (cost, next(arrivals), forced, departures))
+            for cost, forced in islice(departures, 1):
+                heapq.heappush(queue, (cost, next(arrivals), forced, departures))
 
         offer(iter([(float(totals.min()), _FREE)]))
         while queue and queue[0][0] < np.inf:

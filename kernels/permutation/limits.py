@@ -38,11 +38,11 @@ def check_step(costs: Costs, neighbourhood: Neighbourhood) -> None:
 
 def check_chart(costs: Costs, neighbourhood: Neighbourhood) -> None:
     _check_triples(costs, neighbourhood)
-    size, states = costs.size, _states(costs)
+    size, moves, states = costs.size, neighbourhood.moves(costs.size), _states(costs)
     cells = 3 * size * min(neighbourhood.span, size) * states**2
-    if cells > MAX_CHART_CELLS or neighbourhood.moves(size) > MAX_CHART_MOVES:
+    if cells > MAX_CHART_CELLS or moves > MAX_CHART_MOVES:
         raise InputError(
-            f"a chart over {size:,} items, {neighbourhood.moves(size):,} moves and {states:,} states has {cells:,} cells; "
+            f"a chart over {size:,} items, {moves:,} moves and {states:,} states has {cells:,} cells; "
             f"the limits are {MAX_CHART_MOVES:,} moves and {MAX_CHART_CELLS:,} cells, so lower --span or --narrow"
         )
 

@@ -13,7 +13,7 @@ _COOLING = 1000
 
 
 def log_acceptance(here: Chart, there: Chart) -> float:
-    """Metropolis-Hastings, for a step between two charts' orders. Neighbourhoods are symmetric, but differ in weight."""
+    """Of a Metropolis-Hastings step between two orders. Neighbourhoods are symmetric, but differ in weight."""
     gain = (here.costs(here.order) - here.costs(there.order)) / here.temperature
     return min(0.0, gain + there.log_chance(here.order) - here.log_chance(there.order))
 

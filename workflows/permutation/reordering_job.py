@@ -26,6 +26,8 @@ from lateen.workflows.stages import Job, Results, Stage, Store, seeded, source
 from lateen.workflows.stages.options import choice_option, number_option, text_option
 
 PARTS = ("training", "dev", "test")
+_JUMP_POWER = 0.75
+"""At full strength the aligner's jumps hide long moves, such as those of German verbs, which are to be learned."""
 _MOST_HELD_OUT = 2000
 _HELD_OUT = f"Default: a seeded tenth of the pairs, up to {_MOST_HELD_OUT:,}."
 
@@ -115,7 +117,7 @@ class LearnReordering(Job):
             for side in ("source", "target")
         ]
         starts = dict(zip(self.texts, offsets_of([len(text.source) for text in self.texts.values()]), strict=False))
-        aligned = word_links(Bitext.of(sides[0], sides[1], self.tags)) if self.aligns else None
+        aligned = word_links(Bitext.of(sides[0], sides[1], self.tags), _JUMP_POWER) if self.aligns else None
         stages = {}
         for name, part in self.parts.items():
             pairs = part.pairs if part.links else part.pairs + starts.get(name, 0)

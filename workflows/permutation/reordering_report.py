@@ -57,23 +57,25 @@ def reordering_results(job: LearnReordering, store: Store) -> Results:
 def _summary(scores: dict[str, Any], table: list[dict[str, Any]]) -> str:
     lines = [f"{scores['pairs']['test']:,} test sentences against their derived order", f"{'':<21} BLEU     tau"]
     for row in table:
-        saved = "  saved: the best on dev" * (row is scores["saved"])
-        lines.append(f"{row['learner']:<14}{row['features']:<6}{row['bleu']:6.2f}{row['tau']:8.4f}{saved}")
-    return "\n".join(lines)
+        lines.append(f"{row['learner']:<14}{row['features']:<6}{row['bleu']:6.2f}{row['tau']:8.4f}")
+    return "\n".join([*lines, _verdict(scores)])
+
+
+def _verdict(scores: dict[str, Any]) -> str:
+    saved = scores["saved"]
+    useless = ", though no better than no reordering" * (saved["dev_bleu"] <= scores["no_reordering"]["dev_bleu"])
+    return f"Saved: {saved['learner']} with {saved['features']}, the best on dev{useless}."
 
 
 def _report(
     scores: dict[str, Any], table: list[dict[str, Any]], notes: list[dict[str, Any]], lines: dict[str, list[str]]
 ) -> Report:
-    report, pairs, saved = Report("Lateen: LearnReordering"), scores["pairs"], scores["saved"]
+    report, pairs = Report("Lateen: LearnReordering"), scores["pairs"]
     report.text(
         f"Learned from {pairs['training']:,} pairs, stopped on {pairs['dev']:,} and scored on {pairs['test']:,}; "
-        f"{pairs['skipped']:,} were empty or too long. Tags: {scores['tags']}. The reference is the source in the order "
-        f"of its translation, by links that were {scores['links']['test']}. The saved model, {saved['learner']} with "
-        f"{saved['features']}, had the highest BLEU on dev."
+        f"{pairs['skipped']:,} were empty or too long. Tags: {scores['tags']}. The reference is the source in "
+        f"the order of its translation, by links that were {scores['links']['test']}. {_verdict(scores)}"
     )
-    if saved["dev_bleu"] <= scores["no_reordering"]["dev_bleu"]:
-        report.text("No model beat leaving the dev sentences as they are.")
     report.table([{_COLUMNS.get(name, name.replace("_", " ")): row[name] for name in row} for row in table], digits=3)
     report.heading("Learning curves")
     with report.figure("BLEU on dev after each epoch. Dashed lines have tags alone.", height=3.6) as figure:
