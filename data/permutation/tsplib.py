@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -37,12 +38,12 @@ _DISTANCES: dict[str, Callable[[Floats], Floats]] = {
     **dict.fromkeys(["MAX_2D", "MAX_3D"], lambda points: np.floor(_gaps(points).max(2) + 0.5)),
 }
 # Which cells are listed, row by row. The columns of one triangle are the rows of the other.
-_LAYOUTS: dict[str, Callable[..., np.ndarray]] = {
-    "FULL_MATRIX": lambda row, column: row + column >= 0,
+_LAYOUTS: dict[str, Any] = {
     **dict.fromkeys(["UPPER_ROW", "LOWER_COL"], np.less),
     **dict.fromkeys(["LOWER_ROW", "UPPER_COL"], np.greater),
     **dict.fromkeys(["UPPER_DIAG_ROW", "LOWER_DIAG_COL"], np.less_equal),
     **dict.fromkeys(["LOWER_DIAG_ROW", "UPPER_DIAG_COL"], np.greater_equal),
+    "FULL_MATRIX": lambda row, column: row + column >= 0,
 }
 _CHOICES = {
     "TYPE": ["TSP", "ATSP"],

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lateen.data.arrays import Ints
+from lateen.data.arrays import Floats, Ints
 from lateen.data.errors import InputError
 from lateen.data.permutation import Automaton, Costs
 from lateen.kernels.permutation.limits import check_beam
@@ -19,7 +19,8 @@ def beam_search(costs: Costs, width: int) -> Ints:
     codes = np.random.default_rng(0).integers(2**64, size=(5, max(size, len(automaton.ends))), dtype=np.uint64)
 
     starts = states = np.flatnonzero(np.isfinite(automaton.ends).any(1))
-    prefixes, scores, keys = np.zeros((len(starts), 0), int), np.zeros(len(starts)), codes[0, starts]
+    scores: Floats = np.zeros(len(starts))
+    prefixes, keys = np.zeros((len(starts), 0), int), codes[0, starts]
     placed, owed = np.zeros((len(starts), size), bool), np.tile(pairs.sum(1), (len(starts), 1))
     for length in range(size):
         added = np.where(placed, np.inf, scores[:, None] + owed)

@@ -1,6 +1,6 @@
 """The change in cost when two adjacent blocks are exchanged, in constant time."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -60,17 +60,18 @@ def pair_sums(pairs: Floats, order: Ints) -> Floats:
 def _triple_changes(cube: Floats) -> Floats:
     """A move changes the triples with an item in each block. Their third item has four places to be, each a box."""
     size = len(cube)
-    first, second, third = np.indices(cube.shape, sparse=True)
+    first, second, third = np.ogrid[:size, :size, :size]
     rising = (first < second) & (second < third)
     i, j, k = np.indices((size + 1,) * 3, sparse=True)
     left, right = (i, j), (j, k)
     changes = np.zeros((size + 1,) * 3)
-    for reordered, box in (
-        ("rts", ((0, i), left, right)),
-        ("trs", (left, left, right)),
-        ("str", (left, right, right)),
-        ("srt", (left, right, (k, size))),
-    ):
+    boxes: dict[str, Any] = {
+        "rts": ((0, i), left, right),
+        "trs": (left, left, right),
+        "str": (left, right, right),
+        "srt": (left, right, (k, size)),
+    }
+    for reordered, box in boxes.items():
         sums = np.zeros_like(changes)
         sums[1:, 1:, 1:] = ((np.einsum(f"{reordered}->rst", cube) - cube) * rising).cumsum(0).cumsum(1).cumsum(2)
         for corner in np.ndindex(2, 2, 2):

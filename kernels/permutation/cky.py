@@ -41,8 +41,8 @@ def best_moves(blocks: Blocks, narrow: int, span: int, nested: bool) -> Ints:
     """CKY over twisted trees if moves may nest, and else dynasearch."""
     size = len(blocks.pairs) - 1
     best = np.zeros((size + 1, size + 1))
-    splits = np.zeros((size + 1, size + 1), np.int32)
-    chain, starts = np.zeros(size + 1), np.zeros(size + 1, np.int32)
+    splits = np.zeros((size + 1, size + 1), np.int64)
+    chain, starts = np.zeros(size + 1), np.zeros(size + 1, np.int64)
     for k in range(1, size + 1):
         chain[k], starts[k] = chain[k - 1], k - 1
         for i in range(k - 2, max(0, k - span) - 1, -1):
@@ -64,12 +64,12 @@ def best_moves(blocks: Blocks, narrow: int, span: int, nested: bool) -> Ints:
     nodes = []
     k = size
     while k:
-        nodes.append((np.int64(starts[k]), k))
-        k = np.int64(starts[k])
+        nodes.append((starts[k], k))
+        k = starts[k]
     while nodes:
         i, k = nodes.pop()
         if k - i > 1:
-            j = np.int64(splits[i, k])
+            j = splits[i, k]
             if exchange_change(blocks, i, j, k) < 0:
                 for position in range(i, k):
                     places[position] += k - j if position < j else i - j

@@ -6,7 +6,7 @@ the others from the left. With no limits this is the normal form of Zens and Ney
 """
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -59,7 +59,7 @@ def _grow(size: int, narrow: int, span: int, nested: bool, many: bool) -> tuple[
     runs = np.full((2, size + 1, size + 1), -1)
     ending_wide, pieces = runs.copy(), runs.copy()
     chain, unmoved = np.full(size + 1, size), np.full(size + 1, size)
-    keep, zero = np.int64(_KEEP), np.int64(0)  # Or numba would compile `_join` again for the constants.
+    keep: Any = np.int64(_KEEP)  # Or numba would compile `_join` again for the constant.
     for k in range(1, size + 1):
         pieces[_KEEP, k - 1, k] = pieces[_SWAP, k - 1, k] = k - 1
         for i in range(k - 2, max(0, k - span) - 1, -1):
@@ -83,7 +83,7 @@ def _grow(size: int, narrow: int, span: int, nested: bool, many: bool) -> tuple[
                         j = next_split(i, j, k, narrow)
                 run[i, k] = pieces[1 - kind, i, k] = _close(offsets, edges)
         if not many:
-            _join(edges, keep, unmoved[k - 1], k - 1, zero, zero, zero)
+            _join(edges, keep, unmoved[k - 1], k - 1, k, k, k)
             unmoved[k] = _close(offsets, edges)
         for i in range(k - 1, max(0, k - span) - 1, -1):
             _join(edges, keep, chain[i] if many or i == k - 1 else unmoved[i], pieces[_KEEP, i, k], i, i, k)

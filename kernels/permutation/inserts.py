@@ -77,7 +77,7 @@ def _insert(passing: Ints, order: Ints, item: int) -> int:
     for place in range(len(order)):
         if order[place] == item:
             start, present = place, cost
-        cost -= np.int64(passing[item, order[place]]) << _PLACE_BITS
+        cost -= passing[item, order[place]] << _PLACE_BITS
         least = min(least, cost + _LAST_PLACE - 1 - place)
     change, gap = (least >> _PLACE_BITS) - (present >> _PLACE_BITS), _LAST_PLACE - (least & _LAST_PLACE)
     if change < 0:
@@ -91,7 +91,7 @@ def _improve(work: Inserts, order: Ints) -> int:
     change = 0
     for item in range(len(order)):
         if work.lowest[item] < work.present[item] and not work.held[item]:
-            change += _insert(work.passing, order, np.uint64(item))
+            change += _insert(work.passing, order, np.uint64(item))  # type: ignore[arg-type]
     return change
 
 

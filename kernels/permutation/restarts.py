@@ -2,7 +2,6 @@
 
 import time
 from contextlib import suppress
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -27,14 +26,14 @@ _ANNEALING_STEPS = 100
 def restart(problem: Ordering, seconds: float, seed: int, monitor: Monitor) -> Ints:
     """The best of the problem's own searches from no counts, until they have used this much CPU time."""
     started, nothing = time.process_time(), np.zeros((problem.costs.size,) * 2, np.int16)
-    best, least = None, np.inf
-    for number in count():
-        solution = problem.optimize(nothing, seed + number, Monitor())
-        if (score := problem.score(solution)) < least or best is None:
+    best: Ints = nothing
+    least, used = np.inf, 0.0
+    while best is nothing or used < seconds:
+        solution = problem.optimize(nothing, seed + len(monitor.trace), Monitor())
+        if (score := problem.score(solution)) <= least:
             best, least = solution, score
-        monitor.step(min(1, (used := time.process_time() - started) / seconds), score=least, cpu_seconds=used)
-        if used >= seconds:
-            break
+        used = time.process_time() - started
+        monitor.step(min(1, used / seconds), score=least, cpu_seconds=used)
     return best
 
 

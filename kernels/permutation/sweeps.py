@@ -1,5 +1,7 @@
 """Passes over a forest. A node has a cost for each state that an automaton enters and leaves it in."""
 
+from typing import Any
+
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints
@@ -62,7 +64,7 @@ def trace(
     positions, choices = [size for _ in range(0)], [size for _ in range(0)]
     passed_over = [(0.0, 0.0, 0.0)]
     top = len(costs)
-    pending = [(top, 0, 0)]
+    pending: list[Any] = [(top, 0, 0)]
     while pending:
         node, q, r = pending.pop()
         if node <= size:

@@ -21,7 +21,7 @@ NEGLIGIBLE = 1e-3
 """Most pairs have a smaller chance than this to flip, and are not worth an update."""
 K_BEST = 5
 _ITERATES = 5
-_MIRA_PASSES = 50
+_MIRA_PASSES = 200
 
 
 @kernel
@@ -50,7 +50,7 @@ def _tempted(pairs: Floats, gold: Ints) -> Floats:
 
 def _damped(amounts: Floats) -> Floats:
     """Of length 1, or a stray link, which reverses many pairs, would outweigh many sound sentences."""
-    return amounts / max(1.0, np.vdot(amounts, amounts)) ** 0.5
+    return amounts / max(1.0, float(np.linalg.norm(amounts)))
 
 
 def perceptron(pairs: Floats, gold: Ints) -> Floats:
@@ -61,7 +61,8 @@ def perceptron(pairs: Floats, gold: Ints) -> Floats:
 def per_iterate(pairs: Floats, gold: Ints) -> Floats:
     """At each step of the search, the model's best neighbour against the one nearest to the true order."""
     costs, losses = _tempted(pairs, gold), np.ascontiguousarray(precedence(gold).T, float)
-    order, amounts = np.arange(len(gold)), np.zeros_like(pairs)
+    order: Ints = np.arange(len(gold))
+    amounts = np.zeros_like(pairs)
     for _ in range(_ITERATES):
         chosen = climb_trees(costs, order, 1)
         amounts += difference(chosen, climb_trees(losses, order, 1))
@@ -85,7 +86,7 @@ def mira(pairs: Floats, gold: Ints, features: PairFeatures, scratch: Floats, sen
     shortfalls = (np.abs(rivals) - rivals * pairs).sum((1, 2))
     if shortfalls.max() <= 0:
         return np.zeros_like(pairs)
-    return np.einsum("k,krl", _least_steps(_products(features, scratch, sentence, rivals), shortfalls), rivals)
+    return np.einsum("k,krl->rl", _least_steps(_products(features, scratch, sentence, rivals), shortfalls), rivals)
 
 
 @kernel

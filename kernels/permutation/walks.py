@@ -40,7 +40,8 @@ def anneal(costs: Costs, order: Ints, steps: int, neighbourhood: Neighbourhood =
     swaps = (np.r_[order[:at], order[at + 1], order[at], order[at + 2 :]] for at in range(min(len(order) - 1, 50)))
     changes = [change for swapped in swaps if 0 < (change := abs(costs(swapped) - cost)) < np.inf]
     hottest = float(np.mean(changes or 1.0))
-    random, best = np.random.default_rng(seed), order
+    random = np.random.default_rng(seed)
+    best: Ints = order
     for temperature in np.geomspace(hottest, hottest / _COOLING, steps):
         order = Chart(costs, order, neighbourhood, temperature).sample(random)
         if (reached := costs(order)) < cost:

@@ -24,7 +24,8 @@ def reordering_results(job: LearnReordering, store: Store) -> Results:
     dev, test = (store.value(job.examples[name]) for name in ("dev", "test"))
     judge, orders = kernels.Judge(test), [store.value(goal) for goal in job.planned]
     baseline = judge.scores(test.unchanged) | {"gain": 0.0, "dev_bleu": kernels.Judge(dev).bleu(dev.unchanged)}
-    notes, rows = [store.notes(model) for model in job.models.values()], []
+    notes = [store.notes(model) for model in job.models.values()]
+    rows: list[dict[str, Any]] = []
     for (learner, features), found, noted in zip(job.models, orders, notes, strict=True):
         figures = judge.scores(found)
         figures |= {"gain": figures["bleu"] - baseline["bleu"]}

@@ -13,6 +13,7 @@ from lateen.data.permutation import Costs
 from lateen.data.permutation.reorderer import LEARNERS, Examples, Tagging, reordered_lines
 from lateen.kernels.hashing import add_pairs, new_weights
 from lateen.kernels.permutation import Chart, Judge, descend, learn_reorderer, reorder, updates
+from lateen.kernels.permutation.learning import naive_bayes
 from lateen.kernels.permutation.reordering import TEMPLATES, climb_trees, features_of, pair_costs
 
 
@@ -36,15 +37,22 @@ def verb_final(count, seed):
     return examples_of(sentences, orders)
 
 
-@pytest.mark.parametrize("learner", LEARNERS)
-def test_each_learner_learns_to_move_the_verb(learner):
+@pytest.mark.parametrize("learner", LEARNERS[1:])
+def test_each_online_learner_learns_to_move_the_verb(learner):
     training, dev, test = verb_final(250, 0), verb_final(30, 1), verb_final(60, 2)
     judge, bleu = Judge(test), {}
     for features in TEMPLATES:
         model = learn_reorderer(training, dev, Tagging("auto", []), learner, features, epochs=2)
         bleu[features] = judge.bleu(reorder(model, test.text))
     assert judge.bleu(test.unchanged) + 10 < bleu["tags"] < 95
-    assert bleu["words"] >= bleu["tags"] if learner == "bayes" else bleu["words"] > 95
+    assert bleu["words"] > 95
+
+
+def test_naive_bayes_weighs_each_feature_by_its_log_odds():
+    examples = examples_of([["a", "n"]] * 4, [[1, 0]] * 3 + [[0, 1]])
+    features = features_of(examples.text, ["h.tag m.tag"])
+    weights = naive_bayes(features, examples, np.arange(4), 16)
+    assert pair_costs(features, weights, 0)[1, 0] == pytest.approx(2 * np.log(1.5 / 3.5))  # Alone, and with distance.
 
 
 def test_the_quick_climb_is_descent():
