@@ -151,11 +151,14 @@ class Costs:
             raise InputError(f"cannot add costs of {self.size:,} items to costs of {other.size:,}")
         return Costs(self.size, *(_sum(getattr(self, part), getattr(other, part)) for part in _PARTS))
 
-    def __call__(self, order: ArrayLike) -> float:
-        """The cost of an order, which lists every item once."""
-        items = np.asarray(order)
-        if not np.array_equal(np.sort(items), np.arange(self.size)):
+    def checked(self, order: ArrayLike) -> Ints:
+        if np.shape(order) != (self.size,) or (np.sort(order) != np.arange(self.size)).any():
             raise InputError(f"an order must list each item from 0 to {self.size - 1} once")
+        return np.ascontiguousarray(order, np.int64)
+
+    def __call__(self, order: ArrayLike) -> float:
+        """The cost of an order."""
+        items = self.checked(order)
         cost = self.precedence_cost(items)
         if self.steps is not None:
             cost += float(self.steps[items, np.roll(items, -1)].sum())

@@ -26,7 +26,7 @@ class Chart:
         check_chart(costs, neighbourhood)
         if not temperature > 0:
             raise InputError(f"the temperature is {temperature}; it must be above 0")
-        self.costs, self.order, self.temperature = costs, np.asarray(order, np.int64), float(temperature)
+        self.costs, self.order, self.temperature = costs, costs.checked(order), float(temperature)
         self._base = costs.precedence_cost(self.order)
         self._forest, self._blocks = forest_of(neighbourhood, costs.size), Blocks.of(costs, self.order)
 

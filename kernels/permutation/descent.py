@@ -16,7 +16,7 @@ _NO_STEPS = np.zeros((0, 0))
 def best_neighbour(costs: Costs, order: Ints, neighbourhood: Neighbourhood = TREES) -> Ints:
     """The cheapest order one step away, which may be this one."""
     check_step(costs, neighbourhood)
-    order = np.asarray(order, np.int64)
+    order = costs.checked(order)
     if needs_states(costs, neighbourhood):
         return next(Chart(costs, order, neighbourhood).ranked(), (np.inf, order))[1]
     blocks, narrow, span = Blocks.of(costs, order), neighbourhood.narrow, neighbourhood.span
@@ -27,7 +27,7 @@ def best_neighbour(costs: Costs, order: Ints, neighbourhood: Neighbourhood = TRE
 
 def descend(costs: Costs, order: Ints, neighbourhood: Neighbourhood = TREES, monitor: Monitor | None = None) -> Ints:
     """Step to the best neighbour until none is better."""
-    order, cost = np.asarray(order, np.int64), costs(order)
+    order, cost = costs.checked(order), costs(order)
     while True:
         neighbour = best_neighbour(costs, order, neighbourhood)
         # Scored afresh, so that rounding in the chart cannot make ties cycle.

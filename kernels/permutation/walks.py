@@ -36,12 +36,11 @@ def anneal(costs: Costs, order: Ints, steps: int, neighbourhood: Neighbourhood =
 
     Every sample is taken. The Metropolis-Hastings test would refuse most large gains, which are hard to walk back.
     """
-    order, cost = np.asarray(order, np.int64), costs(order)
+    order, cost = costs.checked(order), costs(order)
     swaps = (np.r_[order[:at], order[at + 1], order[at], order[at + 2 :]] for at in range(min(len(order) - 1, 50)))
     changes = [change for swapped in swaps if 0 < (change := abs(costs(swapped) - cost)) < np.inf]
     hottest = float(np.mean(changes or 1.0))
-    random = np.random.default_rng(seed)
-    best: Ints = order
+    random, best = np.random.default_rng(seed), order
     for temperature in np.geomspace(hottest, hottest / _COOLING, steps):
         order = Chart(costs, order, neighbourhood, temperature).sample(random)
         if (reached := costs(order)) < cost:
