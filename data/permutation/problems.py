@@ -15,7 +15,7 @@ from lateen.data.permutation.costs import Costs, check_size
 from lateen.data.permutation.matrices import read_matrix
 from lateen.data.permutation.tsplib import read_tsplib
 
-OBJECTIVES = {"gains": Costs.of_gains, "costs": Costs.of_pairs, "tour": Costs.of_tour, "path": Costs.of_path}
+OBJECTIVES = {"gains": Costs.of_gains, "costs": Costs.of_pairs, "tour": Costs.of_tour}
 """What a matrix can mean."""
 
 _TSPLIB_HEADER = re.compile(r"[A-Za-z_]+\s*:")

@@ -30,8 +30,8 @@ class Permute(Job):
     objective = choice_option(
         "auto",
         ("auto", *OBJECTIVES),
-        "What the matrix holds: gains or costs of one item anywhere before another, or the steps of a tour or of an "
-        "open path. auto is tour for TSPLIB, and else gains.",
+        "What the matrix holds: gains or costs of one item anywhere before another, or the steps of a tour. "
+        "auto is tour for TSPLIB, and else gains.",
     )
     encoding = text_option("utf-8", "The encoding of the problem file. Default: utf-8.")
     search = choice_option(

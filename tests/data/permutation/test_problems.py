@@ -45,8 +45,8 @@ def test_lolib_is_maximised_without_its_diagonal(read, content):
 
 def test_the_objective_says_what_a_matrix_means(tmp_path):
     np.save(tmp_path / "m.npy", MATRIX)
-    found = {name: read_problem(tmp_path / "m.npy", name)[0]([0, 1, 2]) for name in ("auto", "costs", "tour", "path")}
-    assert found == {"auto": -11, "costs": 11, "tour": 15, "path": 8}
+    found = {name: read_problem(tmp_path / "m.npy", name)[0]([0, 1, 2]) for name in ("auto", "costs", "tour")}
+    assert found == {"auto": -11, "costs": 11, "tour": 15}
 
 
 def test_summed_costs_can_be_saved(tmp_path):
