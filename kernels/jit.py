@@ -4,6 +4,7 @@ import hashlib
 import inspect
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -15,9 +16,11 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def kernel(function: F) -> F:
     """Compile a function with numba on its first call."""
-    compiled = numba.njit(function, cache=True, nogil=True, error_model="numpy")
-    # numba checks only the function's own file, and would go on running an old callee from another.
-    compiled._cache._cache_file._source_stamp = _source_stamp(function.__module__)
+    compiled = numba.njit(function, nogil=True, error_model="numpy")
+    with suppress(RuntimeError):  # With no folder to write to, each process compiles.
+        compiled.enable_caching()
+        # numba checks only the function's own file, and would go on running an old callee from another.
+        compiled._cache._cache_file._source_stamp = _source_stamp(function.__module__)
     return cast(F, compiled)
 
 

@@ -15,6 +15,7 @@ from lateen.workflows.grammar.job import NetworkJob, cpu_seconds
 from lateen.workflows.grammar.networks import SHORT
 from lateen.workflows.grammar.operators import soft_em
 from lateen.workflows.grammar.tasks import start_on
+from lateen.workflows.settings import say
 from lateen.workflows.stages import Job, Results, Stage, Store, scope
 from lateen.workflows.stages.options import choice_option, number_option, text_option
 
@@ -88,6 +89,7 @@ class Compare(Job):
                 seconds = cpu_seconds(store, entry.goals[:1])
                 runs = {entry.network: (entry.goals, seconds)}
                 if self.restarts == "yes":
+                    say(f"{corpus} / {entry.network} / seed {entry.seed} / restarts for {seconds:.0f} CPU seconds")
                     runs[f"restarts in the time of {entry.network}"] = _restarts(reader, entry.seed, seconds, store)
                 for system, (goals, spent) in runs.items():
                     heads = reader.parsed(store.compute(goals[1])).heads
