@@ -54,6 +54,14 @@ class Batches(NamedTuple):
 
 
 @inlined
+def words_in(batches: Batches, batch: int, lane: int) -> tuple[int, int]:
+    """The first word of a lane's input, and its length, which is 0 in a spare lane."""
+    number = batches.inputs[batch, lane]
+    begin = batches.offsets[max(number, 0)]
+    return begin, batches.offsets[number + 1] - begin
+
+
+@inlined
 def cell(n: int, table: int, head: int, word: int, side: int) -> int:
     """The cell of a half or an arc from `head` to `word`. Each side has its own cell for word == head."""
     return (table * n + head) * (n + 1) + word + side

@@ -20,6 +20,7 @@ from lateen.kernels.chart.layout import (
     STOP,
     Batches,
     cell,
+    words_in,
 )
 from lateen.kernels.chart.numbering import Numbering, look_up
 from lateen.kernels.jit import inlined, kernel
@@ -85,11 +86,7 @@ def write_rules(
     for batch in range(start, stop):
         n, base = batches.widths[batch], batches.cell_offsets[batch] * tables
         for lane in range(LANES):
-            number = batches.inputs[batch, lane]
-            if number < 0:
-                continue
-            begin = batches.offsets[number]
-            length = batches.offsets[number + 1] - begin
+            begin, length = words_in(batches, batch, lane)
             for h in range(length):
                 for side in range(2):
                     for j in range(h * side, length if side else h + 1):
@@ -105,11 +102,7 @@ def restrict(rules: Ints, batches: Batches, start: int, stop: int, tables: int, 
     for batch in range(start, stop):
         n, base = batches.widths[batch], batches.cell_offsets[batch] * tables
         for lane in range(LANES):
-            number = batches.inputs[batch, lane]
-            if number < 0:
-                continue
-            begin = batches.offsets[number]
-            length = batches.offsets[number + 1] - begin
+            begin, length = words_in(batches, batch, lane)
             for j in range(length):
                 for h in range(length if known[begin + j] >= 0 else 0):
                     if known[begin + j] != (0 if h == j else h + 1):

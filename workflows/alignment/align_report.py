@@ -13,7 +13,7 @@ from lateen.workflows.alignment.bitext_job import SIDES, input_lines
 from lateen.workflows.reports.builder import Report, printable, render
 from lateen.workflows.reports.network import describe_network
 from lateen.workflows.reports.nodes import nodes_of
-from lateen.workflows.reports.trees import _cells, storeys
+from lateen.workflows.reports.trees import storeys, text_cells
 from lateen.workflows.stages import Store
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ def _verdicts(links: Links, gold: Links | None, pair: int) -> dict[tuple[int, in
 
 def _drawn(trees: list[tuple[Any, list[int]]], links: dict[tuple[int, int], str]) -> str:
     """The source's tree above its words, the target's below its own, and the links between."""
-    sizes = [[_LETTER * _cells(word) + _GAP for word in words] for words, _ in trees]
+    sizes = [[_LETTER * text_cells(word) + _GAP for word in words] for words, _ in trees]
     width, levels = max(map(sum, sizes)), [storeys(heads) for _, heads in trees]
     heights = [_STOREY * max(storey.values(), default=0) + 20 for storey in levels]
     rows = []

@@ -34,7 +34,9 @@ class Tree:
         """The tree above the words, with its wrong arcs in red, and the gold tree below."""
         tags = ["" if tag == EMPTY else printable(tag) for tag in self.tags]
         words = list(map(printable, self.words))
-        widths = [_LETTER * max(_cells(word), 0.9 * _cells(tag)) + _GAP for word, tag in zip(words, tags, strict=True)]
+        widths = [
+            _LETTER * max(text_cells(word), 0.9 * text_cells(tag)) + _GAP for word, tag in zip(words, tags, strict=True)
+        ]
         centres = [round(end - width / 2) for end, width in zip(accumulate(widths), widths, strict=True)]
         top = _STOREY * max(storeys(self.heads).values(), default=0) + 4
         arcs = [
@@ -103,7 +105,7 @@ def _arcs(heads: Sequence[int], centres: Sequence[int], base: int, way: int) -> 
         yield child, {"line": line, "tip": f"M{end} {base}l-3 {6 * way}h6z"}
 
 
-def _cells(text: str) -> int:
+def text_cells(text: str) -> int:
     """How many cells of a terminal a text takes."""
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else unicodedata.category(c) != "Mn" for c in text)
 
@@ -111,8 +113,8 @@ def _cells(text: str) -> int:
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     """Rows as lines for a terminal, in columns."""
     texts = [list(map(printable, row)) for row in rows]
-    widths = [max(map(_cells, column)) for column in zip(*texts, strict=True)]
+    widths = [max(map(text_cells, column)) for column in zip(*texts, strict=True)]
     return [
-        "  ".join(text + " " * (width - _cells(text)) for text, width in zip(row, widths, strict=True)).rstrip()
+        "  ".join(text + " " * (width - text_cells(text)) for text, width in zip(row, widths, strict=True)).rstrip()
         for row in texts
     ]

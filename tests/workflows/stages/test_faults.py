@@ -97,7 +97,8 @@ def test_a_read_only_install_runs_kernels(desk):
     (desk / "toy.py").unlink()
     compiled = "from lateen.kernels.jit import kernel\n@kernel\ndef doubled("
     (desk / "install/toy.py").write_text(source.replace("def doubled(", compiled).replace("numbers * 2", "numbers"))
-    desk.env |= {"PYTHONPATH": str(desk / "install"), "XDG_CACHE_HOME": str(desk / "cache"), "NUMBA_CACHE_DIR": ""}
+    desk.env |= {"PYTHONPATH": str(desk / "install"), "NUMBA_CACHE_DIR": ""}
+    desk.env["XDG_CACHE_HOME"] = str(desk / "install")  # No cache can be written anywhere.
     done = with_own_mounts(desk, f"{read_only(desk / 'install')}; {read_only(support.CHECKOUT)}; {TOY}")
     assert done.returncode == 0 and desk.answer(), done.stderr
 
