@@ -42,6 +42,11 @@ class Categories:
         return dict(zip(self.clues.split("\0"), self.numbers.tolist(), strict=False))
 
     @property
+    def key(self) -> tuple[str, bytes]:
+        """Equal for categories that divide words alike."""
+        return self.clues, self.numbers.tobytes()
+
+    @property
     def read_words(self) -> bool:
         """Whether a word's category depends on more than its tag."""
         return any(not key.startswith("\t") for key in self.entries)

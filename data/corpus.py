@@ -50,6 +50,11 @@ class Corpus:
         """The sentences of up to `length` words."""
         return self.take(np.flatnonzero((self.lengths > 0) & (self.lengths <= min(length, MAX_WORDS))))
 
+    def short(self, length: int) -> "Corpus":
+        """`raw(length)`, or with as much higher a limit as it takes to hold a tenth of the words."""
+        lengths = np.sort(self.lengths)
+        return self.raw(max(length, int(lengths[np.searchsorted(np.cumsum(lengths), len(self.words) / 10)])))
+
     def simple(self, length: int = MAX_WORDS) -> "Corpus":
         """The complete sentences of up to `length` words with no punctuation inside."""
         marks = np.bincount(owners(self.offsets)[self.after_mark], minlength=len(self))

@@ -10,6 +10,8 @@ class KnownHeads:
     """A sentence of the file applies to every sentence with the same words."""
 
     def __init__(self, treebank: Treebank) -> None:
+        if (treebank.heads == NO_HEAD).all():
+            raise treebank.error(0, "no head is given in this file")
         self._treebank = treebank
         self._numbers: dict[tuple[str, ...], int] = {}
         for number, sentence in enumerate(treebank.sentences):

@@ -25,6 +25,8 @@ class Reading:
     """The only punctuation marks, if the user has named them."""
     all_complete: bool = False
     """Whether sentences are complete without final punctuation, as in a text that hardly has any."""
+    tokenized: bool = False
+    """Whether the user has said that their text is already split into tokens."""
 
     @classmethod
     def suited_to(cls, treebank: Treebank, tags: str = "auto", marks: str | None = None) -> "Reading":

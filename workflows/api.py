@@ -13,7 +13,7 @@ from lateen.data.errors import InputError, excerpt
 from lateen.data.files import SAMPLE, find_files
 from lateen.data.formats import read_treebank
 from lateen.data.formats.tagged import read_slashed
-from lateen.data.formats.text import read_running
+from lateen.data.formats.text import read_running, read_tokenized
 from lateen.data.grammar import Counts, Grammar
 from lateen.data.treebank import Treebank
 from lateen.kernels import breakdown
@@ -45,8 +45,8 @@ def parse(grammar: Grammar, text: Treebank | Path | str) -> ParsedText:
         text = read_treebank(text, marks=grammar.reading.marks)
     elif isinstance(text, str):
         path, lines, reading = Path("<text>"), enumerate(text.splitlines(), 1), grammar.reading
-        untagged = reading.tags == "induced"
-        text = Treebank(list(read_running(path, lines, reading.marks) if untagged else read_slashed(path, lines)))
+        untagged = read_tokenized if reading.tokenized else partial(read_running, marks=reading.marks)
+        text = Treebank(list((untagged if reading.tags == "induced" else read_slashed)(path, lines)))
     if not len(text):
         raise InputError("the text holds no sentence")
     return parse_text(grammar, text)

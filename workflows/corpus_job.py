@@ -1,5 +1,6 @@
 """The options and the reading that all jobs on a corpus share."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -70,7 +71,9 @@ class CorpusJob(ReadingJob):
 
     @cached_property
     def reading(self) -> Reading:
-        return Reading.suited_to(self.training_text, self.tags, self.marks)
+        return replace(
+            Reading.suited_to(self.training_text, self.tags, self.marks), tokenized=self.format == "tokenized"
+        )
 
     def training_and_dev(self, dev: str) -> tuple[Treebank, Treebank]:
         """For jobs with a `--dev` option: the text to learn from, and the held-out text."""

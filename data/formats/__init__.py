@@ -27,9 +27,12 @@ Files = str | PathLike[str] | Iterable[Path]
 
 
 def read_sentences(
-    files: Files, format: str = "auto", encoding: str = "utf-8", marks: str | None = None
+    files: Files, format: str = "auto", encoding: str = "utf-8", marks: str | None = None, tokenized: bool = False
 ) -> Iterator[Sentence]:
-    """Stream the sentences of files, given as paths or as `find_files` takes them."""
+    """Stream the sentences of files, given as paths or as `find_files` takes them.
+
+    With `tokenized`, a file that `auto` would take for running text is read as it stands.
+    """
     if format not in FORMATS:
         raise InputError(f"--format {format}: expected one of {', '.join(FORMATS)}")
     for path in find_files(files) if isinstance(files, str | PathLike) else files:
@@ -38,6 +41,7 @@ def read_sentences(
         if not start:
             raise InputError.at(path, 1, "the file is empty")
         name = detect_format(path, [line for line in start if line[1].strip()]) if format == "auto" else format
+        name = "tokenized" if tokenized and (format, name) == ("auto", "text") else name
         reader = partial(text.read_running, marks=marks) if name == "text" else _READERS[name]
         sentences = reader(path, chain(start, lines))
         first = next(sentences, None)

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, repeat
+from math import isnan, nan
 from operator import itemgetter
 from pathlib import Path
 
-from lateen.data.arrays import Ints
+from lateen.data.arrays import Floats, Ints
 from lateen.data.errors import InputError, excerpt
 from lateen.data.files import Line
 from lateen.data.treebank import EMPTY, MAX_TOKENS, Sentence, Treebank, check_length, shared
 
+_CONFIDENCE = "Confidence="
 _RANGE = re.compile(r"([1-9][0-9]{0,8})-([1-9][0-9]{0,8})")
 _EMPTY_NODE = re.compile(r"(0|[1-9][0-9]{0,8})\.[1-9][0-9]*")
 _IDS = list(map(str, range(1, MAX_TOKENS + 1)))
@@ -123,8 +125,8 @@ def sentence_of(
     return Sentence(path, numbers, tuple(lines), shared(forms), blank, shared(tags), shared(heads), labels or blank)
 
 
-def write(treebank: Treebank, heads: Ints, labels: Sequence[str], misc: Sequence[str] | None = None) -> str:
-    """The treebank with new trees and no enhanced graph. Each of `misc`, a `Name=value`, joins its token's MISC."""
+def write(treebank: Treebank, heads: Ints, labels: Sequence[str], confidence: Floats | None = None) -> str:
+    """The treebank with new trees and no enhanced graph. Each `confidence` but NaN joins its token's MISC."""
     output: list[str] = []
     head_texts = list(map(str, heads.tolist()))
     token = 0
@@ -133,7 +135,8 @@ def write(treebank: Treebank, heads: Ints, labels: Sequence[str], misc: Sequence
             if not line.startswith("#"):
                 start, _, _, _, last = line.rsplit("\t", 4)
                 if "-" not in start[: start.index("\t")]:
-                    last = _with_entry(last, misc[token]) if misc and misc[token] else last
+                    if confidence is not None or _CONFIDENCE in last:
+                        last = _with_confidence(last, nan if confidence is None else confidence[token])
                     line = f"{start}\t{head_texts[token]}\t{labels[token]}\t_\t{last}"
                     token += 1
             output.append(line)
@@ -141,6 +144,7 @@ def write(treebank: Treebank, heads: Ints, labels: Sequence[str], misc: Sequence
     return "\n".join([*output, ""])
 
 
-def _with_entry(misc: str, entry: str) -> str:
-    name = entry[: entry.index("=") + 1]
-    return "|".join([*(old for old in misc.split("|") if old != EMPTY and not old.startswith(name)), entry])
+def _with_confidence(misc: str, confidence: float) -> str:
+    """An earlier parse's confidence goes with its tree."""
+    kept = [entry for entry in misc.split("|") if entry != EMPTY and not entry.startswith(_CONFIDENCE)]
+    return "|".join(kept if isnan(confidence) else [*kept, f"{_CONFIDENCE}{confidence:.3f}"]) or EMPTY

@@ -67,7 +67,8 @@ def detect_format(path: Path, start: list[Line]) -> str:
     apart = _share(_STOP.fullmatch, words)
     # Without spaces between words, marks are attached on both sides.
     attached = _share(lambda word: _ENDS_IN_A_MARK.match(word) or "。" in word[1:], words)
-    return "text" if attached > apart else "tokenized"
+    # Tokenised text with no punctuation still has a few abbreviations.
+    return "text" if attached > max(apart, 0.3 * len(content) / len(words)) else "tokenized"
 
 
 def _share(test: Callable, items: Sequence) -> float:

@@ -12,7 +12,7 @@ import sentencex
 from lateen.data.files import Line
 from lateen.data.formats.conllu import sentence_of
 from lateen.data.formats.paragraphs import paragraphs
-from lateen.data.treebank import EMPTY, Sentence, check_length, composed
+from lateen.data.treebank import EMPTY, Sentence, Treebank, check_length, composed
 
 # A run of one mark, such as "...", or else what lies between Unicode's language-neutral word boundaries.
 _TOKEN = regex.compile(r"(\p{P})\1+\b|.+?(?:\b|$)", regex.WORD)
@@ -80,3 +80,8 @@ def _sentence_ends(text: str) -> Iterator[int]:
                 yield (end := cut)
         start = max(end, start + _WINDOW // 2) if start + _WINDOW < len(text) else len(text)
     yield len(text)
+
+
+def tiny_text() -> Treebank:
+    """Something to run kernels on, in order to load them."""
+    return Treebank(list(read_tokenized(Path(), [(1, "a b , c .")])))

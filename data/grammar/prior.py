@@ -71,8 +71,8 @@ class Prior:
         return replace(self, rules=[replace(rule, when=[]) for rule in self.rules if holding.issuperset(rule.when)])
 
 
-def read_prior(path: Path = UNIVERSAL, encoding: str = "utf-8") -> Prior:
-    rules = list(parse_rules(path, read_lines(path, encoding)))
+def read_prior(path: Path = UNIVERSAL) -> Prior:
+    rules = list(parse_rules(path, read_lines(path)))
     if not rules:
         raise InputError.at(path, 1, "the prior has no rules; for none, use --prior none")
     return Prior("universal" if path == UNIVERSAL else "file", rules)

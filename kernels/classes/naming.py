@@ -7,12 +7,11 @@ import numpy as np
 from lateen.data.arrays import numbered, positions
 from lateen.data.categories import Categories, clue, spelling_clues
 from lateen.data.corpus import Corpus
+from lateen.data.lexicon import FUNCTION_TAGS
 from lateen.data.treebank import EMPTY
 from lateen.kernels.classes.context import ring_of
 
-# A lexicon of common words lists nearly all of these, so a class of unlisted words is something else.
-_CLOSED = {"ADP", "AUX", "CCONJ", "CONJ", "DET", "PART", "PRON", "SCONJ"}
-# And it lists far fewer of these than their share of the other words.
+# A lexicon of common words lists far fewer of these than their share of the other words.
 _ODDS = {"NOUN": 4, "VERB": 4, "PROPN": 4}
 _VOTERS, _SHARPNESS = 5, 10
 
@@ -38,7 +37,8 @@ def name_classes(corpus: Corpus, classes: Categories, lexicon: Mapping[str, str]
     profiles = np.sqrt(features / np.maximum(features.sum(1, keepdims=True), 1))
     likeness = profiles[:size] @ profiles[size:-2].T
 
-    is_open = np.array([tag not in _CLOSED for tag in tags])[tag_of_entry]
+    # It lists nearly all function words, so a class of unlisted words is something else.
+    is_open = np.array([tag not in FUNCTION_TAGS for tag in tags])[tag_of_entry]
     likeness *= is_open | ~is_open.any()
     odds = np.array([_ODDS.get(tag, 1) for tag in tags])[tag_of_entry]
     voters = np.argsort(-likeness, kind="stable")[:, :_VOTERS]

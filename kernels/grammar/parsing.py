@@ -34,7 +34,7 @@ def arc_posteriors(grammar: Grammar, corpus: Corpus, constraint: Constraint = "l
     charts: dict[tuple[str, bytes], CategoryChart] = {}
     total = np.zeros((corpus.lengths**2).sum())
     for member in grammar.members:
-        key = (member.categories.clues, member.categories.numbers.tobytes())
+        key = member.categories.key
         if key not in charts:
             charts = {key: chart_for(corpus, member.categories, grammar.prior, constraint)}
         total += charts[key].arc_posteriors(member.with_unseen())

@@ -96,4 +96,4 @@ def _table(rules: list[PriorRule], *axes: _Kinds | tuple[str, str]) -> Floats:
         ]
         cells = np.ix_(*masks)
         table[cells] = rule.weight * (table[cells] if rule.multiplies else 1)
-    return table
+    return table.clip(1e-30, 1e30)

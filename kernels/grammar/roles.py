@@ -56,12 +56,12 @@ def structural_bias(corpus: Corpus) -> Prior:
 
 def find_predicates(corpus: Corpus) -> Bools:
     """The set of categories that short sentences lack far less often than chance would have it, found greedily."""
-    size, short = len(corpus.categories), corpus.raw(_SHORT)
+    size, short = len(corpus.categories), corpus.short(_SHORT)
     short = short.take(np.flatnonzero(short.complete & (short.lengths > 2)))
     lacks = np.ones((len(short), size), np.float32)
     lacks[owners(short.offsets), short.tags] = 0
     shares = np.bincount(short.tags, minlength=size) / max(len(short.tags), 1)
-    by_length = np.bincount(short.lengths, minlength=_SHORT + 1)
+    by_length = np.bincount(short.lengths)
 
     # Articles and subject pronouns are as widespread, but they are a few words that tend to open sentences.
     pairs, counts = np.unique(short.words.astype(np.int64) * size + short.tags, return_counts=True)
@@ -75,7 +75,7 @@ def find_predicates(corpus: Corpus) -> Bools:
         chosen, score = np.zeros(size, bool), -np.inf
         while not (chosen | barred).all():
             # For each category that might join: the sentences that would lack the whole set, against chance.
-            chance = np.maximum(1 - shares[chosen].sum() - shares, 0)[:, None] ** np.arange(_SHORT + 1)
+            chance = np.maximum(1 - shares[chosen].sum() - shares, 0)[:, None] ** np.arange(len(by_length))
             lacking = lacks[:, chosen].prod(1) @ lacks
             scores = (chance @ by_length - lacking) / np.sqrt((chance * (1 - chance)) @ by_length + 5)
             newcomer = np.where(chosen | barred, -np.inf, scores).argmax() if chosen.any() else first

@@ -65,7 +65,7 @@ class BitextJob(ReadingJob):
     def trees_of(self, side: str, model: str) -> SideTrees:
         """The file's trees, and for the sentences that lack one, those of a model that is named or induced."""
         treebank = self.sides[side].take(self.kept)
-        loaded = load_model(self.input_files(model)[0]) if model else None
+        loaded = load_model(self.input_file(model)) if model else None
 
         def fill(lacking: Treebank) -> Stage:
             if loaded:
@@ -80,7 +80,7 @@ class BitextJob(ReadingJob):
         """Part of a side as a text to learn a grammar from, with the prior that suits its tags."""
         untagged = reading.tags == "induced"
         tags = Counter([] if untagged else tagsets.tag_column(treebank, reading.tags))
-        return Text.of(corpus, choose_prior(self.prior, tags, self.input_files, self.encoding), self.seed, untagged)
+        return Text.of(corpus, choose_prior(self.prior, tags, self.input_file), self.seed, untagged)
 
     def pair_counts(self) -> dict[str, int]:
         shorter, longer = np.sort([np.diff(side.offsets) for side in self.sides.values()], axis=0)

@@ -70,7 +70,7 @@ def _parse_with_grammar(
     grammar: Grammar, file: str, format: str, encoding: str, confidence: bool, constraints: str | None, decoding: str
 ) -> None:
     known = KnownHeads(read_treebank(constraints, encoding=encoding)) if constraints else None
-    for part in _in_parts(read_sentences(file, format, encoding, grammar.reading.marks)):
+    for part in _in_parts(read_sentences(file, format, encoding, grammar.reading.marks, grammar.reading.tokenized)):
         parsed = parse_text(grammar, part, known.of(part) if known else None, decoding == "viterbi")
         sys.stdout.buffer.write(parsed.conllu(confidence).encode())
     if known:

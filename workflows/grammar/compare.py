@@ -10,7 +10,6 @@ from luigi.task_register import Register, TaskClassException
 from lateen.data.corpus_table import COLUMNS, read_corpus_table
 from lateen.data.errors import InputError
 from lateen.data.grammar import DBM3
-from lateen.kernels import grammar as kernels
 from lateen.workflows.grammar.job import NetworkJob, cpu_seconds
 from lateen.workflows.grammar.networks import SHORT
 from lateen.workflows.grammar.operators import soft_em
@@ -42,7 +41,7 @@ class Compare(Job):
     @cached_property
     def readers(self) -> dict[str, NetworkJob]:
         """For each corpus, a job that reads it once for all the networks."""
-        table = read_corpus_table(self.input_files(self.corpora)[0]) if self.corpora else {"sample": {}}
+        table = read_corpus_table(self.input_file(self.corpora)) if self.corpora else {"sample": {}}
         # Luigi hands out one instance for equal options, and that one may have read older files.
         readers = {name: copy.copy(NetworkJob(store=self.store, **options)) for name, options in table.items()}
         for reader in readers.values():
@@ -72,7 +71,8 @@ class Compare(Job):
         return [entry.goals for entry in self.entries]
 
     def warm_up(self) -> None:
-        kernels.load_kernels()
+        for reader in self.readers.values():
+            reader.warm_up()
 
     def results(self, store: Store) -> Results:
         from lateen.workflows.grammar.compare_report import compare_results

@@ -29,13 +29,13 @@ def _under_prior(text: Text) -> list[Stage]:
     """EM stops early, since it drifts from the prior towards what is merely likely."""
     return [
         soft_em(text.nothing, text.split(SHORT), RICH, steps=5).named("fragments"),
-        soft_em(text.nothing, text.raw(LONG), RICH, steps=8).named("sentences"),
+        soft_em(text.nothing, text.short(LONG), RICH, steps=8).named("sentences"),
     ]
 
 
 def _under_bias(text: Text, *models: Model) -> list[Stage]:
     """With no prior, learn under a bias that is read off the text. The grammar then parses without it."""
-    view = strictly(replace(text, prior=structural_bias(text.corpus)).raw(MEDIUM))
+    view = strictly(replace(text, prior=structural_bias(text.corpus)).short(MEDIUM))
     return [soft_em(text.nothing, view, model, steps=25).named(f"{model.name} EM") for model in models]
 
 

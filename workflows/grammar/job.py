@@ -15,8 +15,9 @@ from lateen.data.files import read_lines
 from lateen.data.formats import penn
 from lateen.data.grammar import Grammar, Prior
 from lateen.data.known_heads import KnownHeads
-from lateen.data.lexicon import read_lexicon
+from lateen.data.lexicon import FUNCTION_TAGS, read_lexicon
 from lateen.data.treebank import Treebank
+from lateen.kernels import classes
 from lateen.kernels import grammar as kernels
 from lateen.kernels.brackets import Brackets
 from lateen.kernels.scoring import Gold
@@ -61,16 +62,19 @@ class NetworkJob(CorpusJob):
             return {}
         if self.reading.tags != "induced":
             raise InputError("--lexicon names induced classes, but this corpus has tags; add --tags induced")
-        lexicon = read_lexicon(self.input_files(self.lexicon)[0], self.encoding)
-        if not any(word in lexicon or word.lower() in lexicon for word in self.training_corpus.vocabulary):
-            raise InputError(f"{self.lexicon}: none of these words is in the corpus; the word comes first on each line")
+        if self.prior == "none":
+            raise InputError("--lexicon names induced classes for a prior, so it cannot go with --prior none")
+        lexicon = read_lexicon(self.input_file(self.lexicon), self.encoding, self.prior in ("auto", "universal"))
+        tags = {lexicon.get(word, lexicon.get(word.lower())) for word in self.training_corpus.vocabulary}
+        if not tags - {None, *FUNCTION_TAGS}:
+            raise InputError(f"{self.lexicon}: lists no noun, verb or other content word of the corpus")
         return lexicon
 
     @cached_property
     def chosen_prior(self) -> Prior | None:
         untagged = self.reading.tags == "induced"
         tags = self.lexicon_entries.values() if untagged else tagsets.tag_column(self.training_text, self.reading.tags)
-        return choose_prior(self.prior, Counter(tags), self.input_files, self.encoding)
+        return choose_prior(self.prior, Counter(tags), self.input_file)
 
     @cached_property
     def known_heads(self) -> tuple[Ints | None, Ints | None]:
@@ -121,6 +125,8 @@ class NetworkJob(CorpusJob):
 
     def warm_up(self) -> None:
         kernels.load_kernels()
+        if self.reading.tags == "induced":
+            classes.load_kernels()
 
     def results(self, store: Store) -> Results:
         grammar_stage, parse_stage = self.planned
@@ -159,6 +165,9 @@ class NetworkJob(CorpusJob):
                 "test": kernels.cross_entropies(grammar, self.test_corpus),
             },
         }
+        if grammar.prior and grammar.prior.name != "universal":
+            present = {tag for member in grammar.members for tag in member.categories.tags}
+            scores["prior_tags_not_in_corpus"] = sorted({*grammar.prior.tags} - present - tagsets.UPOS)
         if self.gold:
             scores |= {"accuracy": self.gold.scores(parsed.heads), "baselines": self.gold.baselines()}
         if brackets := self.gold_brackets:

@@ -97,13 +97,7 @@ class ParsedText:
         return np.array(tagsets.tag_column(text, self.tags), object), np.where(is_hung, NO_HEAD, self.heads), gold
 
     def conllu(self, confidence: bool = False) -> str:
-        return conllu.write(self.treebank, self.heads, self.labels, self._confidences if confidence else None)
-
-    @cached_property
-    def _confidences(self) -> list[str]:
-        return [
-            f"Confidence={posterior:.3f}" if posterior == posterior else "" for posterior in self.confidence.tolist()
-        ]
+        return conllu.write(self.treebank, self.heads, self.labels, self.confidence if confidence else None)
 
 
 def given_trees(treebank: Treebank, gold: Treebank | None = None) -> list[Tree]:

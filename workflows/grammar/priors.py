@@ -12,13 +12,13 @@ from lateen.data.treebank import EMPTY
 PRIOR_HELP = "auto (universal if all tags are UPOS, else none), none, universal, or a file like `lateen prior` prints."
 
 
-def choose_prior(option: str, tags: Counter[str], find: Callable[[str], list[Path]], encoding: str) -> Prior | None:
+def choose_prior(option: str, tags: Counter[str], find: Callable[[str], Path]) -> Prior | None:
     """`tags` counts the text's tags, those of punctuation included."""
     del tags[EMPTY]
     if option == "none" or (option == "auto" and not (tags and tags.keys() <= UPOS)):
         return None
     built_in = option in ("auto", "universal")
-    prior = read_prior(UNIVERSAL) if built_in else read_prior(find(option)[0], encoding)
+    prior = read_prior(UNIVERSAL if built_in else find(option))
     covered = sum(tags[tag] for tag in (UPOS if built_in else prior.tags))
     if prior.tags and covered <= (tags.total() / 2 if built_in else 0):
         remedy = "write one for its tags, starting from `lateen prior`" if tags else "name its classes with --lexicon"

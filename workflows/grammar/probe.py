@@ -53,7 +53,7 @@ class Probe:
 
     def _charts_for(self, categories: Categories) -> list["kernels.CategoryChart"]:
         """Without the prior, and then with it."""
-        key = categories.clues, categories.numbers.tobytes()
+        key = categories.key
         if key not in self._charts:
             assert self._corpus
             priors = [None, self._prior] if self._prior else [None]

@@ -32,6 +32,8 @@ def summary_of(scores: dict[str, Any]) -> str:
         f"Cross-entropy in bits per word: sentences {learned['sentences']}, best trees {learned['best_trees']} "
         f"(test text: {tested['sentences']}, {tested['best_trees']})"
     )
+    if absent := scores.get("prior_tags_not_in_corpus"):
+        lines.append(f"The prior names tags that the corpus lacks: {' '.join(absent)}")
     if scores["lexicon_entries"]:
         lines.append(f"Word classes were named by a lexicon of {scores['lexicon_entries']:,} words")
     elif scores["tags"] == "induced":

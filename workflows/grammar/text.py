@@ -53,6 +53,9 @@ class Text:
     def raw(self, length: int) -> Stage:
         return self._view("raw", length)
 
+    def short(self, length: int) -> Stage:
+        return self._view("short", length)
+
     def simple(self, length: int) -> Stage:
         return self._view("simple", length)
 

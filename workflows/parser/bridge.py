@@ -28,7 +28,7 @@ class BridgeJob(ParserJob):
         if self.grammar != "induce":
             return self.bridged_grammar.value.prior if self.bridged_grammar else None
         tags = Counter(tagsets.tag_column(self.training_text, self.reading.tags) if self.has_tags else [])
-        return choose_prior(self.prior, tags, self.input_files, self.encoding)
+        return choose_prior(self.prior, tags, self.input_file)
 
     @cached_property
     def bridged_grammar(self) -> Stage | None:
@@ -41,7 +41,7 @@ class BridgeJob(ParserJob):
             raise InputError(f"--prior {self.prior} applies only with --grammar induce")
         if self.grammar == "none":
             return None
-        grammar = records.load(self.input_files(self.grammar)[0], Grammar)
+        grammar = records.load(self.input_file(self.grammar), Grammar)
         as_read = self.columns.read(self.training_text).treebank()
         check_tags(grammar.members[0].categories, grammar.reading.corpus(as_read), self.training_text)
         return source(grammar, "grammar")

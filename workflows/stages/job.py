@@ -67,6 +67,13 @@ class Job(StoreTask):
         self._inputs.update({path: _stamp(path) for path in [*files, *filter(Path.is_dir, [Path(spec)])]})
         return files
 
+    def input_file(self, spec: str) -> Path:
+        """`input_files`, for an option that takes just one."""
+        first, *others = self.input_files(spec)
+        if others:
+            raise InputError(f"{spec}: names {len(others) + 1} files, where one is expected")
+        return first
+
     @cached_property
     def planned(self) -> Sequence[Stage]:
         return self.goals()

@@ -39,11 +39,11 @@ def test_what_real_treebanks_hold_is_read(read):
 
 
 def test_writing_changes_only_the_tree_the_graph_and_the_named_entry(read):
-    misc = ["Confidence=1", "Confidence=0.5", "", ""]
+    misc = np.array([1, 0.5, np.nan, np.nan])
     assert conllu.write(read(AWKWARD), np.array([2, 0, 2, 3]), ["a", "root", "b", "c"], misc).split("\n") == [
         *AWKWARD.split("\n")[:3],
-        "1\tde\tde\tADP\tIN\tA=B\t2\ta\t_\tConfidence=1",
-        "2\t_\t_\tDET\t_\t_\t0\troot\t_\tNote=x|Confidence=0.5",
+        "1\tde\tde\tADP\tIN\tA=B\t2\ta\t_\tConfidence=1.000",
+        "2\t_\t_\tDET\t_\t_\t0\troot\t_\tNote=x|Confidence=0.500",
         "3\t#tag\t_\tCONJ\t_\t_\t2\tb\t_\t_",
         "4\t10 000\t_\tNUM\t_\t_\t3\tc\t_\t_",
         "",

@@ -27,8 +27,14 @@ def test_when_keeps_the_rules_that_suit_a_text(tmp_path):
 
 
 def test_a_lexicon(tmp_path):
-    text = "# common words\nthe\tdet\n\nin spite\tADP\ncafe\u0301  noun\nthe DET"
-    assert read_lexicon(saved(tmp_path, text)) == {"the": "DET", "in spite": "ADP", "café": "NOUN"}
+    text = '# English\nword\ttag\n"Of"\t"ADP"\n. PUNCT\nthe\tdet\n\nin spite\tADP\ncafe\u0301  noun\nthe DET'
+    assert read_lexicon(saved(tmp_path, text)) == {
+        "Of": "ADP",
+        "of": "ADP",
+        "the": "DET",
+        "in spite": "ADP",
+        "café": "NOUN",
+    }
 
 
 @pytest.mark.parametrize("text", ['Name,corpus,tags,\none,"a,$B",xpos\n,,\n', "name;corpus;tags\n\none;a, $B;xpos"])
@@ -49,6 +55,7 @@ def test_a_table_of_corpora(tmp_path, monkeypatch, text):
         (read_prior, "when A last", ":1: expected `when TAG final`"),
         (read_lexicon, "the DET\nthe PRON", ":2: 'the' is already DET"),
         (read_lexicon, "the,DET", ":1: expected a word and its tag"),
+        (read_lexicon, "the DET\nis AUXX", ":2: 'AUXX' is not a UPOS tag"),
         (read_lexicon, "", ":1: a lexicon needs"),
         (read_corpus_table, "name,train\na,b", ":1: the column 'train'"),
         (read_corpus_table, "name,corpus\na,b,c", ":2: a cell under no column"),

@@ -76,6 +76,25 @@ def test_plain_text_with_a_lexicon_gives_a_parser_of_plain_text(folder):
     assert printed.count("# text") == 2 and trees_in(printed)[0] == "2"
 
 
+def test_tokenised_text_stays_as_it_is_in_learning_and_in_parsing(folder):
+    lines = [" ".join(re.findall(r"\w+", text)) for text in re.findall("# text = (.*)", sample_text(40))]
+    (folder / "bare.txt").write_text("\n".join([*lines, "ask Dr. Who", "and then go"]), "utf-8")
+    assert len(read_treebank(folder / "bare.txt")) == 42
+    options = {"corpus": folder / "bare.txt", "format": "tokenized", "iterations": 1, "store": folder / ".lateen"}
+    api.run(EM, out=folder / "tokenised", **options)
+    sure = lateen("parse", "tokenised/grammar.npz", "--confidence", cwd=folder, input="ta'a ?aya: ni-m").stdout
+    assert len(trees_in(sure)) == sure.count("Confidence=") == 3
+    assert "Confidence" not in lateen("parse", "tokenised/grammar.npz", cwd=folder, input=sure).stdout
+
+
+def test_a_corpus_of_long_sentences_is_learned_from(folder):
+    text = read_treebank(SAMPLE)
+    tokens = [f"{form}/{tag}" for form, tag in zip(text.forms, text.upos, strict=True) if tag != "PUNCT"][:900]
+    (folder / "long.txt").write_text("\n".join(" ".join(tokens[at : at + 30]) for at in range(0, 900, 30)), "utf-8")
+    run = api.run(Induce, corpus=folder / "long.txt", prior="none", store=folder / ".lateen")
+    assert run.traces().groupby("stage").size().min() > 5
+
+
 def test_em_takes_exactly_the_steps_asked_for(folder):
     options = {"corpus": write_sample(folder / "small.conllu"), "store": folder / ".lateen"}
     for start in "uniform", "harmonic", "random":

@@ -196,7 +196,7 @@ class Shifted(Job):
     mark = choice_option("+", ["+", "-x"], "Unused.")
 
     def goals(self):
-        return [shift(np.loadtxt(self.input_files(self.numbers)[0]), self.by)]
+        return [shift(np.loadtxt(self.input_file(self.numbers)), self.by)]
 
     def results(self, store):
         return Results("shifted", {"sum": store.value(self.planned[0]).sum()}, Report("Shifted"))

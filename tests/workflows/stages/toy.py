@@ -65,7 +65,7 @@ class Toy(Job):
     writes = ("answer.txt",)
 
     def goals(self):
-        first = counts = source(np.loadtxt(self.input_files(self.numbers)[0]))
+        first = counts = source(np.loadtxt(self.input_file(self.numbers)))
         for level in range(1, self.levels + 1):
             with scope(f"level {level}"):
                 counts = toy([jiggle(counts, side + self.seed).named(f"fork {side}") for side in (0, 1)]).named("join")
