@@ -138,11 +138,11 @@ def outside(
     """
     down = n + 1
     share = load(ring, chart, margin(n, TOTAL, 0))
-    for width in range(n - 1, -1, -1):
-        for side in range(2):
-            s = 2 * side - 1
-            for h in range(width * (1 - side), n - width * side):
-                j = h + s * width
+    # Spans that start at one word go together, which keeps that word's cells in the nearest cache.
+    for start in range(n):
+        for width in range(n - 1 - start, -1, -1):
+            for side in range(2):
+                s, h, j = (1, start, start + width) if side == RIGHT else (-1, start + width, start)
                 ahead = n - 1 - j if side == RIGHT else j
                 behind = n - 1 - width - ahead
 
