@@ -1,6 +1,5 @@
 """The tasks that `luigi --module lateen.workflows` runs. Importing this loads neither numba nor pandas."""
 
-from lateen.workflows import permutation  # noqa: F401
 from lateen.workflows.alignment import Align, Project, RankAnswers
 from lateen.workflows.curricula import (
     BabySteps,
@@ -13,12 +12,13 @@ from lateen.workflows.curricula import (
 from lateen.workflows.grammar.compare import Compare
 from lateen.workflows.grammar.tasks import EM, FJ, GIFJ, GT, IFJ, CombinedSystem, Induce
 from lateen.workflows.parser import LearningCurve, TrainParser, WebParsing
+from lateen.workflows.permutation import LearnReordering, Permute
 from lateen.workflows.settings import apply_defaults
 
 __all__ = [
     "EM", "FJ", "GIFJ", "GT", "IFJ", "Align", "BabySteps", "CombinedSystem", "Compare", "Curricula", "Curriculum",
-    "CurriculumAnalysis", "Induce", "LearningCurve", "LessIsMore", "Project", "RankAnswers", "SyntheticCurricula",
-    "TrainParser", "WebParsing",
+    "CurriculumAnalysis", "Induce", "LearnReordering", "LearningCurve", "LessIsMore", "Permute", "Project",
+    "RankAnswers", "SyntheticCurricula", "TrainParser", "WebParsing",
 ]  # fmt: skip
 
 apply_defaults()
