@@ -97,7 +97,7 @@ def test_an_unknown_encoding_is_refused(read, encoding):
         read("a b c", encoding=encoding)
 
 
-@pytest.mark.parametrize("content", [b"", b" \n\t\n", b"\xef\xbb\xbf", gzip.compress(b"")])
+@pytest.mark.parametrize("content", [b"", b" \n\t\n", b"\xef\xbb\xbf", gzip.compress(b"", mtime=0)])
 def test_an_empty_file_is_refused(refusal, content):
     assert refusal(content) == "1: the file is empty"
 

@@ -32,7 +32,7 @@ def file(tmp_path):
         "4 3\n" + GLOVE.replace("\n", " \n"),
         "\ufeff" + GLOVE.replace("\n", "\r\n\r\n"),
         GLOVE.replace(" ", "\t").replace("é", "e\u0301"),
-        gzip.compress(GLOVE.encode()),
+        gzip.compress(GLOVE.encode(), mtime=0),
     ],
 )
 def test_vectors_read_the_same_however_they_are_saved(file, saved):
