@@ -39,9 +39,7 @@ def ui(port: int, state_path: str | None) -> None:
 def status(out: str | None, store: str | None, stages: bool) -> None:
     """List the runs, or the one in the folder OUT, with their done, pending and failed stages."""
     cache = Store(store)
-    runs = _runs_in(cache, out) if out else kept_runs(cache)
-    if out and not runs:
-        raise InputError(f"{out}: no run of the store {cache.folder} has this --out")
+    runs = _chosen_runs(cache, out)
     click.echo("\n\n".join("\n".join(_described(cache, run, stages)) for run in runs) or f"No runs in {cache.folder}")
 
 
@@ -81,7 +79,7 @@ def forget(stage: str, store: str | None, out: str | None) -> None:
             cleaning.forget_run(cache, run)
         click.echo(f"Forgot the run in {stage}. Its results stay; `lateen gc` frees its stages.")
         return
-    key = cleaning.find_stage(_runs_in(cache, out) if out else kept_runs(cache), stage)
+    key = cleaning.find_stage(_chosen_runs(cache, out), stage)
     dropped, runs = cleaning.forget_stage(cache, key)
     click.echo(f"Stages forgotten: {len(dropped)}")
     for run in runs:
@@ -113,6 +111,13 @@ def gc(store: str | None, yes: bool, dry_run: bool) -> None:
         click.echo("\n".join(f"  {file.relative_to(cache.folder)}" for file in sorted(files)))
     elif yes or click.confirm("Remove them?"):
         click.echo(f"Freed {_size(cleaning.collect(cache, files))}")
+
+
+def _chosen_runs(store: Store, out: str | None) -> list[Run]:
+    runs = _runs_in(store, out) if out else kept_runs(store)
+    if out and not runs:
+        raise InputError(f"{out}: no run of the store {store.folder} has this --out")
+    return runs
 
 
 def _runs_in(store: Store, out: str) -> list[Run]:

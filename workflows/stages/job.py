@@ -1,6 +1,8 @@
 """The base of every task that users name: it plans a network, waits for its stages, and writes `--out`."""
 
+import os
 import shlex
+import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -17,7 +19,7 @@ from lateen.workflows.settings import on_command_line, say, short_errors
 from lateen.workflows.stages.code_digest import code_digest
 from lateen.workflows.stages.options import number_option, path_option
 from lateen.workflows.stages.results import OutFolder, Results, file_digest
-from lateen.workflows.stages.runs import Run, run_name
+from lateen.workflows.stages.runs import Run, RunStore, run_name
 from lateen.workflows.stages.stage import Stage, walk
 from lateen.workflows.stages.store import WHOLE_STORE, Store
 from lateen.workflows.stages.task import StageTask, StoreTask, task_for
@@ -130,7 +132,7 @@ class Job(StoreTask):
         return self._tasks(self.waves()[0])
 
     def run(self) -> Iterator[list[StageTask]]:
-        store = self.cache
+        store = RunStore(self.store, self.name_in_store)
         for wave in self.waves()[1:]:  # Luigi starts this method again after each wave.
             if not all(store.has(task.key) for stage in wave for task in stage.tasks()):
                 yield self._tasks(wave)
@@ -148,9 +150,9 @@ class Job(StoreTask):
         """Print the summary, once the worker has done what it could."""
         if "key" in vars(self) and (summary := OutFolder(self.folder).summary_of(self.key)) is not None:
             if self._started:
-                print(summary, flush=True)
+                _print(summary)
             elif on_command_line():
-                print(f"Nothing to run: these results are up to date.\n{summary}")
+                _print(f"Nothing to run: these results are up to date.\n{summary}")
 
     def close(self) -> None:
         """Let go of the store. Luigi keeps one instance for equal options, so another build must plan afresh."""
@@ -199,6 +201,13 @@ class Job(StoreTask):
 
     def _tasks(self, stages: Sequence[Stage]) -> list[StageTask]:
         return [task_for(str(self.cache.folder), task.key) for stage in stages for task in stage.tasks()]
+
+
+def _print(text: str) -> None:
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:  # Its reader has gone, as `head` does, which is no failure of the run's.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

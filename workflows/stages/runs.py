@@ -2,13 +2,15 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from lateen.data.files import write_text
 from lateen.data.records import fingerprint
 from lateen.workflows.stages.results import OutFolder
-from lateen.workflows.stages.store import Store
+from lateen.workflows.stages.stage import Stage, walk
+from lateen.workflows.stages.store import WHOLE_STORE, Store
 
 
 def run_name(out: Path, key: str) -> str:
@@ -45,6 +47,21 @@ class Run:
 
     def is_running(self, store: Store) -> bool:
         return any(lease.name.startswith(self.name) for lease in store.leases())
+
+
+class RunStore(Store):
+    """The store as a job's `results` gets it. What that computes beyond the plan is kept with the run."""
+
+    def __init__(self, folder: str, name: str) -> None:
+        super().__init__(folder)
+        self._name = name
+
+    def compute(self, goal: Stage) -> Any:
+        with self.lock(WHOLE_STORE):
+            for run in (run for run in all_runs(self) if run.name == self._name):
+                keys = {*run.inputs, *(stage.key for stage in walk([goal]))} - run.tasks.keys()
+                replace(run, inputs=sorted(keys)).save(self)
+        return super().compute(goal)
 
 
 def all_runs(store: Store) -> list[Run]:

@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import signal
+import subprocess
 from contextlib import suppress
 
 import pytest
@@ -104,6 +105,7 @@ def test_two_runs_at_once_share_the_work_and_gc_and_forget_leave_them_be(desk, u
 def test_forget_drops_a_stage_and_what_depends_on_it(desk, undisturbed):
     desk.run(), desk.work()
     assert "no such stage" in desk.lateen("forget", "level 9", code=1)
+    assert "typo: no run of the store" in desk.lateen("forget", "level 1 / join", "--run", "typo", code=1)
     key = re.search(r"done +(\w+)  level 1 / fork 1", desk.lateen("status", "--stages"))[1]
     assert "Stages forgotten: 3" in desk.lateen("forget", key[:6])
     assert "1 done, 3 pending" in desk.lateen("status") and desk.answer() == undisturbed.answer()
@@ -134,6 +136,21 @@ def test_gc_shows_and_then_frees_only_what_no_kept_run_needs(desk):
     desk.lateen("forget", "kept"), desk.lateen("gc", "--yes")
     assert [file for file in (desk / ".lateen").glob("*/*") if file.name != "store.lock"] == [notes]
     assert desk.answer("kept") and "No runs" in desk.lateen("status")
+
+
+def test_gc_keeps_what_a_job_computes_beyond_its_plan(desk):
+    desk.run("--afterthought")
+    assert "jiggle 9" in desk.work() and "Nothing to remove" in desk.lateen("gc", "--yes")
+
+
+def test_a_pipe_that_nobody_reads_fails_no_run(desk, undisturbed):
+    reading, writing = os.pipe()
+    os.close(reading)
+    for _ in "first", "repeated":
+        run = desk.start_toy(stdout=writing, stderr=subprocess.PIPE)
+        assert "Error" not in run.communicate()[1] and run.returncode == 0
+    os.close(writing)
+    assert desk.answer() == undisturbed.answer()
 
 
 def test_the_verbs_make_no_store_where_there_is_none(desk):

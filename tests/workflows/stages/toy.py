@@ -61,6 +61,7 @@ class Toy(Job):
     numbers = text_option("numbers.txt", "A file of numbers.")
     levels = number_option(1, "How many forks and joins.")
     in_waves = flag_option("Release the goals one at a time.")
+    afterthought = flag_option("Compute a stage that was not planned, as Compare does its restarts.")
 
     writes = ("answer.txt",)
 
@@ -76,5 +77,7 @@ class Toy(Job):
 
     def results(self, store):
         answer = store.value(self.planned[-1])
+        if self.afterthought:
+            answer = store.compute(jiggle(self.planned[-1], 9))
         files = {"answer.txt": " ".join(map(str, answer))}
         return Results(f"Toy: {answer.sum():.3f}", {"sum": answer.sum()}, Report("Toy report"), files)
