@@ -11,7 +11,7 @@ import pandas as pd
 from lateen.data import records, tagsets
 from lateen.data.errors import InputError, excerpt
 from lateen.data.files import SAMPLE, find_files
-from lateen.data.formats import read_treebank
+from lateen.data.formats import read_sentences, read_treebank
 from lateen.data.formats.tagged import read_slashed
 from lateen.data.formats.text import read_running, read_tokenized
 from lateen.data.grammar import Counts, Grammar
@@ -42,7 +42,7 @@ def load(path: File) -> Grammar:
 def parse(grammar: Grammar, text: Treebank | Path | str) -> ParsedText:
     """A string is the text itself: a sentence a line as `word/TAG`, or running text if the classes are induced."""
     if isinstance(text, Path):
-        text = read_treebank(text, marks=grammar.reading.marks)
+        text = Treebank(list(read_sentences(text, marks=grammar.reading.marks, tokenized=grammar.reading.tokenized)))
     elif isinstance(text, str):
         path, lines, reading = Path("<text>"), enumerate(text.splitlines(), 1), grammar.reading
         untagged = read_tokenized if reading.tokenized else partial(read_running, marks=reading.marks)

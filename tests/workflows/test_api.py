@@ -99,6 +99,12 @@ def test_strings_are_parsed(run):
         api.score(parsed)
 
 
+def test_a_file_is_split_as_the_grammars_own_text_was(tmp_path):
+    (text := tmp_path / "text").write_text("Dogs bark. Cats purr.\nBirds sing, too.\n")
+    run = api.run(EM, corpus=text, format="tokenized", store=tmp_path / "store", iterations=1)
+    assert api.parse(run.grammar, text).conllu() == run.parsed.conllu()
+
+
 def test_a_call_sees_an_edited_cell_and_an_edited_file(tmp_path):
     def learned(factor):
         cell = {"__name__": __name__, "transform": transform}

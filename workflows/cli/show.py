@@ -1,11 +1,16 @@
 """`lateen show`: a grammar's strongest rules, or trees, in the terminal."""
 
+import os
+from zipfile import is_zipfile
+
 import click
 
 from lateen.data import records
 from lateen.data.errors import InputError, excerpt
 from lateen.data.formats import read_treebank
 from lateen.data.grammar import Counts, Grammar
+from lateen.data.parser import Pipeline
+from lateen.data.permutation.reorderer import Reorderer
 from lateen.data.treebank import NO_HEAD
 from lateen.workflows.cli.trees import encoding_option
 from lateen.workflows.grammar.parsed_text import given_trees
@@ -30,7 +35,7 @@ def show(
 
     With --gold, FILE is UTF-8, as Lateen writes it, and --encoding is that of the gold file.
     """
-    is_grammar = file.endswith(".npz")
+    is_grammar = file.endswith(".npz") or (os.path.isfile(file) and is_zipfile(file))  # noqa: PTH113
     if (sentence or gold) if is_grammar else (head or member > 1):
         unfit = "--sentence and --gold are for trees" if is_grammar else "--head and --member are for a grammar (.npz)"
         raise InputError(f"{file}: {unfit}")
@@ -42,6 +47,10 @@ def show(
 
 def _rules(file: str, member: int, top: int, head: str | None) -> str:
     stored, _ = records.load_with_notes(file)
+    if isinstance(stored, Pipeline):
+        raise InputError(f"{file}: a trained parser has no rules to show; pipe `lateen parse` into `lateen show`")
+    if isinstance(stored, Reorderer):
+        raise InputError(f"{file}: a reorderer has no rules to show; `lateen reorder` applies it to a text")
     if not isinstance(stored, Grammar | Counts):
         raise InputError(f"{file}: holds a {type(stored).__name__}, which has no rules to show")
     members = stored.members if isinstance(stored, Grammar) else [stored]

@@ -5,6 +5,8 @@ from click.testing import CliRunner
 
 from lateen.data import records
 from lateen.data.grammar import Counts, Grammar
+from lateen.data.parser import Pipeline
+from lateen.data.permutation.reorderer import Reorderer
 from lateen.data.reading import Reading
 from lateen.workflows.cli import main
 from support import blinded, corpus_of, lateen, sample_text, write_sample
@@ -22,6 +24,8 @@ def folder(tmp_path_factory):
     counts.child[number("NOUN"), 0, 0, [number("DET"), number("ADJ")], 0] = 3, 1
     records.save(Grammar([Counts.empty(categories), counts], Reading()), folder / "grammar.npz")
     records.save([1], folder / "list.npz")
+    records.save(Pipeline(None, None, None, None, None), folder / "parser.npz")
+    records.save(Reorderer(None, [], None, 1), folder / "reorderer.npz")
     return folder
 
 
@@ -38,6 +42,11 @@ def test_rules_come_most_used_first(folder):
     assert [line.split() for line in lines[2:]] == [det, adj]
 
 
+def test_a_grammar_is_known_under_any_name(folder):
+    (folder / "model").write_bytes((folder / "grammar.npz").read_bytes())
+    assert "NOUN  left  DET" in show(folder, "model --member 2").stdout
+
+
 def test_trees_from_a_pipe_with_their_mistakes(folder):
     text = lateen("show", "--gold", "gold.conllu", cwd=folder, input=(folder / "wrong.conllu").read_text()).stdout
     assert text.count("Sentence") == 3
@@ -51,6 +60,8 @@ def test_trees_from_a_pipe_with_their_mistakes(folder):
     [
         ("missing.npz", "missing.npz: No such file"),
         ("list.npz", "holds a list"),
+        ("parser.npz", "pipe `lateen parse` into"),
+        ("reorderer.npz", "`lateen reorder` applies it"),
         ("grammar.npz --member 3", "has only 2"),
         ("grammar.npz --head noun", "not among the categories"),
         ("grammar.npz --sentence 1", "are for trees"),
