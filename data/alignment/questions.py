@@ -86,7 +86,7 @@ def read_questions(files: Files, encoding: str = "utf-8") -> tuple[Questions, In
     if not candidates:
         raise InputError.at(paths[0], 1, "no question has a candidate")
     questions = Questions(
-        [str(entry.get("id", number)) for number, entry in enumerate(entries, 1)],
+        [str(number if entry.get("id") is None else entry["id"]) for number, entry in enumerate(entries, 1)],
         ParsedSentences.of([entry["question"] for entry in entries]),
         ParsedSentences.of(candidates),
         offsets_of([len(entry["candidates"]) for entry in entries]),
@@ -97,6 +97,10 @@ def read_questions(files: Files, encoding: str = "utf-8") -> tuple[Questions, In
 def _checked(entry: Any) -> dict[str, Any]:
     if not isinstance(entry, dict) or "question" not in entry or not isinstance(entry.get("candidates"), list):
         raise ValueError("expected an object with a `question` and a list of `candidates`")
+    try:
+        json.dumps(entry, ensure_ascii=False).encode()
+    except UnicodeEncodeError as error:
+        raise ValueError(f"{error.object[error.start]!a} is only half of a character") from None
     for number, sentence in enumerate([entry["question"], *entry["candidates"]]):
         if cause := _fault(sentence):
             raise ValueError(f"{f'candidate {number}' if number else 'the question'}: {cause}")

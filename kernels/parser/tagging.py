@@ -37,7 +37,9 @@ def _keys(text: Sentences, knowledge: Knowledge) -> Ints:
 
 
 def learn_tagger(text: Sentences, knowledge: Knowledge, seed: int = 0, monitor: Monitor | None = None) -> Classifier:
-    return learn_classifier(_keys(text, knowledge), text.offsets, text.tags, NO_TAG, seed, monitor or Monitor())
+    """A token with no coarse tag teaches nothing, so that the tagger never leaves one out."""
+    tags = text.tags.map(lambda tag: NO_TAG if tag.startswith(f"{EMPTY}\t") else tag)
+    return learn_classifier(_keys(text, knowledge), text.offsets, tags, NO_TAG, seed, monitor or Monitor())
 
 
 def tag(tagger: Classifier, text: Sentences, knowledge: Knowledge) -> Sentences:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from lateen.data.alignment import CONFIGURATIONS, SYNCHRONOUS, Links, read_links
+from lateen.data.errors import InputError
 from lateen.kernels import alignment as kernels
 from lateen.kernels import grammar
 from lateen.workflows.alignment.align_report import alignment_report, summary_of
@@ -65,6 +66,8 @@ class Align(BitextJob):
 
     def goals(self) -> Sequence[Stage]:
         _ = self.allowed, self.bitext, self.gold_links  # A bad option or file is refused before any stage runs.
+        if self.aligner != "qg" and (self.source_model or self.target_model or self.configurations != "all"):
+            raise InputError(f"--aligner {self.aligner} uses no trees, so it takes no model and no --configurations")
         return [self.chosen.links, *(row.links for row in self.table.values())]
 
     def warm_up(self) -> None:

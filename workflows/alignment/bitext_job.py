@@ -98,7 +98,7 @@ def input_lines(scores: dict[str, Any]) -> list[str]:
         "empty": "Pairs with an empty side, which have no links",
         "too_long": f"Pairs with over {MAX_ALIGNED} tokens on a side, which have no links",
         "cycles": "Pairs with a cycle in a tree, whose syntax is not used",
-        "impossible": "Pairs that these configurations cannot align, in the direction with more",
+        "impossible": "Pairs that these configurations cannot align",
     }
     lines = [f"Trees: {'; '.join(origins)}"] if origins else []
     return lines + [f"{text}: {scores[name]:,}" for name, text in losses.items() if scores.get(name)]

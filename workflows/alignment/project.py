@@ -125,15 +125,17 @@ class Project(BitextJob):
 
     def results(self, store: Store) -> Results:
         parses = [ParsedText.of(self.test_text, self.reading, *store.value(stage)) for stage in self.planned]
-        grammar, uses = store.value(self.grammars[PROJECTION]), store.value(self.counts).configurations[0]
+        grammar, counts = store.value(self.grammars[PROJECTION]), store.value(self.counts)
         prior = "none" if not grammar.prior else "universal" if self.prior == "auto" else self.prior
         scores: dict[str, Any] = {
             "task": self.task_family,
             **self.pair_counts(),
             "trees": {"source": self.trees.origins},
             "cycles": int(self.trees.cyclic.sum()),
+            # Each pair that has an alignment counts one root.
+            "impossible": len(self.training[0]) - round(counts.grammar.root.sum()),
             "configurations": self.allowed,
-            "uses": dict(zip(CONFIGURATIONS, uses.tolist(), strict=True)),
+            "uses": dict(zip(CONFIGURATIONS, counts.configurations[0].tolist(), strict=True)),
             "tags": self.reading.tags,
             "prior": prior,
             "training": {"sentences": len(self.training[0]), "words": len(self.training[0].words)},

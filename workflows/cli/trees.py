@@ -56,6 +56,8 @@ def parse(
             raise InputError(
                 f"{model}: holds a trained parser; --confidence, --constraints and --decoding need a grammar"
             )
+        if retag and not loaded.tagger:
+            raise InputError(f"{model}: was trained without tags, so it has no tagger for --retag")
         for part in _in_parts(read_sentences(file, format, encoding, loaded.marks)):
             sys.stdout.buffer.write(trained.parse_text(loaded, part, retag).encode())
     elif not isinstance(loaded, Grammar):

@@ -116,6 +116,8 @@ class ParserExperiment(ParserJob):
 
     def read_pair(self, corpus: str, test: str) -> tuple[Treebank, Treebank]:
         training, tested = super().read_pair(corpus, test)
+        if test and tested.forms == training.forms:
+            raise tested.error(0, "--test has the corpus's own sentences; leave it out to hold out a tenth of them")
         if tested is not training or len(training) == 1:
             return training, tested
         held_out = np.random.default_rng(self.seed).permutation(len(training)) < max(1, len(training) // 10)

@@ -81,6 +81,8 @@ class TrainParser(BridgeJob):
             clusters += [op.embedding_clusters(vectors, groups)] if groups else []
             if self.embedding_scores != "none":
                 lesson = lesson.with_vectors(vectors, tune=self.embedding_scores == "joint")
+        elif self.vectors:
+            raise InputError("--vectors has no use with --embedding-clusters 0 and no --embedding-scores")
         return replace(lesson, knowledge=self.knowledge(*clusters, grammar=self.bridged_grammar))
 
     def results(self, store: Store) -> Results:
@@ -95,7 +97,7 @@ class TrainParser(BridgeJob):
             **self.grammar_scores,
             "training": {"sentences": len(trees), "tokens": trees.offsets[-1]},
             "test": {"sentences": len(parsed), "tokens": parsed.offsets[-1]},
-            "tested_on_training_text": self.test_text is self.training_text,
+            "tested_on_training_text": self.test_text.forms == self.training_text.forms,
         }
         if self.gold:
             scores |= {"accuracy": kernels.accuracies_of(self.gold, parsed), "baselines": self.gold.baselines()}

@@ -21,6 +21,11 @@ def test_only_words_are_needed(tmp_path):
     assert text.candidates.heads.tolist() == [0, 0, 0]
 
 
+def test_a_null_id_is_no_id(tmp_path):
+    (path := tmp_path / "q").write_text(json.dumps(json.loads(entry({"words": ["a"]})) | {"id": None}))
+    assert read_questions(path)[0].ids == ["1"]
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -31,6 +36,7 @@ def test_only_words_are_needed(tmp_path):
         (entry({"words": ["a"], "tags": []}), "`tags` must be a list with an item"),
         (entry({"words": [1]}), "must be strings"),
         (entry({"words": ["a"], "correct": "no"}), "true or false"),
+        (entry({"words": ["\ud83d"]}), "half of a character"),
     ],
 )
 def test_bad_questions_are_refused(tmp_path, line, message):

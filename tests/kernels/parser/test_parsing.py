@@ -36,6 +36,12 @@ def test_the_tagger_generalises_and_keeps_the_parts_that_are_given(training, hel
     assert set(kernels.tag(tagger, nouns, NOTHING).tag_part(0).strings()) == {"NOUN"}
 
 
+def test_the_tagger_learns_no_tag_without_its_coarse_part(held_out):
+    partly = replace(held_out, tags=held_out.tags.map(lambda tag: tag.replace("NOUN\t_", "_\tNN")))
+    assert "_\tNN\t_" in partly.tags.names
+    assert not any(name.startswith("_") for name in kernels.learn_tagger(partly, NOTHING).names)
+
+
 def test_labels_of_gold_trees(parser, held_out):
     labels = np.array(label(parser.labeller, held_out, held_out.gold.heads, NOTHING).strings())
     assert (labels == held_out.gold.labels.strings()).mean() > 0.85

@@ -96,9 +96,20 @@ def test_the_report_draws_pairs_and_keeps_text_as_text(folder, aligned):
 def test_a_projected_grammar_parses_with_no_source(folder, projected):
     scores = scores_in(projected)
     assert scores["accuracy"]["directed"] > 70
+    assert scores["impossible"] == 0
     assert (scores["empty"], scores["cycles"], scores["training"]["sentences"]) == (1, 1, PAIRS - 2)
     parsed = lateen("parse", "p/grammar.npz", "test.conllu", cwd=folder).stdout
     assert parsed == (projected / "parsed.conllu").read_text("utf-8")
+
+
+def test_projection_counts_the_pairs_that_it_cannot_align(tmp_path):
+    """Each word needs a sense of its own under its head's, and the source has only one word."""
+    (tmp_path / "source").write_text("1\ta\t_\tX\t_\t_\t0\troot\t_\t_\n\n" * 3)
+    (tmp_path / "target").write_text("b/NOUN\nb/NOUN c/VERB\nc/VERB b/NOUN\n")
+    done = luigi(
+        "Project", "--source", "source", "--target", "target", "--configurations", "parent-child", cwd=tmp_path
+    )
+    assert "cannot align: 2" in done.stdout
 
 
 def test_projection_never_reads_the_targets_trees(folder):
@@ -138,6 +149,8 @@ def test_unequal_sides_are_refused(folder):
         (Align, {"target": ""}, "needs --source and --target"),
         (Align, {"source_model": "gold"}, "not a file that Lateen wrote"),
         (Align, {"configurations": "cousins"}, "not one of"),
+        (Align, {"aligner": "hmm", "target_model": "gold"}, "uses no trees"),
+        (Align, {"aligner": "model1", "configurations": "synchronous"}, "uses no trees"),
         (Project, {"target": "blind.conllu", "compare": True}, "needs gold trees"),
         (Project, {"test": "xx.txt"}, "no tags here"),
     ],

@@ -123,6 +123,15 @@ def test_a_treebank_of_heads_alone(tmp_path, monkeypatch):
     assert scores["tags"] == "induced" and scores["training"]["sentences"] <= 40
     assert scores["accuracy"]["directed"] > max(scores["baselines"].values())
     assert {row[7] for row in tokens((tmp_path / "out/parsed.conllu").read_text("utf-8"))} == {"root", "punct", "dep"}
+    assert "no tagger" in verb("parse", "out/parser.npz", "test.conllu", "--retag")
+
+
+def test_a_corpus_that_is_named_as_its_own_test_is_flagged(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "train.conllu").write_text(sample_text(20), "utf-8")
+    job = TrainParser(corpus="train.conllu", test="./train.conllu", passes=1, epochs=1, out="out")
+    assert luigi_module.build([job], local_scheduler=True)
+    assert scores_in(tmp_path / "out")["tested_on_training_text"]
 
 
 @pytest.fixture(scope="module")
@@ -200,6 +209,8 @@ def test_the_reports_show_their_plots_in_a_browser(trained, curve, web):
         (TrainParser, {"vectors": "other.txt"}, "other.txt:1: no word of the corpus"),
         (TrainParser, {"grammar": "other.txt"}, "other.txt: damaged, or not a file that Lateen wrote"),
         (TrainParser, {"prior": "universal"}, "only with --grammar induce"),
+        (TrainParser, {"vectors": "other.txt", "embedding_clusters": 0}, "--vectors has no use"),
+        (LearningCurve, {"test": "train.conllu"}, "the corpus's own sentences"),
         (LearningCurve, {"sizes": "10,many"}, "--sizes 10,many: expected whole numbers"),
         (LearningCurve, {"sizes": "1000"}, "the corpus has only 18 trees"),
         (LearningCurve, {"grammar": "none"}, "needs a grammar"),
