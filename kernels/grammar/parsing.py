@@ -1,6 +1,6 @@
 """Parsing any text with a grammar."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -49,7 +49,7 @@ def chart_for(
     return CategoryChart(View(recategorised, prior, constraint))
 
 
-def cross_entropies(grammar: Grammar, corpus: Corpus) -> dict[str, float]:
+def cross_entropies(grammar: Grammar, corpus: Corpus) -> Mapping[str, float | None]:
     """Of the sentences and of their best trees, in bits per word, under the first member without the prior."""
     member, corpus = grammar.members[0], corpus.raw()
     bits = {"sentences": 0.0, "best_trees": 0.0}
@@ -58,7 +58,7 @@ def cross_entropies(grammar: Grammar, corpus: Corpus) -> dict[str, float]:
         totals = chart.log_likelihoods(member.with_unseen()), chart.best_trees(member.with_unseen(), 0)[0]
         for name, logs in zip(bits, totals, strict=True):
             bits[name] += cross_entropy(logs, chart.view) * len(chart.view.corpus.words) / len(corpus.words)
-    return bits
+    return bits if len(corpus) else dict.fromkeys(bits)
 
 
 def parse(grammar: Grammar, corpus: Corpus, viterbi: bool = False) -> Parse:

@@ -16,7 +16,7 @@ from lateen.data.formats import penn
 from lateen.data.grammar import Grammar, Prior
 from lateen.data.known_heads import KnownHeads
 from lateen.data.lexicon import FUNCTION_TAGS, read_lexicon
-from lateen.data.treebank import Treebank
+from lateen.data.treebank import EMPTY, Treebank
 from lateen.kernels import classes
 from lateen.kernels import grammar as kernels
 from lateen.kernels.brackets import Brackets
@@ -147,6 +147,12 @@ class NetworkJob(CorpusJob):
         return "none" if not self.chosen_prior else "universal" if self.prior == "auto" else self.prior
 
     @property
+    def _tag_column(self) -> str:
+        if self.reading.tags != "auto":
+            return self.reading.tags
+        return "upos" if set(self.training_text.upos) != {EMPTY} else "xpos"
+
+    @property
     def supervision(self) -> str:
         return "semi-supervised" if self.constraints else "unsupervised"
 
@@ -154,7 +160,7 @@ class NetworkJob(CorpusJob):
         scores: dict[str, Any] = {
             "task": self.task_family,
             "seed": self.seed,
-            "tags": self.reading.tags,
+            "tags": self._tag_column,
             "prior": self.prior_name,
             "supervision": self.supervision,
             "lexicon_entries": len(self.lexicon_entries),

@@ -21,6 +21,10 @@ def choose_prior(option: str, tags: Counter[str], find: Callable[[str], Path]) -
     prior = read_prior(UNIVERSAL if built_in else find(option))
     covered = sum(tags[tag] for tag in (UPOS if built_in else prior.tags))
     if prior.tags and covered <= (tags.total() / 2 if built_in else 0):
-        remedy = "write one for its tags, starting from `lateen prior`" if tags else "name its classes with --lexicon"
+        remedy = (
+            "write one for its tags, starting from `lateen prior`"
+            if tags
+            else "it has none, so use Induce with a --lexicon"
+        )
         raise InputError(f"--prior {option} is not about the tags of this corpus; {remedy}")
     return prior

@@ -61,7 +61,11 @@ class TrainParser(BridgeJob):
         test, given = self.test_sentences, self.columns.given(self.test_text)
         goals = [pipeline, op.annotate(pipeline, source(test, "test text"), given)]
         if self.gold and self.has_tags and given.mean() > 0.5:
-            goals.append(op.annotate(pipeline, source(test.untagged(), "test words"), np.zeros_like(given)))
+            goals.append(
+                op.annotate(pipeline, source(test.untagged(), "test words"), np.zeros_like(given)).named(
+                    "tag and annotate"
+                )
+            )
         return goals
 
     def _lesson(self) -> networks.Lesson:
