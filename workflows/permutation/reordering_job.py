@@ -26,8 +26,6 @@ from lateen.workflows.stages import Job, Results, Stage, Store, seeded, source
 from lateen.workflows.stages.options import choice_option, number_option, text_option
 
 PARTS = ("training", "dev", "test")
-_JUMP_POWER = 0.75
-"""At full strength the aligner's jumps hide long moves, such as those of German verbs, which are to be learned."""
 _MOST_HELD_OUT = 2000
 _HELD_OUT = f"Default: a seeded tenth of the pairs, up to {_MOST_HELD_OUT:,}."
 
@@ -58,6 +56,9 @@ class LearnReordering(Job):
     test_source = text_option("", f"Sentences to score. {_HELD_OUT}")
     test_target = text_option("", "The translation of --test-source.")
     test_links = text_option("", "The links of --test-source. Default: align the words.")
+    jump_power = number_option(
+        0.75, "As for Align, where links are not given. Align's 1 hides many long moves, which are to be learned.", 0, 2
+    )
     format = choice_option("auto", FORMATS, "The format of the text files.")
     encoding = text_option("utf-8", "The encoding of the input files. Default: utf-8.")
     tags = choice_option("auto", TAG_CHOICES, "The source's tags; auto is UPOS, else XPOS, else induced.")
@@ -117,7 +118,7 @@ class LearnReordering(Job):
             for side in ("source", "target")
         ]
         starts = dict(zip(self.texts, offsets_of([len(text.source) for text in self.texts.values()]), strict=False))
-        aligned = word_links(Bitext.of(sides[0], sides[1], self.tags), _JUMP_POWER) if self.aligns else None
+        aligned = word_links(Bitext.of(sides[0], sides[1], self.tags), self.jump_power) if self.aligns else None
         stages = {}
         for name, part in self.parts.items():
             pairs = part.pairs if part.links else part.pairs + starts.get(name, 0)

@@ -38,6 +38,7 @@ def reordering_results(job: LearnReordering, store: Store) -> Results:
         "tags": job.tagging.column,
         "pairs": {name: len(part.pairs) for name, part in job.parts.items()},
         "links": {name: "given" if part.links else "aligned" for name, part in job.parts.items()},
+        "jump_power": job.jump_power if job.aligns else None,
         "no_reordering": baseline,
         "learners": rows,
         "saved": rows[chosen],
@@ -72,10 +73,11 @@ def _report(
     scores: dict[str, Any], table: list[dict[str, Any]], notes: list[dict[str, Any]], lines: dict[str, list[str]]
 ) -> Report:
     report, pairs = Report("Lateen: LearnReordering"), scores["pairs"]
+    links = "given" if scores["links"]["test"] == "given" else f"aligned with --jump-power {scores['jump_power']:g}"
     report.text(
         f"Learned from {pairs['training']:,} pairs, stopped on {pairs['dev']:,} and scored on {pairs['test']:,}; "
         f"{pairs['skipped']:,} were empty or too long. Tags: {scores['tags']}. The reference is the source in "
-        f"the order of its translation, by links that were {scores['links']['test']}. {_verdict(scores)}"
+        f"the order of its translation, by links that were {links}. {_verdict(scores)}"
     )
     report.table([{_COLUMNS.get(name, name.replace("_", " ")): row[name] for name in row} for row in table], digits=3)
     report.heading("Learning curves")

@@ -80,6 +80,13 @@ def test_a_tagged_source_is_aligned_and_its_model_needs_tags(tmp_path):
         job_on(tmp_path, source="tagged", dev_source="source", dev_target="target").goals()
 
 
+def test_the_jump_power_changes_only_links_that_are_not_given(tmp_path):
+    def references(**options):
+        return {job_on(tmp_path, jump_power=power, **options).examples["test"].key for power in (0.75, 1)}
+
+    assert (len(references()), len(references(links="links"))) == (2, 1)
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -94,7 +101,7 @@ def test_bad_options_are_refused(tmp_path, options, message):
         job_on(tmp_path, **options).goals()
 
 
-def test_the_perceptron_gains_on_german(tmp_path):
+def test_the_perceptron_gains_on_german_aligned_with_soft_jumps(tmp_path):
     files = {
         f"{prefix}{side}": real_data(f"bitext/{name}.{language}.gz")
         for prefix, name in (("", "train"), ("dev_", "dev"), ("test_", "test"))
