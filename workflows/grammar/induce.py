@@ -22,7 +22,7 @@ def induce(text: Text) -> list[Stage]:
         with scope(f"{size} classes"):
             inventories.append(classed := text.variant(number).in_classes(size))
             members += _under_prior(classed)[:1] if text.prior else _under_bias(classed, RICH)
-    return _agreed(inventories[1::3], members)  # Three members parse as well as all eight, and sooner.
+    return _agreed(inventories[1::3], members)  # Fewer members parse sooner.
 
 
 def _under_prior(text: Text) -> list[Stage]:

@@ -37,7 +37,9 @@ def summary_of(scores: dict[str, Any]) -> str:
     if scores["lexicon_entries"]:
         lines.append(f"Word classes were named by a lexicon of {scores['lexicon_entries']:,} words")
     elif scores["tags"] == "induced":
-        lines.append("A --lexicon of the 100 commonest words gives far better trees, above all on a small text")
+        lines.append(
+            "A --lexicon of the 100 commonest words gives trees in UD's style, and far better ones on a small text"
+        )
     if test["too_long"]:
         lines.append(f"Sentences of over {MAX_WORDS} words, parsed in pieces: {test['too_long']}")
     return "\n".join(lines)
