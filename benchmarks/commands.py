@@ -1,4 +1,4 @@
-"""Wall time and peak memory of whole commands, each from an empty store: `python benchmarks/commands.py $LATEEN_DATA`."""
+"""Wall time and peak memory of whole commands, from empty stores: `python benchmarks/commands.py $LATEEN_DATA`."""
 
 import os
 import subprocess
