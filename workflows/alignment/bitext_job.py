@@ -14,10 +14,11 @@ from lateen.data.errors import InputError
 from lateen.data.reading import Reading
 from lateen.data.treebank import Treebank
 from lateen.workflows.alignment.networks import word_senses
-from lateen.workflows.alignment.trees import SideTrees, induced_heads, load_model, parsed_heads
+from lateen.workflows.alignment.trees import SideTrees, induced_heads, parsed_heads
 from lateen.workflows.corpus_job import ReadingJob
 from lateen.workflows.grammar.priors import PRIOR_HELP, choose_prior
 from lateen.workflows.grammar.text import Text
+from lateen.workflows.models import load_model
 from lateen.workflows.stages import Stage, scope, source
 from lateen.workflows.stages.options import number_option, text_option
 

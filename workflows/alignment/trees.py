@@ -1,16 +1,13 @@
 """Trees for one side of a parallel text: from its file, from a model that the user names, or induced."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from lateen.data import records
 from lateen.data.alignment import sound_heads
 from lateen.data.arrays import Bools, Ints, owners
 from lateen.data.corpus import Corpus
-from lateen.data.errors import InputError
 from lateen.data.grammar import Grammar
 from lateen.data.parser import Pipeline, Sentences
 from lateen.data.reading import Reading
@@ -61,13 +58,6 @@ def token_heads(parsed: list, offsets: Ints, is_mark: Bools) -> Ints:
 @inline
 def drafted_heads(parsed: Sentences) -> Ints:
     return parsed.drafted.heads.astype(np.int32)
-
-
-def load_model(path: Path) -> Grammar | Pipeline:
-    model, _ = records.load_with_notes(path)
-    if not isinstance(model, Grammar | Pipeline):
-        raise InputError(f"{path}: holds a {type(model).__name__}, not a Grammar or a trained parser")
-    return model
 
 
 def parsed_heads(model: Grammar | Pipeline, treebank: Treebank) -> Stage:

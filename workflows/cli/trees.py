@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from lateen.data import records
 from lateen.data.errors import InputError
 from lateen.data.formats import FORMATS, read_sentences, read_treebank
 from lateen.data.grammar import Grammar
@@ -17,6 +16,7 @@ from lateen.data.treebank import NO_HEAD, Sentence, Treebank
 from lateen.kernels.parser.evaluation import accuracies
 from lateen.kernels.scoring import Gold
 from lateen.workflows.grammar.parsed_text import parse_text
+from lateen.workflows.models import load_model
 from lateen.workflows.parser import parsed_text as trained
 
 _TOKENS_AT_ONCE = 200_000
@@ -50,7 +50,7 @@ def parse(
     retag: bool,
 ) -> None:
     """Parse FILE, or standard input, with MODEL, a grammar.npz or parser.npz, and print CoNLL-U."""
-    loaded, _ = records.load_with_notes(model)
+    loaded = load_model(model)
     if isinstance(loaded, Pipeline):
         if confidence or constraints or decoding != "mbr":
             raise InputError(
@@ -60,8 +60,6 @@ def parse(
             raise InputError(f"{model}: was trained without tags, so it has no tagger for --retag")
         for part in _in_parts(read_sentences(file, format, encoding, loaded.marks)):
             sys.stdout.buffer.write(trained.parse_text(loaded, part, retag).encode())
-    elif not isinstance(loaded, Grammar):
-        raise InputError(f"{model}: holds a {type(loaded).__name__}, not a Grammar or a trained parser")
     elif retag:
         raise InputError(f"{model}: holds a grammar, which has no tagger for --retag")
     else:

@@ -10,7 +10,7 @@ from luigi.task_register import Register, TaskClassException
 from lateen.data.corpus_table import COLUMNS, read_corpus_table
 from lateen.data.errors import InputError
 from lateen.data.grammar import DBM3
-from lateen.workflows.grammar.job import NetworkJob, cpu_seconds
+from lateen.workflows.grammar.job import NetworkJob
 from lateen.workflows.grammar.networks import SHORT
 from lateen.workflows.grammar.operators import soft_em
 from lateen.workflows.grammar.tasks import start_on
@@ -86,7 +86,7 @@ class Compare(Job):
             for baseline, accuracy in reader.gold.baselines().items():
                 yield about | {"system": baseline.replace("_", " "), "accuracy": accuracy}
             for entry in (entry for entry in self.entries if entry.corpus == corpus):
-                seconds = cpu_seconds(store, entry.goals[:1])
+                seconds = store.cpu_seconds(entry.goals[:1])
                 runs = {entry.network: (entry.goals, seconds)}
                 if self.restarts == "yes":
                     say(f"{corpus} / {entry.network} / seed {entry.seed} / restarts for {seconds:.0f} CPU seconds")
@@ -124,7 +124,7 @@ def _restarts(reader: NetworkJob, seed: int, seconds: float, store: Store) -> tu
         view = text.variant(number).raw(SHORT)
         runs.append(run := soft_em(start_on(view, text, "random"), view, DBM3, tolerance=1e-4))
         store.compute(run)
-        spent += cpu_seconds(store, [run]) - (cpu_seconds(store, [text.corpus]) if number else 0)
+        spent += store.cpu_seconds([run]) - (store.cpu_seconds([text.corpus]) if number else 0)
         if spent >= seconds:
             break
     return reader.goals_from(min(runs, key=lambda run: store.notes(run)["cross_entropy"]), text), spent

@@ -28,7 +28,7 @@ from lateen.workflows.grammar.priors import PRIOR_HELP, choose_prior
 from lateen.workflows.grammar.report import network_report
 from lateen.workflows.grammar.summary import summary_of
 from lateen.workflows.grammar.text import Text
-from lateen.workflows.stages import Results, Stage, Store, walk
+from lateen.workflows.stages import Results, Stage, Store
 from lateen.workflows.stages.options import choice_option, text_option
 
 
@@ -133,7 +133,7 @@ class NetworkJob(CorpusJob):
         grammar: Grammar = store.value(grammar_stage)
         parsed = self.parsed(store.value(parse_stage))
         scores = self._scores(grammar, parsed)
-        scores["cpu_seconds"] = cpu_seconds(store, self.planned)
+        scores["cpu_seconds"] = store.cpu_seconds(self.planned)
         report = network_report(self, store, grammar, parsed, scores)
         return Results(summary_of(scores), scores, report, {"grammar.npz": grammar, "parsed.conllu": parsed.conllu()})
 
@@ -157,6 +157,9 @@ class NetworkJob(CorpusJob):
         return "semi-supervised" if self.constraints else "unsupervised"
 
     def _scores(self, grammar: Grammar, parsed: ParsedText) -> dict[str, Any]:
+        training = test = kernels.cross_entropies(grammar, self.training_corpus)
+        if self.test_corpus is not self.training_corpus:
+            test = kernels.cross_entropies(grammar, self.test_corpus)
         scores: dict[str, Any] = {
             "task": self.task_family,
             "seed": self.seed,
@@ -166,10 +169,7 @@ class NetworkJob(CorpusJob):
             "lexicon_entries": len(self.lexicon_entries),
             "training": _size(self.training_corpus),
             "test": _size(self.test_corpus),
-            "cross_entropy": {
-                "training": kernels.cross_entropies(grammar, self.training_corpus),
-                "test": kernels.cross_entropies(grammar, self.test_corpus),
-            },
+            "cross_entropy": {"training": training, "test": test},
         }
         if grammar.prior and grammar.prior.name != "universal":
             present = {tag for member in grammar.members for tag in member.categories.tags}
@@ -184,11 +184,6 @@ class NetworkJob(CorpusJob):
             if self.gold:
                 scores["brackets"]["gold_dependencies"] = brackets.of_trees(self.gold.heads)
         return scores
-
-
-def cpu_seconds(store: Store, goals: Sequence[Stage]) -> float:
-    """What the stages under the goals took when they ran, in this run or an earlier one."""
-    return sum(store.notes(stage)["cpu_seconds"] for stage in walk(goals) if stage.is_task)
 
 
 def _size(corpus: Corpus) -> dict[str, int]:

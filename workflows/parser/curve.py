@@ -80,7 +80,7 @@ class LearningCurve(ParserExperiment, BridgeJob):
             "seed": self.seed,
             **self.grammar_scores,
             "directed": {GRAMMAR: table.directed[0], **means.to_dict()},
-            "cpu_seconds": self.cpu_seconds(store),
+            "cpu_seconds": store.cpu_seconds(self.planned),
         }
         return Results(summary, scores, _report(summary, table), {"results.csv": csv_text(table)})
 

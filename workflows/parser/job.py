@@ -18,8 +18,7 @@ from lateen.workflows.classes import word_classes
 from lateen.workflows.corpus_job import CorpusJob
 from lateen.workflows.parser import operators as op
 from lateen.workflows.parser.networks import TAGGER_FOLDS, Lesson
-from lateen.workflows.reports.nodes import nodes_of
-from lateen.workflows.stages import Stage, Store, seeded, source
+from lateen.workflows.stages import Stage, seeded, source
 from lateen.workflows.stages.options import choice_option, number_option, text_option
 
 FEWEST_TREES = TAGGER_FOLDS
@@ -99,9 +98,6 @@ class ParserJob(CorpusJob):
         if self.columns.given(treebank).mean() < 0.5:
             raise treebank.error(0, "this text lacks tag columns that the corpus has; choose one with --tags")
         self.columns.check_tags(trees.tags.names, treebank, "choose other --tags")
-
-    def cpu_seconds(self, store: Store) -> float:
-        return sum(node.notes["cpu_seconds"] for node in nodes_of(store, self.planned))
 
     def warm_up(self) -> None:
         kernels.load_kernels()

@@ -108,7 +108,7 @@ class TrainParser(BridgeJob):
             if retagged:
                 scores["accuracy_with_predicted_tags"] = kernels.accuracies_of(self.gold, retagged[0])
                 scores["tagging"] = kernels.tagging_accuracy(self.test_sentences, retagged[0])
-        scores["cpu_seconds"] = self.cpu_seconds(store)
+        scores["cpu_seconds"] = store.cpu_seconds(self.planned)
         files = {"parser.npz": pipeline, "parsed.conllu": as_conllu(pipeline, self.test_text, parsed)}
         return Results(
             summary_of(scores), scores, training_report(scores, store, self.planned, self.gold, parsed), files

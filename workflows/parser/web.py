@@ -73,5 +73,5 @@ class WebParsing(ParserExperiment):
     def results(self, store: Store) -> Results:
         assert self.gold
         heads = {run: store.value(stage).drafted.heads for run, stage in self.runs.items()}
-        scores = {"task": self.task_family, "seed": self.seed, "cpu_seconds": self.cpu_seconds(store)}
+        scores = {"task": self.task_family, "seed": self.seed, "cpu_seconds": store.cpu_seconds(self.planned)}
         return web_results(self.gold, heads, scores)

@@ -160,6 +160,10 @@ class Store:
         key = stage if isinstance(stage, str) else stage.key
         return (self._read(key) or self._make(key))[1]
 
+    def cpu_seconds(self, goals: Iterable[Stage]) -> float:
+        """What the stages under the goals took when they ran, in this run or an earlier one."""
+        return sum(self.notes(stage)["cpu_seconds"] for stage in walk(goals) if stage.is_task)
+
     def execute(self, key: str, listener: Listener | None = None) -> Any:
         """Run one stage from its recipe and store its value, or wait for another process that is doing so."""
         return self._make(key, listener)[0]
