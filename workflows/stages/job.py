@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -60,6 +60,10 @@ class Job(StoreTask):
     def warm_up(self) -> None:
         """Load the kernels that the stages use, so that forked workers inherit them."""
 
+    def while_running(self) -> AbstractContextManager[Any]:
+        """A context to hold while the stages run and the results are made. An InputError from it refuses the run."""
+        return nullcontext()
+
     def input_files(self, spec: str) -> list[Path]:
         """The files that an option names. Their contents become part of this run's recipe."""
         files = find_files(spec)
@@ -87,7 +91,8 @@ class Job(StoreTask):
 
     @cached_property
     def key(self) -> str:
-        options = {name: value for name, value in self.to_str_params().items() if name not in ("out", "store")}
+        significant = self.to_str_params(only_significant=True)
+        options = {name: value for name, value in significant.items() if name not in ("out", "store")}
         goals = [goal.key for goal in self.planned]
         return fingerprint([code_digest(type(self)), version("lateen"), options, goals, self.input_digests])[:24]
 
@@ -187,6 +192,7 @@ class Job(StoreTask):
         tasks = {stage.key: stage.label for stage in stages if stage.is_task}
         inputs = [stage.key for stage in stages if not stage.is_task]
         OutFolder(self.folder).check_spares(self._inputs, [*self.writes, "report.html", "scores.json"])
+        self._hold.enter_context(self.while_running())
         _check_writable(self.cache.stages, "--store")
         _check_writable(self.folder, "--out")
         self._hold.enter_context(self.cache.holding(self.planned, self.name_in_store))

@@ -48,9 +48,9 @@ def path_option(default: str, description: str) -> Any:
     return _Path(default, description=description)
 
 
-def text_option(default: str, description: str) -> Any:
-    """Takes strings, and from Python also paths and lists of them."""
-    return _Text(default, description=description)
+def text_option(default: str, description: str, significant: bool = True) -> Any:
+    """Takes strings, and from Python also paths and lists of them. Only a significant option is part of a job's key."""
+    return _Text(default, significant=significant, description=description)
 
 
 def flag_option(description: str) -> Any:
