@@ -1,12 +1,10 @@
 """The options, the reading and the trees that jobs on a parallel text share."""
 
-from collections import Counter
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from lateen.data import tagsets
 from lateen.data.alignment import CONFIGURATIONS, MAX_ALIGNED, Bitext, alignable, read_bitext
 from lateen.data.alignment.configurations import configurations_named
 from lateen.data.corpus import Corpus
@@ -16,7 +14,7 @@ from lateen.data.treebank import Treebank
 from lateen.workflows.alignment.networks import word_senses
 from lateen.workflows.alignment.trees import SideTrees, induced_heads, parsed_heads
 from lateen.workflows.corpus_job import ReadingJob
-from lateen.workflows.grammar.priors import PRIOR_HELP, choose_prior
+from lateen.workflows.grammar.priors import PRIOR_HELP, prior_for
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.models import load_model
 from lateen.workflows.stages import Stage, scope, source
@@ -79,9 +77,8 @@ class BitextJob(ReadingJob):
 
     def text_of(self, treebank: Treebank, reading: Reading, corpus: Corpus) -> Text:
         """Part of a side as a text to learn a grammar from, with the prior that suits its tags."""
-        untagged = reading.tags == "induced"
-        tags = Counter([] if untagged else tagsets.tag_column(treebank, reading.tags))
-        return Text.of(corpus, choose_prior(self.prior, tags, self.input_file), self.seed, untagged)
+        prior = prior_for(self.prior, treebank, reading, self.input_file)
+        return Text.of(corpus, prior, self.seed, untagged=reading.tags == "induced")
 
     def pair_counts(self) -> dict[str, int]:
         shorter, longer = np.sort([np.diff(side.offsets) for side in self.sides.values()], axis=0)

@@ -8,6 +8,7 @@ import pandas as pd
 from lateen.data.arrays import Floats
 from lateen.workflows.curricula.tables import describe_departures
 from lateen.workflows.reports.builder import Report
+from lateen.workflows.reports.plots import BLACK, Plot
 from lateen.workflows.reports.tables import csv_text
 from lateen.workflows.stages import Results
 
@@ -40,20 +41,18 @@ def analysis_results(
 
     report = Report(f"Lateen: {task}")
     report.text(f"{heading}. A rule's first length is that of the shortest sentence that uses it.")
-    plots = [
-        ("How many rules first appear at each length.", lambda figure: _draw_arrivals(figure, steps)),
-        ("Each rule's frequency, and the median for each length.", lambda figure: _draw_frequencies(figure, table)),
-        ("The lengths of the sentences that use each rule.", lambda figure: _draw_lengths(figure, table)),
-        (
-            f"The commonest rules headed by {head}, and the whole grammar, in the trees of up to each length.",
-            lambda figure: _draw_curves(figure, table[table["head"] == head], curves, steps),
+    plots = {
+        "How many rules first appear at each length.": [_arrivals(steps)],
+        "Each rule's frequency, and the median for each length.": [_frequencies(table)],
+        "The lengths of the sentences that use each rule.": [_lengths(table)],
+        f"The commonest rules headed by {head}, and the whole grammar, in the trees of up to each length.": _curves(
+            table[table["head"] == head], curves, steps
         ),
-    ]
-    for (title, finding), (caption, draw) in zip(findings.items(), plots, strict=True):
+    }
+    for (title, finding), (caption, panels) in zip(findings.items(), plots.items(), strict=True):
         report.heading(title)
         report.text(finding)
-        with report.figure(caption, 9) as figure:
-            draw(figure)
+        report.plot(caption, *panels)
     describe_departures(report, [departure])
     scores = {"task": task, "head": head, **figures, "departure": departure, "stages": steps.to_dict("records")}
     csv = csv_text(table.join(curves.add_prefix("probability_up_to_")))
@@ -74,39 +73,36 @@ def _figures(rules: pd.DataFrame, steps: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def _draw_arrivals(figure: Any, steps: pd.DataFrame) -> None:
-    axes = figure.subplots()
-    axes.bar(steps.length, steps.new_rules)
-    axes.set(xlabel="first length", ylabel="rules")
+def _arrivals(steps: pd.DataFrame) -> Plot:
+    plot = Plot("first length", "rules")
+    plot.bars(list(map(str, steps.length)), {"": [steps.new_rules]})
+    return plot
 
 
-def _draw_frequencies(figure: Any, rules: pd.DataFrame) -> None:
-    axes = figure.subplots()
-    axes.plot(rules.first_length, rules.frequency, ".", alpha=0.25, markeredgewidth=0)
-    axes.plot(rules.groupby("first_length").frequency.median(), color="black")
-    axes.set(xlabel="first length", ylabel="uses in the treebank", yscale="log")
-    axes.yaxis.set_major_formatter("{x:,.0f}")
-    axes.yaxis.set_minor_formatter("")
+def _frequencies(rules: pd.DataFrame) -> Plot:
+    plot, medians = (
+        Plot("first length", "uses in the treebank", log="y"),
+        rules.groupby("first_length").frequency.median(),
+    )
+    plot.dots(rules.first_length, rules.frequency, size=3)
+    plot.line(medians.index, medians, colour=BLACK)
+    return plot
 
 
-def _draw_lengths(figure: Any, rules: pd.DataFrame) -> None:
+def _lengths(rules: pd.DataFrame) -> Plot:
     rules = rules.sort_values(["first_length", "mean_length"]).reset_index()
-    axes = figure.subplots()
-    low, high = rules.mean_length - rules.sd_length, rules.mean_length + rules.sd_length
-    axes.fill_between(rules.index, low, high, step="mid", alpha=0.25, linewidth=0, label="± standard deviation")
-    axes.plot(rules.mean_length, ".", markersize=2, label="mean length")
-    axes.plot(rules.first_length, color="black", label="first length")
-    axes.set(xlabel="rules, in order of first appearance", ylabel="words")
-    axes.legend(loc="lower right")
+    plot, name = Plot("rules, in order of first appearance", "words"), "mean length ± standard deviation"
+    plot.dots(rules.index, rules.mean_length, name, size=2)
+    plot.band(rules.index, rules.mean_length - rules.sd_length, rules.mean_length + rules.sd_length, name)
+    plot.line(rules.index, rules.first_length, "first length", BLACK)
+    return plot
 
 
-def _draw_curves(figure: Any, rules: pd.DataFrame, curves: pd.DataFrame, steps: pd.DataFrame) -> None:
-    left, right = figure.subplots(1, 2, width_ratios=[3, 2])
+def _curves(rules: pd.DataFrame, curves: pd.DataFrame, steps: pd.DataFrame) -> list[Plot]:
+    left, right = Plot("length", "probability"), Plot("length", "L1 distance to the last grammar")
     children = rules[rules.rule.str.contains("child: ")]
     shown = (children if len(children) else rules).nlargest(_CURVES, "frequency")
     for curve, rule in zip(curves.loc[shown.index].to_numpy(), shown.rule, strict=True):
-        left.plot(steps.length, curve, label=rule)
-    left.set(xlabel="length", ylabel="probability")
-    left.legend(loc="center left", bbox_to_anchor=(1, 0.5))
-    right.plot(steps.length, steps.d1_to_last, color="black")
-    right.set(xlabel="length", ylabel="L1 distance to the last grammar")
+        left.line(steps.length, curve, rule)
+    right.line(steps.length, steps.d1_to_last, colour=BLACK)
+    return [left, right]

@@ -6,6 +6,7 @@ import pandas as pd
 
 from lateen.workflows.curricula.tables import aligned, as_json, means, plus_minus
 from lateen.workflows.reports.builder import Report
+from lateen.workflows.reports.plots import DASHED, DOTTED, GREY, Plot
 from lateen.workflows.reports.tables import csv_text
 from lateen.workflows.stages import Results
 
@@ -34,16 +35,11 @@ def comparison_results(rows: list[dict[str, Any]], plain: str, settings: dict[st
     report.table(shown)
     for note in notes:
         report.text(note)
-    with report.figure("The end of each curriculum. Each dot is a seed, and the bar is their mean.", 8, 2.4) as figure:
-        for axes, name in zip(figure.subplots(1, len(measures), sharey=True, squeeze=False)[0], measures, strict=True):
-            for number, (curriculum, runs) in enumerate(ends.groupby("curriculum", sort=False)):
-                axes.plot(runs[name], [curriculum] * len(runs), "o", color=_colour(number), alpha=0.6)
-                axes.plot([runs[name].mean()], [curriculum], "|", color=_colour(number), markersize=16, mew=2)
-            axes.set(xlabel=_AXES[name], ylim=(len(table) - 0.5, -0.5))
+    caption = "The end of each curriculum. Each grey dot is a seed, and the blue one is their mean."
+    report.plot(caption, *(_ends(ends, table, name) for name in measures))
     report.heading("Stage by stage")
-    for name in measures:
-        with report.figure(f"The {_AXES[name]} after each stage, with the standard error over seeds.") as figure:
-            _draw_stages(figure.subplots(), stages, name, plain)
+    caption = "After each stage, with the standard error over seeds."
+    report.plot(caption, *(_stages(stages, name, plain) for name in measures))
     scores = {**settings, "seeds": seeds, "curricula": as_json(table), "baselines": baselines}
     return Results("\n".join([heading, aligned(shown), *notes]), scores, report, {"results.csv": csv_text(stages)})
 
@@ -58,18 +54,20 @@ def _cells(row: "pd.Series[float]", is_plain: bool) -> dict[str, str]:
     return cells
 
 
-def _colour(number: int) -> str:
-    return f"C{number - 1}" if number else "black"
+def _ends(ends: pd.DataFrame, table: pd.DataFrame, measure: str) -> Plot:
+    plot = Plot("", _AXES[measure], ticks=dict(enumerate(table.index)))
+    plot.dots(range(len(table)), table[measure], size=11)
+    plot.dots(table.index.get_indexer(pd.Index(ends.curriculum)), ends[measure], colour=GREY)
+    return plot
 
 
-def _draw_stages(axes: Any, stages: pd.DataFrame, measure: str, plain: str) -> None:
-    for number, (name, runs) in enumerate(stages.groupby("curriculum", sort=False)):
-        curve = runs.groupby("length")[measure].agg(["mean", "sem"])
+def _stages(stages: pd.DataFrame, measure: str, plain: str) -> Plot:
+    plot = Plot("stage, as a sentence length", _AXES[measure])
+    for name in stages.curriculum.unique():
+        curve = stages[stages.curriculum == name].groupby("length")[measure].agg(["mean", "sem"])
         if name == plain:
-            axes.axhline(curve["mean"].item(), color=_colour(number), linestyle=":", label=name)
-            continue
-        axes.plot(curve["mean"], "-" if number % 2 else "--", color=_colour(number), label=name)
-        low, high = curve["mean"] - curve["sem"], curve["mean"] + curve["sem"]
-        axes.fill_between(curve.index, low, high, color=_colour(number), alpha=0.12, linewidth=0)
-    axes.set(xlabel="stage, as a sentence length", ylabel=_AXES[measure])
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+            plot.level(curve["mean"].item(), name, dash=DOTTED)
+        else:
+            plot.line(curve.index, curve["mean"], name, dash=DASHED * name.endswith("continuous"))
+            plot.band(curve.index, curve["mean"] - curve["sem"], curve["mean"] + curve["sem"], name)
+    return plot

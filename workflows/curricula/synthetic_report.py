@@ -1,5 +1,6 @@
 """The results of `SyntheticCurricula`."""
 
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,10 +10,11 @@ from scipy import stats
 from lateen.data.arrays import Floats, Ints
 from lateen.workflows.curricula.tables import aligned, as_json, describe_departures, means, plus_minus
 from lateen.workflows.reports.builder import Report
+from lateen.workflows.reports.plots import BLACK, COLOURS, DASHED, DOTTED, Plot
 from lateen.workflows.reports.tables import csv_text
 from lateen.workflows.stages import Results
 
-_COLOURS = {"Ideal": "C0", "Sub-Ideal": "C2", "Random": "C3", "Length-based": "C1"}
+_COLOURS = dict(zip(("Ideal", "Length-based", "Sub-Ideal", "Random"), COLOURS, strict=False))
 _CURVES = {
     "The learned grammar on the held-out fold.": {
         "accuracy": "directed accuracy (%)",
@@ -70,11 +72,9 @@ def synthetic_results(outcomes: list[Outcome], baseline: str, settings: dict[str
     report = Report(f"Lateen: {settings['task']}")
     report.text(f"{heading}. The rank correlations are with the Ideal order.")
     report.table(shown)
-    with report.figure("Accuracy at the end of each curriculum, with standard errors.") as figure:
-        axes = figure.subplots()
-        axes.bar(table.index, table.accuracy, yerr=table.accuracy_se, color=list(map(_colour, table.index)), capsize=3)
-        axes.set(ylabel="directed accuracy (%)")
-        axes.tick_params("x", labelsize=8)
+    plot, accuracy, error = Plot("", "directed accuracy (%)"), table.accuracy, table.accuracy_se
+    plot.bars(list(table.index), {"": (accuracy, accuracy - error, accuracy + error)})
+    report.plot("Accuracy at the end of each curriculum, with standard errors.", plot)
     _draw_orders(report, outcomes)
     _draw_curves(report, outcomes, baseline)
     describe_departures(report, table[list(outcomes[0].departure)].drop(baseline).reset_index().to_dict("records"))
@@ -94,16 +94,16 @@ def _cells(row: "pd.Series[float]", is_baseline: bool) -> dict[str, str]:
 
 
 def _colour(name: str) -> str:
-    return _COLOURS.get(name.removesuffix("-10"), "grey")
+    return _COLOURS.get(name.removesuffix("-10"), BLACK)
 
 
 def _draw_orders(report: Report, outcomes: list[Outcome]) -> None:
     report.heading("The orders")
     first = {outcome.curriculum: outcome for outcome in outcomes if outcome.fold == outcome.draw == 0}
-    with report.figure("The stage at which each sentence of the first fold comes in.", height=2.6) as figure:
-        for axes, name in zip(figure.subplots(1, 3), ("Length-based", "Sub-Ideal", "Random"), strict=True):
-            axes.plot(first[name].ideal + 1, first[name].entries + 1, ".", markersize=3, color=_colour(name))
-            axes.set(xlabel="stage in Ideal", ylabel=f"stage in {name}")
+    plots = {name: Plot("stage in Ideal", f"stage in {name}") for name in ("Length-based", "Sub-Ideal", "Random")}
+    for name, plot in plots.items():
+        plot.dots(first[name].ideal + 1, first[name].entries + 1, colour=_colour(name), size=3)
+    report.plot("The stage at which each sentence of the first fold comes in.", *plots.values())
 
 
 def _draw_curves(report: Report, outcomes: list[Outcome], baseline: str) -> None:
@@ -111,13 +111,11 @@ def _draw_curves(report: Report, outcomes: list[Outcome], baseline: str) -> None
     report.heading("Stage by stage")
     shares, names = np.linspace(0, 1, 201)[1:], dict.fromkeys(outcome.curriculum for outcome in outcomes)
     for caption, panels in _CURVES.items():
-        with report.figure(f"{caption} Means over folds and draws.", 9) as figure:
-            for axes, (measure, label) in zip(figure.subplots(1, 2), panels.items(), strict=True):
-                for name in names:
-                    runs = [(run.stages, len(run.entries)) for run in outcomes if run.curriculum == name]
-                    before = None if name == baseline else np.nan
-                    curves = [np.interp(shares * size, run["sentences"], run[measure], before) for run, size in runs]
-                    style = ":" if name == baseline else "--" if name.endswith("-10") else "-"
-                    axes.plot(100 * shares, np.mean(curves, 0), style, color=_colour(name), linewidth=1.2, label=name)
-                axes.set(xlabel="sentences let in (%)", ylabel=label)
-            axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+        plots = {measure: Plot("sentences let in (%)", label) for measure, label in panels.items()}
+        for (measure, plot), name in product(plots.items(), names):
+            runs = [(run.stages, len(run.entries)) for run in outcomes if run.curriculum == name]
+            before = None if name == baseline else np.nan
+            curves = [np.interp(shares * size, run["sentences"], run[measure], before) for run, size in runs]
+            dash = DOTTED if name == baseline else DASHED * name.endswith("-10")
+            plot.line(100 * shares, np.mean(curves, 0), name, _colour(name), dash=dash)
+        report.plot(f"{caption} Means over folds and draws.", *plots.values())

@@ -34,8 +34,8 @@ def describe_departures(report: Report, rows: Sequence[Any]) -> None:
     report.heading("Distance from incremental construction")
     report.text(
         "Each measure is 0 where its condition holds, and at most 1: each stage is the distribution of a grammar "
-        "(misfit); no rule is dropped (lost_rules); rules keep their ratios (ratio_drift), or at least never rise "
-        "once they are there (rising), or at least rise and then fall (wrong_way)."
+        "(misfit); no rule is dropped (lost rules); rules keep their ratios (ratio drift), or at least never rise "
+        "once they are there (rising), or at least rise and then fall (wrong way)."
     )
     report.table(rows, digits=3)
 

@@ -1,15 +1,25 @@
 """What the `--prior` option means for a given text."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from lateen.data.errors import InputError
 from lateen.data.grammar.prior import UNIVERSAL, Prior, read_prior
-from lateen.data.tagsets import UPOS
-from lateen.data.treebank import EMPTY
+from lateen.data.reading import Reading
+from lateen.data.tagsets import UPOS, tag_column
+from lateen.data.treebank import EMPTY, Treebank
 
 PRIOR_HELP = "auto (universal if all tags are UPOS, else none), none, universal, or a file like `lateen prior` prints."
+
+
+def prior_for(
+    option: str, text: Treebank, reading: Reading, find: Callable[[str], Path], class_tags: Iterable[str] = ()
+) -> Prior | None:
+    """For a text as it is read. Induced classes have only `class_tags`, those that a lexicon gives."""
+    return choose_prior(
+        option, Counter(class_tags if reading.tags == "induced" else tag_column(text, reading.tags)), find
+    )
 
 
 def choose_prior(option: str, tags: Counter[str], find: Callable[[str], Path]) -> Prior | None:

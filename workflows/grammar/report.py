@@ -32,7 +32,7 @@ def network_report(
     report.code(summary_of(scores))
     if "accuracy" in scores:
         figures = scores["accuracy"] | {f"baseline: {name}": value for name, value in scores["baselines"].items()}
-        report.table([{name.replace("_", " "): value for name, value in figures.items()}], digits=1)
+        report.table([figures], digits=1)
     describe_network(report, *measured_nodes(job, store, grammar))
     if job.gold:
         describe_accuracy(report, job.gold, parsed.heads, parsed.tags)

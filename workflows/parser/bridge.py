@@ -1,9 +1,8 @@
 """The jobs that can give a parser an induced grammar's beliefs as features."""
 
-from collections import Counter
 from functools import cached_property
 
-from lateen.data import records, tagsets
+from lateen.data import records
 from lateen.data.errors import InputError
 from lateen.data.grammar import Grammar, Prior
 from lateen.data.reading import Reading
@@ -11,7 +10,7 @@ from lateen.kernels import grammar as grammar_kernels
 from lateen.workflows.grammar.induce import induce
 from lateen.workflows.grammar.operators import consensus
 from lateen.workflows.grammar.parsed_text import check_tags
-from lateen.workflows.grammar.priors import PRIOR_HELP, choose_prior
+from lateen.workflows.grammar.priors import PRIOR_HELP, prior_for
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.parser.job import ParserJob
 from lateen.workflows.stages import Stage, scope, source
@@ -27,8 +26,7 @@ class BridgeJob(ParserJob):
     def grammar_prior(self) -> Prior | None:
         if self.grammar != "induce":
             return self.bridged_grammar.value.prior if self.bridged_grammar else None
-        tags = Counter(tagsets.tag_column(self.training_text, self.reading.tags) if self.has_tags else [])
-        return choose_prior(self.prior, tags, self.input_file)
+        return prior_for(self.prior, self.training_text, self.reading, self.input_file)
 
     @cached_property
     def bridged_grammar(self) -> Stage | None:

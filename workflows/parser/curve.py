@@ -18,6 +18,7 @@ from lateen.workflows.parser import operators as op
 from lateen.workflows.parser.bridge import BridgeJob
 from lateen.workflows.parser.job import FEWEST_TREES, ParserExperiment, sizes_in
 from lateen.workflows.reports.builder import Report
+from lateen.workflows.reports.plots import DASHED, Plot
 from lateen.workflows.reports.tables import csv_text
 from lateen.workflows.stages import Results, Stage, Store, scope, source
 from lateen.workflows.stages.options import number_option, text_option
@@ -88,16 +89,13 @@ class LearningCurve(ParserExperiment, BridgeJob):
 def _report(summary: str, table: pd.DataFrame) -> Report:
     report = Report("Lateen: what annotating would buy")
     report.code(summary)
-    with report.figure("Directed accuracy by the number of gold trees. Bands span the draws.") as figure:
-        axes = figure.subplots()
-        for system in ALONE, BRIDGE:
-            spread = table[table.system == system].groupby("trees").directed.agg(["min", "mean", "max"])
-            axes.plot(spread.index, spread["mean"], "o-", label=system)
-            axes.fill_between(spread.index, spread["min"], spread["max"], alpha=0.2)
-        axes.axhline(table.directed[0], color="grey", linestyle="--", label=GRAMMAR)
-        axes.set(xscale="log", xlabel="gold trees", ylabel="accuracy (%)")
-        axes.set_xticks(spread.index, map(str, spread.index))
-        axes.minorticks_off()
-        axes.legend()
+    plot = Plot("gold trees", "accuracy (%)", ticks={size: str(size) for size in table.trees if size}, log="x")
+    for system in ALONE, BRIDGE:
+        spread = table[table.system == system].groupby("trees").directed.agg(["min", "mean", "max"])
+        plot.line(spread.index, spread["mean"], system)
+        plot.dots(spread.index, spread["mean"], system)
+        plot.band(spread.index, spread["min"], spread["max"], system)
+    plot.level(table.directed[0], GRAMMAR, dash=DASHED)
+    report.plot("Directed accuracy by the number of gold trees. Bands span the draws.", plot)
     report.table(table.filter(["system", "trees", "draw", "directed", "labelled"]).to_dict("records"), digits=1)
     return report

@@ -43,7 +43,7 @@ def training_report(
     report = Report("Lateen: TrainParser")
     report.code(summary_of(scores))
     if gold:
-        report.table([{name.replace("_", " "): value for name, value in row.items()} for row in _rows(scores)], 1)
+        report.table(_rows(scores), 1)
         describe_accuracy(report, gold, parsed.drafted.heads)
     if gold and "labelled" in scores["accuracy"]:
         report.text("By the gold label:")

@@ -13,6 +13,7 @@ from lateen.data.treebank import Treebank
 from lateen.kernels import parser as kernels
 from lateen.kernels.scoring import Gold
 from lateen.workflows.reports.builder import Report
+from lateen.workflows.reports.plots import DASHED, Plot
 from lateen.workflows.reports.tables import csv_text
 from lateen.workflows.stages import Results
 
@@ -76,30 +77,25 @@ def web_results(gold: Gold, heads: Mapping[Run, Ints], scores: dict[str, Any]) -
 
 
 def _plot_representations(report: Report, table: pd.DataFrame) -> None:
-    with report.figure("Gain over the baseline in each genre, with 95% intervals.", height=5) as figure:
-        panels = figure.subplots(2, sharey=True)
-        for axes, (tags, part) in zip(panels, table[table.system != "baseline"].groupby("tags"), strict=True):
-            systems, places = part.groupby("system", sort=False), np.arange(part.genre.nunique())
-            width = 0.8 / len(systems)
-            for number, (system, bars) in enumerate(systems):
-                axes.bar(places + number * width, bars.gain, width, label=system)
-                axes.vlines(places + number * width, bars.gain_low, bars.gain_high, "black", linewidth=0.6)
-            axes.axhline(0, color="black", linewidth=0.6)
-            axes.set_xticks(places + 0.4 - width / 2, part.genre.unique())
-            axes.set(title=f"{tags} tags", ylabel="gain (points)")
-        figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    plots = []
+    for tags, part in table[table.system != "baseline"].groupby("tags"):
+        systems = part.groupby("system", sort=False)
+        plots.append(plot := Plot("", "gain (points)", f"{tags} tags"))
+        plot.bars(
+            list(part.genre.unique()), {str(name): (own.gain, own.gain_low, own.gain_high) for name, own in systems}
+        )
+        plot.level(0)
+    report.plot("Gain over the baseline in each genre, with 95% intervals.", *plots)
 
 
 def _plot_stacks(report: Report, table: pd.DataFrame) -> None:
-    caption = "Gain of a stack over one plain perceptron. Dashed lines are the gains of one averaged perceptron."
-    with report.figure(caption) as figure:
-        axes = figure.subplots()
-        for genre, part in table.groupby("genre", sort=False):
-            is_averaged = part.system == "one averaged perceptron"
-            stacks, width = part[~is_averaged], 2.5 if genre == _ALL else 1
-            (line,) = axes.plot(stacks.perceptrons, stacks.gain, ".-", label=genre, linewidth=width)
-            axes.axhline(part.gain[is_averaged].item(), color=line.get_color(), linestyle="--", linewidth=width / 2)
-        axes.set(xscale="log", xlabel="perceptrons in the first layer", ylabel="gain (points)")
-        axes.set_xticks(stacks.perceptrons, map(str, stacks.perceptrons))
-        axes.minorticks_off()
-        figure.legend(loc="outside right upper")
+    ticks = {size: str(size) for size in table.perceptrons}
+    plot = Plot("perceptrons in the first layer", "gain (points)", ticks=ticks, log="x")
+    for genre in table.genre.unique():
+        part = table[table.genre == genre]
+        is_averaged = part.system == "one averaged perceptron"
+        plot.line(part.perceptrons[~is_averaged], part.gain[~is_averaged], genre, width=3 if genre == _ALL else 1.2)
+        plot.level(part.gain[is_averaged].item(), colour=plot.colour_of(genre), dash=DASHED)
+    report.plot(
+        "Gain of a stack over one plain perceptron. Dashed lines are the gains of one averaged perceptron.", plot
+    )

@@ -7,10 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from lateen.data.arrays import Ints
+from lateen.data.arrays import Floats, Ints
 from lateen.data.permutation import Costs
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.nodes import Node
+from lateen.workflows.reports.plots import Plot
+
+_MOST_CELLS = 32
 
 Progress = list[tuple[float, float]]
 """The CPU seconds used, and the lowest cost found by then."""
@@ -84,10 +87,9 @@ class Outcome:
         report.code(" ".join(map(str, self.order)))
         matrix = self.costs.steps if self.costs.pairs is None else self.costs.pairs
         if matrix is not None:
-            with report.figure("The matrix as given, and in the order found. Darker entries are larger.") as figure:
-                shades = np.searchsorted(np.sort(np.abs(matrix), None), np.abs(matrix))
-                for axes, order in zip(figure.subplots(1, 2), (np.arange(len(matrix)), self.order), strict=True):
-                    axes.imshow(shades[np.ix_(order, order)], cmap="Greys")
+            shades = np.searchsorted(np.sort(np.abs(matrix), None), np.abs(matrix)) / matrix.size
+            _add_matrix(report, "as given", shades, np.arange(len(matrix)))
+            _add_matrix(report, "in the order found", shades, self.order)
         return report
 
     def _gap(self, cost: float) -> float | None:
@@ -104,14 +106,11 @@ class Outcome:
             f"The network's own search ran {len(self.restarts):,} times from random orders, until it had used the "
             f"network's CPU time. {verdict}. The restarts are timed, so they never affect order.txt."
         )
-        with report.figure("The best value so far, by CPU time.") as figure:
-            axes = figure.subplots()
-            for name, progress in ("network", self.progress), ("random restarts", self.restarts):
-                values = np.array([self.value(cost) for _, cost in progress], float)
-                axes.step([seconds for seconds, _ in progress], values, where="post", label=name)
-            axes.set(xlabel="CPU seconds", ylabel=f"value, to {self.goal}")
-            axes.ticklabel_format(axis="y", style="plain", useOffset=False)
-            axes.legend()
+        plot = Plot("CPU seconds", f"value, to {self.goal}")
+        for name, progress in ("network", self.progress), ("random restarts", self.restarts):
+            seconds, values = np.array([(seconds, self.value(cost)) for seconds, cost in progress], float).T
+            plot.line(seconds.repeat(2)[1:], values.repeat(2)[:-1], name)  # A value holds until the next.
+        report.plot("The best value so far, by CPU time.", plot)
 
     def _add_searches(self, report: Report) -> None:
         report.heading("Neighbourhoods")
@@ -131,3 +130,13 @@ class Outcome:
             for row in self.searches
         ]
         report.table(rows)
+
+
+def _add_matrix(report: Report, how: str, shades: Floats, order: Ints) -> None:
+    size = -(-len(order) // _MOST_CELLS)
+    starts, names = np.arange(0, len(order), size), list(map(str, order[::size]))
+    sums = np.add.reduceat(np.add.reduceat(shades[np.ix_(order, order)], starts), starts, axis=1)
+    sizes = np.diff(starts, append=len(order))
+    blocks = f" A cell is the mean over {size} items each way, from the one named." if size > 1 else ""
+    caption = f"The matrix {how}, by the rank of each entry's size. Darker is larger.{blocks}"
+    report.heat_map(caption, sums / np.outer(sizes, sizes), names, names)

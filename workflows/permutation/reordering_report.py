@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from lateen.data.permutation.reorderer import reordered_lines
 from lateen.kernels import permutation as kernels
 from lateen.workflows.reports.builder import Report
+from lateen.workflows.reports.plots import COLOURS, DASHED, Plot
 from lateen.workflows.reports.tables import csv_text
 from lateen.workflows.stages import Results, Store
 
@@ -79,20 +80,16 @@ def _report(
         f"{pairs['skipped']:,} were empty or too long. Tags: {scores['tags']}. The reference is the source in "
         f"the order of its translation, by links that were {links}. {_verdict(scores)}"
     )
-    report.table([{_COLUMNS.get(name, name.replace("_", " ")): row[name] for name in row} for row in table], digits=3)
+    report.table([{_COLUMNS.get(name, name): row[name] for name in row} for row in table], digits=3)
     report.heading("Learning curves")
-    with report.figure("BLEU on dev after each epoch. Dashed lines have tags alone.", height=3.6) as figure:
-        axes, learners = figure.subplots(), list(dict.fromkeys(row["learner"] for row in table))
-        axes.axhline(table[0]["dev_bleu"], color="black", linewidth=0.8, label="no reordering")
-        for row, noted in zip(table[1:], notes, strict=True):
-            curve = [step["dev_bleu"] for step in noted["trace"]]
-            style = f"C{learners.index(row['learner']) - 1}o{'--' if row['features'] == 'tags' else '-'}"
-            axes.plot(
-                range(1, len(curve) + 1), curve, style, markersize=3, label=f"{row['learner']}, {row['features']}"
-            )
-        axes.set(xlabel="epoch", ylabel="BLEU")
-        axes.locator_params(axis="x", integer=True)
-        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    plot, learners = Plot("epoch", "BLEU"), list(dict.fromkeys(row["learner"] for row in table[1:]))
+    plot.level(table[0]["dev_bleu"], "no reordering")
+    for row, noted in zip(table[1:], notes, strict=True):
+        curve, colour = [step["dev_bleu"] for step in noted["trace"]], COLOURS[learners.index(row["learner"])]
+        epochs, dash = range(1, len(curve) + 1), DASHED * (row["features"] == "tags")
+        plot.line(epochs, curve, f"{row['learner']}, {row['features']}", colour, dash=dash)
+        plot.dots(epochs, curve, colour=colour)
+    report.plot("BLEU on dev after each epoch. Dashed lines have tags alone.", plot)
     report.heading("The first test sentences that the model or the reference reorders")
     moved = (row for row in zip(*lines.values(), strict=True) if len(set(row)) > 1)
     report.table([dict(zip(lines, row, strict=True)) for row in islice(moved, _EXAMPLES)])

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import base64
 import html
-import io
 import platform
 import re
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -16,21 +13,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import jinja2
-    from matplotlib.figure import Figure
 
     from lateen.data.arrays import Floats
+    from lateen.workflows.reports.plots import Plot
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-_STYLE: Any = {
-    "svg.fonttype": "none",  # The browser has fonts for more scripts than matplotlib does.
-    "svg.hashsalt": "lateen",
-    "text.parse_math": False,
-    "font.size": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "legend.frameon": False,
-}
+_PAGE, _WIDEST_PLOT, _PLOTS_ACROSS = 1140, 760, 3
 
 
 @cache
@@ -68,12 +56,13 @@ class Report:
     def table(self, rows: Sequence[Mapping[Any, Any]], digits: int = 2, bars: Sequence[str] = ()) -> None:
         """Rows that map column names to values, as `DataFrame.to_dict("records")` gives them.
 
-        The columns named in `bars` hold percentages, which are also drawn.
+        An underscore in a name is shown as a space. The columns named in `bars` hold percentages, which are also drawn.
         """
         columns = list(dict.fromkeys(name for row in rows for name in row))
         cells = [[_cell(row.get(name), digits, name in bars) for name in columns] for row in rows]
         numeric = [any(cell["number"] for cell in column) for column in zip(*cells, strict=True)]
-        self._blocks.append({"kind": "table", "columns": list(zip(columns, numeric, strict=True)), "rows": cells})
+        titles = [str(name).replace("_", " ") for name in columns]
+        self._blocks.append({"kind": "table", "columns": list(zip(titles, numeric, strict=True)), "rows": cells})
 
     def heat_map(self, caption: str, shares: Floats, rows: Sequence[str], columns: Sequence[str]) -> None:
         """A matrix of values from 0 to 1. It is a table, so its labels can be searched, and its cells pointed at."""
@@ -91,24 +80,27 @@ class Report:
         yield
         self._blocks = [*outer, {"kind": "folded", "text": title, "open": unfolded, "blocks": self._blocks}]
 
-    @contextmanager
-    def figure(self, caption: str, width: float = 7.5, height: float = 3.2, **margins: float) -> Iterator[Figure]:
-        """A matplotlib figure to draw on, of a size in inches, which joins the report at the end of the block.
+    def plot(self, caption: str, *plots: Plot) -> None:
+        """Plots side by side, with one legend. A name's key there is its first mark."""
+        width = min(_PAGE // min(len(plots), _PLOTS_ACROSS), _WIDEST_PLOT)
+        drawings = [render("plot.svg", **plot.laid_out(width)) for plot in plots]
+        marks = [mark for plot in plots for mark in plot.marks if mark.name]
+        legend = {mark.name: next(first for first in marks if first.name == mark.name) for mark in marks}
+        self._blocks.append({"kind": "plots", "text": caption, "drawings": drawings, "legend": legend})
 
-        Its margins are fitted to its labels, unless given as for `subplots_adjust`, which takes half the time.
-        """
+    @contextmanager
+    def figure(self, caption: str, width: float, height: float) -> Iterator[Any]:
+        """A matplotlib figure to draw on, of a size in inches. Only `Compare` still uses it."""
+        import io
+
         import matplotlib
         from matplotlib.figure import Figure
 
-        with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")
-            figure = Figure((width, height), layout=None if margins else "constrained")
-            if margins:
-                figure.subplots_adjust(**margins)
-            yield figure
+        with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "lateen", "text.parse_math": False}):
+            yield (figure := Figure((width, height), layout="constrained"))
             figure.savefig(buffer := io.StringIO(), format="svg", metadata={"Date": None})
-        svg = base64.b64encode(printable(buffer.getvalue()).encode()).decode()
-        self._blocks.append({"kind": "figure", "text": caption, "svg": svg})
+        self.drawing(buffer.getvalue()[buffer.getvalue().index("<svg") :])
+        self.text(caption)
 
     def provenance(self, command: str, input_digests: Mapping[str, str]) -> None:
         """What is needed to repeat the run."""

@@ -78,7 +78,7 @@ def test_curricula_reports_every_stage_and_the_paired_gain(compared):
     assert table["length, 0/1"]["accuracy_gain"] == pytest.approx(gains.mean(), abs=1e-3)
     assert table["length, 0/1"]["accuracy_gain_se"] == pytest.approx(abs(gains[0] - gains[1]) / 2, abs=1e-3)
     assert len({row["cross_entropy"] for row in ends["plain EM"]}) == 2
-    assert (compared / "report.html").read_text().count("<figure>") == 3
+    assert (compared / "report.html").read_text().count("<figure>") == 2
 
 
 def test_curriculum_is_one_of_the_compared_runs(folder, compared):

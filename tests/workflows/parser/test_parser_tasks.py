@@ -197,7 +197,7 @@ def test_the_reports_show_their_plots_in_a_browser(trained, curve, web):
         for out, phrase in (trained, "right head and label"), (curve, "bridge"), (web, "stack of 3"):
             page.set_content((out / "report.html").read_text("utf-8"))
             assert phrase in page.inner_text("body")
-            assert page.evaluate("document.images.length && [...document.images].every(image => image.naturalWidth)")
+            assert page.locator("svg.plot path.line").count()
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shutil
 from dataclasses import replace
 
@@ -16,6 +17,7 @@ from lateen.workflows import IFJ, api
 from lateen.workflows.classes import recategorise
 from lateen.workflows.grammar.operators import soft_em
 from lateen.workflows.reports.builder import Report
+from lateen.workflows.reports.plots import Plot
 from lateen.workflows.reports.tables import csv_text
 from lateen.workflows.stages import scope
 from support import blinded, luigi, sample_text, scores_in
@@ -55,7 +57,9 @@ def show(browser):
         assert [url for url in requests if not url.startswith("data:")] == []
         assert page.title() != "ran"
         assert page.locator("script, unk, b").count() == 0
-        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+        assert not re.search(
+            "nan|inf", "".join(page.locator("path").evaluate_all("all => all.map(p => p.getAttribute('d'))"))
+        )
         return page
 
     return opened
@@ -111,9 +115,29 @@ def test_without_gold_trees_and_with_members_over_other_categories(folder, show)
 
 def test_labels_of_figures_stay_text(show):
     report = Report(SCRIPT)
-    with report.figure(SCRIPT) as figure:
-        figure.subplots().bar([SCRIPT, "\x01", *TAGS.values()], range(7))
-    assert show(report.html()).locator("h1").text_content() == SCRIPT
+    plot, labels = Plot(SCRIPT, SCRIPT, SCRIPT), [SCRIPT, *TAGS.values()]
+    plot.bars(labels, {SCRIPT: [range(6)]})
+    report.plot(SCRIPT, plot)
+    page = show(report.html())
+    assert set(labels) <= set(page.locator("svg.plot text").all_text_contents())
+    assert page.locator("h1").text_content() == page.locator(".legend span").text_content() == SCRIPT
+
+
+@pytest.mark.parametrize("log", ["", "y"])
+def test_a_mark_stands_at_its_ticks(show, log):
+    report, plot = Report("plot"), Plot("x", "y", log=log)
+    plot.line([0, 1, 2, 3, 10], [1, None, 50, float("inf"), 1000])
+    plot.dots([4], [1000])
+    plot.level(1000)
+    report.plot("", plot)
+    page = show(report.html())
+    dot, across, up = (
+        found.bounding_box()
+        for found in (page.locator("path.dots"), *(page.get_by_text(tick, exact=True) for tick in ("4", "1,000")))
+    )
+    assert dot["x"] + dot["width"] / 2 == pytest.approx(across["x"] + across["width"] / 2, abs=1)
+    assert dot["y"] + dot["height"] / 2 == pytest.approx(up["y"] + up["height"] / 2, abs=2)
+    assert page.locator("path.line").first.get_attribute("d").count("M") == 3
 
 
 def test_csv_holds_no_formula_and_loses_no_text():
