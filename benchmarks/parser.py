@@ -17,8 +17,8 @@ import click
 import numpy as np
 
 from lateen.data.arrays import offsets_of
-from lateen.data.files import read_lines
 from lateen.data.formats import read_treebank
+from lateen.data.lines import read_lines
 from lateen.kernels import parser as kernels
 from lateen.kernels.parser.decoding import cells
 from lateen.kernels.scoring import Gold

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from lateen.data.errors import InputError, excerpt
-from lateen.data.files import read_lines
+from lateen.data.lines import read_lines
 from lateen.data.releases import PREFIX
 
 _FILES = ("corpus", "test", "lexicon", "constraints", "prior")

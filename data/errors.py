@@ -1,6 +1,7 @@
 """The one kind of error that users are meant to see."""
 
 from os import PathLike
+from typing import SupportsInt
 
 
 class InputError(Exception):
@@ -14,3 +15,8 @@ class InputError(Exception):
 def excerpt(text: str, limit: int = 30) -> str:
     """Quote a user's text in a message, keeping the message short."""
     return repr(text if len(text) <= limit else text[:limit] + "…")
+
+
+def counted(number: SupportsInt, noun: str) -> str:
+    """As in `1 sentence` and `1,200 sentences`."""
+    return f"{int(number):,} {noun}{'s' * (int(number) != 1)}"

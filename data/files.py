@@ -1,18 +1,13 @@
-"""Finding users' files, reading their lines, and writing a file whole or not at all."""
+"""Files by name: finding the user's, and writing one whole or not at all."""
 
 import glob
-import gzip
-import io
 import os
 import re
-import sys
 import uuid
-import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from itertools import chain
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from lateen.data.errors import InputError
 
@@ -20,11 +15,6 @@ STANDARD_INPUT = Path("-")
 SAMPLE = Path(__file__).parent / "sample" / "english.conllu"
 TEMPORARY_SUFFIX = ".lateen-tmp"
 
-Line = tuple[int, str]
-"""A line's number, from 1, and its text without the line end."""
-
-_BATCH = 4096
-_UNDECODED = re.compile("[\0\udc80-\udcff]")
 _NOT_A_CORPUS = re.compile(
     r"(readme|licen[cs]e|contributing)(\.\w+)?|stats\.xml|eval\.log|thumbs\.db|desktop\.ini|\..*|~\$.*|.*(~|\.bak)",
     re.IGNORECASE,
@@ -56,40 +46,6 @@ def _files_in(folder: Path) -> list[Path]:
         raise InputError(f"{folder}: the folder holds no corpus files; for those in folders under it, give {folder}/**")
     # Released treebanks come with their plain text beside them.
     return [file for file in files if _TREEBANK.search(file.name)] or files
-
-
-def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[Line]:
-    """The numbered lines of a text file, gzipped or not; `-` is standard input."""
-    return enumerate(chain.from_iterable(_batches_of_lines(path, encoding)), 1)
-
-
-def _batches_of_lines(path: Path, encoding: str) -> Iterator[list[str]]:
-    number = 0
-    try:
-        with ExitStack() as stack:
-            stream: Any = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb"))
-            if stream.peek(2).startswith(b"\x1f\x8b"):
-                stream = stack.enter_context(gzip.open(stream))
-            file = stack.enter_context(io.TextIOWrapper(stream, encoding, errors="surrogateescape"))
-            while text := file.read(_BATCH):
-                # An endless run of zeros has no line end to wait for.
-                text += "" if "\0" in text else file.readline()
-                if ("\0" in text or not text.isascii()) and (fault := _UNDECODED.search(text)):
-                    cause = "a binary file, or not" if "\0" in text else "not"
-                    line = number + 1 + text.count("\n", 0, fault.start())
-                    raise InputError.at(path, line, f"{cause} {encoding} text; name its encoding with --encoding")
-                # Files that were joined have a byte-order mark at the start of each.
-                lines = f"\n{text}".replace("\n\ufeff", "\n").removesuffix("\n").split("\n")[1:]
-                number += len(lines)
-                yield lines
-    except (EOFError, gzip.BadGzipFile, zlib.error):
-        raise InputError.at(path, number + 1, "the gzip file is cut short or damaged, here or soon after") from None
-    except UnicodeError:
-        raise InputError.at(path, number + 1, f"not {encoding} text; check --encoding") from None
-    except LookupError:
-        raise InputError(f"--encoding {encoding}: no such encoding") from None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
 
 
 def temporary_beside(path: Path) -> Path:

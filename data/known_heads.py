@@ -1,5 +1,7 @@
 """Heads that the user knows: a CoNLL-U file of some sentences, with `_` for each head that is left open."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from lateen.data.arrays import Ints
@@ -30,10 +32,10 @@ class KnownHeads:
     def of(self, treebank: Treebank) -> Ints:
         """A head, or NO_HEAD, for each token of a treebank."""
         heads = np.full(treebank.offsets[-1], NO_HEAD, np.int32)
-        for start, sentence in zip(treebank.offsets, treebank.sentences, strict=False):
-            number = self._numbers.get(tuple(map(composed, sentence.forms)))
-            if number is not None:
-                heads[start : start + len(sentence.forms)] = self._heads(number)
+        forms = treebank.column("forms").map(composed).strings()
+        for start, end in pairwise(treebank.offsets.tolist()):
+            if (number := self._numbers.get(tuple(forms[start:end]))) is not None:
+                heads[start:end] = self._heads(number)
                 self._unused.discard(number)
         return heads
 

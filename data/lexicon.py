@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from lateen.data.errors import InputError, excerpt
-from lateen.data.files import read_lines
+from lateen.data.lines import read_lines
 from lateen.data.tagsets import UPOS
 from lateen.data.treebank import composed
 

@@ -1,13 +1,13 @@
 """From a treebank to a corpus: the choices that a grammar remembers, so that it reads new text the same way."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from lateen.data import tagsets
-from lateen.data.arrays import Bools, Ints, numbered, offsets_of, owners, positions
+from lateen.data.arrays import Bools, Ints, owners
 from lateen.data.categories import MAX_CATEGORIES, Categories
+from lateen.data.column import Column
 from lateen.data.corpus import Corpus
 from lateen.data.errors import InputError
 from lateen.data.records import record
@@ -35,16 +35,10 @@ class Reading:
             raise InputError(f"--tags {tags}: expected one of {', '.join(TAG_CHOICES)}")
         if tags != "induced":
             column = tagsets.tag_column(treebank, tags)
-            if column.count(EMPTY) == len(column) and tags == "auto":
+            if column.names == [EMPTY] and tags == "auto":
                 tags = "induced"
-            elif column.count(EMPTY) > len(column) / 2:
-                cause = f"most words have no tag under --tags {tags}; choose another column, or --tags induced"
-                raise treebank.error(column.index(EMPTY), cause)
-            elif len(distinct := list(dict.fromkeys(column))) > MAX_CATEGORIES:
-                cause = f"{len(distinct):,} different tags, and the limit is {MAX_CATEGORIES}; try --tags induced"
-                raise treebank.error(column.index(distinct[MAX_CATEGORIES]), cause)
             else:
-                _check_every_file_is_tagged(treebank, column)
+                _check_tags(treebank, column, tags)
         reading = cls(tags, marks)
         is_mark = reading.punctuation(treebank)
         if is_mark.all():
@@ -53,43 +47,51 @@ class Reading:
 
     def punctuation(self, treebank: Treebank) -> Bools:
         if self.tags == "induced" or self.marks is not None:
-            return tagsets.punctuation_by_form(treebank.forms, self.marks)
+            return tagsets.punctuation_by_form(treebank, self.marks)
         return tagsets.punctuation(treebank)
 
     def corpus(self, treebank: Treebank, known_heads: Ints | None = None) -> Corpus:
         """An input for each sentence. `known_heads` has one for each of the treebank's tokens."""
         is_mark = self.punctuation(treebank)
-        kept = np.flatnonzero(~is_mark)
-        offsets = word_offsets(treebank.offsets, is_mark)
-        tags = [EMPTY] * len(is_mark) if self.tags == "induced" else tagsets.tag_column(treebank, self.tags)
-        names, tag_numbers = numbered([tags[token] for token in kept.tolist()])
-        spellings, words = numbered([treebank.forms[token] for token in kept.tolist()])
-        vocabulary, respelled = numbered([composed(spelling) for spelling in spellings])
-        heads = np.full(len(is_mark), NO_HEAD) if known_heads is None else known_heads
+        is_word, offsets = ~is_mark, word_offsets(treebank.offsets, is_mark)
+        untagged = self.tags == "induced"
+        tags = (Column.filled(EMPTY, len(is_mark)) if untagged else tagsets.tag_column(treebank, self.tags)).take(
+            is_word
+        )
+        words = treebank.column("forms").take(is_word).map(composed)
+        after_mark = np.roll(is_mark, 1)[is_word]
+        after_mark[offsets[offsets < len(after_mark)]] = False
+        heads = np.full(len(after_mark), NO_HEAD, np.int32)
         return Corpus(
-            vocabulary=vocabulary,
-            categories=Categories.of_tags(names),
-            words=respelled[words],
-            tags=tag_numbers,
-            after_mark=is_mark[kept - 1] & (positions(offsets) > 0),
-            known_heads=heads_among_words(heads, treebank.offsets, is_mark),
+            vocabulary=words.names,
+            categories=Categories.of_tags(tags.names),
+            words=words.numbers,
+            tags=tags.numbers,
+            after_mark=after_mark,
+            known_heads=heads if known_heads is None else heads_among_words(known_heads, treebank.offsets, is_mark),
             offsets=offsets,
             complete=is_mark[treebank.offsets[1:] - 1] | self.all_complete,
         )
 
 
-def _check_every_file_is_tagged(treebank: Treebank, tags: list[str]) -> None:
-    """A stray text file among treebanks would otherwise be learned from as words with one tag."""
-    spans = zip(treebank.sentences, pairwise(treebank.offsets.tolist()), strict=True)
-    tagged = {sentence.path for sentence, (start, end) in spans if tags[start:end].count(EMPTY) < end - start}
-    for sentence in treebank.sentences:
-        if sentence.path not in tagged:
-            raise sentence.error(0, "no tags here, though other files have them; leave it out, or give --tags induced")
+def _check_tags(treebank: Treebank, tags: Column, option: str) -> None:
+    untagged = tags.test(EMPTY.__eq__)
+    if 2 * np.count_nonzero(untagged) > len(untagged):
+        cause = f"most words have no tag under --tags {option}; choose another column, or --tags induced"
+        raise treebank.error(untagged.argmax(), cause)
+    if len(tags.names) > MAX_CATEGORIES:
+        cause = f"{len(tags.names):,} different tags, and the limit is {MAX_CATEGORIES}; try --tags induced"
+        raise treebank.error(np.sort(np.unique(tags.numbers, return_index=True)[1])[MAX_CATEGORIES], cause)
+    # A stray text file among treebanks would otherwise be learned from as words with one tag.
+    tagged_files = set(treebank.files.take(treebank.sentences_with(~untagged)).names)
+    for number in np.flatnonzero(~treebank.files.test(tagged_files.__contains__))[:1]:
+        cause = "no tags here, though other files have them; leave it out, or give --tags induced"
+        raise treebank.sentence(number).error(0, cause)
 
 
 def word_offsets(offsets: Ints, is_mark: Bools) -> Ints:
     """The sentences' offsets once punctuation is left out."""
-    return offsets_of(~is_mark)[offsets]  # type: ignore[arg-type]
+    return offsets - np.searchsorted(np.flatnonzero(is_mark), offsets)
 
 
 def skip_marks(heads: Ints, offsets: Ints, is_mark: Bools) -> Ints:

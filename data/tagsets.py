@@ -2,11 +2,12 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from lateen.data.arrays import Bools
+from lateen.data.column import Column
 from lateen.data.treebank import EMPTY, Treebank, composed
 
 
@@ -30,20 +31,24 @@ def is_familiar(tag: str) -> bool:
     return tag in UPOS or tag in _COARSE or tag in _PENN
 
 
-def tag_column(treebank: Treebank, column: str = "auto") -> list[str]:
-    """Each token's tag, from `upos` or `xpos`. `auto` takes XPOS in sentences with no UPOS."""
-    tags: list[str] = []
-    for sentence in treebank.sentences:
-        has_upos = column != "xpos" and sentence.upos.count(EMPTY) < len(sentence.upos)
-        tags += sentence.upos if has_upos else sentence.xpos
-    counts = Counter(tags)
-    universal = _mostly_in(UPOS, counts, str.upper)
+def tag_column(treebank: Treebank, column: str = "auto") -> Column:
+    """Each token's tag, from `upos` or `xpos`, with sorted names. `auto` takes XPOS in sentences with no UPOS."""
+    if ("tags", column) not in treebank.derived:
+        treebank.derived["tags", column] = _tags(treebank, column)
+    return treebank.derived["tags", column]
+
+
+def _tags(treebank: Treebank, column: str) -> Column:
+    upos = treebank.column("upos")
+    has_upos = treebank.sentences_with(upos.test(EMPTY.__ne__)) & (column != "xpos")
+    tags = upos if has_upos.all() else upos.where(np.repeat(has_upos, treebank.lengths), treebank.column("xpos"))
+    tags = tags.map(str)
+    universal = _mostly_in(UPOS, tags.counts(), str.upper)
     # A format with one tag column puts it in XPOS, where it may be universal all the same.
     if column == "upos" and not universal:
-        tags = treebank.upos
-        universal = _mostly_in(UPOS, counts := Counter(tags), str.upper)
-    spellings = {tag: composed(tag.upper() if universal else tag).strip() or EMPTY for tag in counts}
-    return list(map(spellings.__getitem__, tags))
+        tags = upos.map(str)
+        universal = _mostly_in(UPOS, tags.counts(), str.upper)
+    return tags.map(lambda tag: composed(tag.upper() if universal else tag).strip() or EMPTY)
 
 
 def _mostly_in(tagset: frozenset[str], counts: Counter[str], spell: Callable[[str], str] = str) -> bool:
@@ -51,31 +56,29 @@ def _mostly_in(tagset: frozenset[str], counts: Counter[str], spell: Callable[[st
     return known > 0.9 * (counts.total() - counts[EMPTY])
 
 
-def _each(test: Callable[[str], bool], items: Sequence[str]) -> Bools:
-    passing = set(filter(test, set(items)))
-    return np.fromiter(map(passing.__contains__, items), np.bool_, len(items))
-
-
-def punctuation_by_form(forms: Sequence[str], marks: str | None = None) -> Bools:
+def punctuation_by_form(treebank: Treebank, marks: str | None = None) -> Bools:
     """Which tokens consist of `marks`, or by default of Unicode's punctuation."""
-    if marks is not None:
-        return _each(lambda form: not composed(form).strip(composed(marks)), forms)
-    return _each(
-        lambda form: form in _ESCAPED_MARKS or all(unicodedata.category(c)[0] == "P" or c == "`" for c in form),
-        forms,
-    )
+    if ("marks", marks) not in treebank.derived:
+        is_mark = _is_a_mark if marks is None else lambda form: not composed(form).strip(composed(marks))
+        treebank.derived["marks", marks] = treebank.column("forms").test(is_mark)
+    return treebank.derived["marks", marks]
+
+
+def _is_a_mark(form: str) -> bool:
+    if form.isalnum():
+        return False
+    return form in _ESCAPED_MARKS or all(unicodedata.category(c)[0] == "P" or c == "`" for c in form)
 
 
 def punctuation(treebank: Treebank) -> Bools:
     """Which tokens are punctuation: by their tags where the tag set is known, and otherwise by Unicode."""
     tags = tag_column(treebank)
-    counts = Counter(tags)
-    by_tag = _each(_PUNCTUATION_TAGS.__contains__, tags)
+    counts, by_tag = tags.counts(), tags.test(_PUNCTUATION_TAGS.__contains__)
     known = any(_mostly_in(tagset, counts) for tagset in (UPOS, _COARSE, _PENN))
     if known and not counts[EMPTY]:
         return by_tag
-    by_form = punctuation_by_form(treebank.forms)
+    by_form = punctuation_by_form(treebank)
     # Another tag set is trusted too if it gives nearly every mark a tag such as PUNT.
     if known or np.count_nonzero(by_tag & by_form) > 0.9 * np.count_nonzero(by_form):
-        by_form &= _each(EMPTY.__eq__, tags)
+        by_form = by_form & tags.test(EMPTY.__eq__)
     return by_tag | by_form

@@ -1,89 +1,153 @@
 """Sentences as their files hold them, punctuation and gold trees included. Learners see a `Corpus` instead."""
 
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, zip_longest
+from operator import attrgetter
 from pathlib import Path
-from sys import intern
+from typing import Any
 
 import numpy as np
 
-from lateen.data.arrays import Bools, Ints, offsets_of, owners
-from lateen.data.errors import InputError, excerpt
+from lateen.data.arrays import Bools, Ints, offsets_of, positions
+from lateen.data.column import Column, Numbering
+from lateen.data.errors import InputError, counted, excerpt
+from lateen.data.sentence import EMPTY, MAX_TOKENS, WORD_FIELDS, Sentence, fields_of
 
-EMPTY = "_"
 NO_HEAD = -1
-MAX_TOKENS = 10_000
-"""The longest sentence that is read at all."""
+COLUMNS = ("words", "heads", "labels", "misc")
 
 
-@dataclass(slots=True)
-class Sentence:
-    path: Path
-    line_numbers: Sequence[int]
-    """Where each token stands in the file."""
-    lines: Sequence[str]
-    """The sentence as CoNLL-U, with its comments and multiword tokens."""
-    forms: Sequence[str]
-    upos: Sequence[str]
-    xpos: Sequence[str]
-    heads: Sequence[str]
-    labels: Sequence[str]
-
-    def error(self, token: int, cause: str) -> InputError:
-        return InputError.at(self.path, self.line_numbers[token], cause)
-
-
+@dataclass(frozen=True, eq=False, repr=False)
 class Treebank:
-    """Sentences, with each column as one flat sequence. A head counts from 1 in its sentence; 0 is the root."""
+    """What a `Sentence` holds, for many at once. A head counts from 1 in its sentence; 0 is the root."""
 
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
-        self.sentences = sentences
-        self.offsets = offsets_of([len(sentence.forms) for sentence in sentences])
+    offsets: Ints
+    columns: dict[str, Column]
+    """The COLUMNS of all tokens."""
+    line_steps: Ints
+    """For each token, how far its line is below its sentence's first."""
+    first_lines: Ints
+    files: Column
+    frames: list[bytes]
+    derived: dict[Any, Any] = field(default_factory=dict, init=False)
+    """What other modules have worked out from this treebank, so that they do it once."""
+
+    @classmethod
+    def of(cls, sentences: Iterable[Sentence]) -> "Treebank":
+        given = list(sentences)
+        lengths = np.array([len(sentence.words) for sentence in given], np.int64)
+        first_lines = np.array([sentence.line_numbers[0] for sentence in given], np.int64)
+        lines = np.fromiter(chain.from_iterable(one.line_numbers for one in given if one.words), np.int64)
+        return cls(
+            offsets_of(lengths),
+            {name: Numbering().column_of(chain.from_iterable(map(attrgetter(name), given))) for name in COLUMNS},
+            (lines - np.repeat(first_lines, lengths)).astype(np.int32),
+            first_lines,
+            Column.of(str(sentence.path) for sentence in given),
+            [sentence.frame for sentence in given],
+        )
+
+    @classmethod
+    def joined(cls, parts: Iterable["Treebank"]) -> "Treebank":
+        """The strings of each part are let go before the next is asked for."""
+        numberings = {name: Numbering() for name in COLUMNS}
+        numbers: dict[str, list[Ints]] = {name: [] for name in COLUMNS}
+        rest = []
+        for part in parts:
+            for name, column in part.columns.items():
+                numbers[name].append(numberings[name].renumbered(column))
+            rest.append(replace(part, columns={}))
+        return cls(
+            offsets_of(np.concatenate([part.lengths for part in rest])),
+            {name: numberings[name].column(numbers.pop(name)) for name in COLUMNS},
+            np.concatenate([part.line_steps for part in rest]),
+            np.concatenate([part.first_lines for part in rest]),
+            Column.joined(part.files for part in rest),
+            [frame for part in rest for frame in part.frames],
+        )
 
     def __len__(self) -> int:
-        return len(self.sentences)
+        return len(self.frames)
 
     def __repr__(self) -> str:
-        return f"<Treebank of {len(self):,} sentences and {self.offsets[-1]:,} tokens>"
+        return f"<Treebank of {counted(len(self), 'sentence')} and {counted(self.offsets[-1], 'token')}>"
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
 
     def take(self, numbers: Sequence[int] | Ints) -> "Treebank":
-        return Treebank([self.sentences[number] for number in numbers])
+        chosen = np.fromiter(numbers, np.int64)
+        offsets = offsets_of(lengths := self.lengths[chosen])
+        tokens = positions(offsets) + np.repeat(self.offsets[:-1][chosen], lengths)
+        return Treebank(
+            offsets,
+            {name: column.take(tokens) for name, column in self.columns.items()},
+            self.line_steps[tokens],
+            self.first_lines[chosen],
+            self.files.take(chosen),
+            [self.frames[number] for number in chosen.tolist()],
+        )
 
-    def _column(self, name: str) -> list[str]:
-        return list(chain.from_iterable(getattr(sentence, name) for sentence in self.sentences))
+    def with_columns(self, **columns: Column) -> "Treebank":
+        return replace(self, columns=self.columns | columns)
+
+    def column(self, name: str) -> Column:
+        """One of COLUMNS or of WORD_FIELDS."""
+        if name in self.columns:
+            return self.columns[name]
+        return Column(self._fields[WORD_FIELDS.index(name) :: len(WORD_FIELDS)], self.columns["words"].numbers)
+
+    @cached_property
+    def _fields(self) -> list[str]:
+        return fields_of(self.columns["words"].names)
+
+    def sentence(self, number: int | np.integer) -> Sentence:
+        number = range(len(self))[number]
+        tokens, first = slice(*self.offsets[number : number + 2].tolist()), int(self.first_lines[number])
+        lines = [first + step for step in self.line_steps[tokens].tolist() or [0]]
+        words, heads, labels, misc = (self.columns[name].strings(tokens) for name in COLUMNS)
+        return Sentence(Path(self.files[number]), lines, words, heads, labels, misc, self.frames[number])
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return list(map(self.sentence, range(len(self))))
 
     @cached_property
     def forms(self) -> list[str]:
-        return self._column("forms")
+        return self.column("forms").strings()
 
     @cached_property
     def upos(self) -> list[str]:
-        return self._column("upos")
+        return self.column("upos").strings()
 
     @cached_property
     def xpos(self) -> list[str]:
-        return self._column("xpos")
+        return self.column("xpos").strings()
 
     @cached_property
     def labels(self) -> list[str]:
-        return self._column("labels")
+        return self.column("labels").strings()
 
-    @property
+    def sentences_with(self, tokens: Bools) -> Bools:
+        """Which sentences hold any of these tokens."""
+        return np.logical_or.reduceat(np.append(tokens, False), self.offsets[:-1]) & (self.lengths > 0)
+
+    @cached_property
     def has_trees(self) -> bool:
         """Whether any sentence has a head for every token. Some taggers write 0 for every head, which is no tree."""
-        whole = [sentence.heads for sentence in self.sentences if EMPTY not in sentence.heads]
-        return any(set(heads) != {"0"} for heads in whole) or (bool(whole) and self.offsets[-1] == len(self))
+        heads = self.columns["heads"]
+        whole = ~self.sentences_with(heads.test(EMPTY.__eq__)) & (self.lengths > 0)
+        return bool((whole & (self.sentences_with(heads.test("0".__ne__)) | (self.lengths <= 1).all())).any())
 
     @cached_property
     def given_heads(self) -> Ints:
         """The heads in the file, in range but perhaps cyclic; NO_HEAD where there is none."""
-        column = self._column("heads")
-        numbers = {text: _head_number(text.strip()) for text in set(column)}
-        heads = np.fromiter(map(numbers.__getitem__, column), np.int32, len(column))
-        lengths = np.diff(self.offsets)[owners(self.offsets)]
+        column, lengths = self.columns["heads"], np.repeat(self.lengths.astype(np.int32), self.lengths)
+        heads = np.array([_head_number(text.strip()) for text in column.names], np.int32)[column.numbers]
         for token in np.flatnonzero(heads > lengths)[:1]:
             raise self.error(token, f"the head {excerpt(column[token])} is not a number from 0 to {lengths[token]}")
         return heads
@@ -97,39 +161,36 @@ class Treebank:
 
     def error(self, token: int | np.integer, cause: str) -> InputError:
         """An error at the file and line of a token, numbered through the whole treebank."""
-        sentence = int(np.searchsorted(self.offsets, token, side="right")) - 1
-        return self.sentences[sentence].error(int(token - self.offsets[sentence]), cause)
+        sentence = min(int(np.searchsorted(self.offsets, token, side="right")), len(self)) - 1
+        return self.sentence(sentence).error(int(token - self.offsets[sentence]), cause)
 
     def check_same_words(self, other: "Treebank") -> None:
         """Refuse a treebank whose sentences are not this one's."""
-        for ours, theirs in zip(self.sentences, other.sentences, strict=False):
-            if ours.forms == theirs.forms:
-                continue
-            for token, pair in enumerate(zip_longest(map(composed, ours.forms), map(composed, theirs.forms))):
-                if pair[0] != pair[1]:
-                    wanted, found = ("the sentence's end" if form is None else excerpt(form) for form in pair)
-                    place = f"{ours.path}:{ours.line_numbers[min(token, len(ours.forms) - 1)]}"
-                    cause = f"the words differ from those at {place}: {found} for {wanted}"
-                    raise theirs.error(min(token, len(theirs.forms) - 1), cause)
+        shared, numbering = min(len(self), len(other)), Numbering()
+        alike = int(np.argmax(np.append(self.lengths[:shared] != other.lengths[:shared], True)))
+        forms = (side.column("forms") for side in (self, other))
+        first, second = (numbering.of(map(composed, one.names))[one.numbers[: self.offsets[alike]]] for one in forms)
+        for token in np.flatnonzero(first != second)[:1]:
+            alike = int(np.searchsorted(self.offsets, token, side="right")) - 1
+        if alike < shared:
+            raise _difference(self.sentence(alike), other.sentence(alike))
         if len(self) != len(other):
-            cause = f"ends after {len(other):,} sentences, but {self.sentences[0].path} has {len(self):,}"
-            raise other.sentences[-1].error(-1, cause)
+            cause = f"ends after {counted(len(other), 'sentence')}, but {self.files[0]} has {len(self):,}"
+            raise other.sentence(-1).error(-1, cause)
 
 
-def check_length(path: Path, line: int, tokens: int) -> None:
-    if tokens > MAX_TOKENS:
-        cause = f"a sentence of {tokens:,} tokens (the limit is {MAX_TOKENS:,}); are sentence breaks missing?"
-        raise InputError.at(path, line, cause)
+def _difference(ours: Sentence, theirs: Sentence) -> InputError:
+    pairs = enumerate(zip_longest(map(composed, ours.forms), map(composed, theirs.forms)))
+    token, pair = next((token, pair) for token, pair in pairs if pair[0] != pair[1])
+    wanted, found = ("the sentence's end" if form is None else excerpt(form) for form in pair)
+    place = f"{ours.path}:{ours.line_numbers[min(token, len(ours.words) - 1)]}"
+    cause = f"the words differ from those at {place}: {found} for {wanted}"
+    return theirs.error(min(token, len(theirs.words) - 1), cause)
 
 
 def _head_number(text: str) -> int:
     """Anything that is not a head is given a value that no sentence has room for."""
     return NO_HEAD if text == EMPTY else int(text) if text.isdecimal() and len(text) < 9 else MAX_TOKENS + 1
-
-
-def shared(column: Sequence[str]) -> tuple[str, ...]:
-    """A column whose strings are kept once for the whole corpus."""
-    return tuple(map(intern, column))
 
 
 def composed(text: str) -> str:
@@ -139,12 +200,13 @@ def composed(text: str) -> str:
 
 def head_indices(heads: Ints, offsets: Ints) -> Ints:
     """Each token's head as an index into the flat arrays, or -1 for the root and for no head."""
-    return np.where(heads > 0, heads - 1 + offsets[owners(offsets)], -1)
+    return np.where(heads > 0, np.repeat(offsets[:-1] - 1, np.diff(offsets)) + heads, -1)
 
 
 def rootless(heads: Ints, offsets: Ints) -> Bools:
     """Which tokens lie on or under a cycle."""
     ancestors = np.append(head_indices(heads, offsets), -1)
     for _ in range(int(np.diff(offsets).max(initial=0)).bit_length()):
-        ancestors = ancestors[ancestors]
+        if ancestors.max() >= 0:
+            ancestors = ancestors[ancestors]
     return ancestors[:-1] >= 0

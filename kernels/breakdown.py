@@ -1,6 +1,5 @@
 """Directed accuracy by sentence length, arc length and tag, as rows of a table."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -44,17 +43,32 @@ def by_arc_length(gold: Gold, heads: Ints) -> list[dict[str, Any]]:
 
 def by_tag(gold: Gold, heads: Ints, column: str = "auto") -> list[dict[str, Any]]:
     """The commonest tags first, each with the tags of the heads in its commonest mistake."""
-    tags = np.array([*tagsets.tag_column(gold.treebank, column), ROOT], object)
-    correct, own = gold.correct(heads), tags[:-1]
-    gold_above, parsed_above = (tags[head_indices(these, gold.offsets)] for these in (gold.heads, heads))
-    wrong = gold.scored & ~correct
-    right = Counter(own[gold.scored & correct])
-    mistakes = Counter(zip(own[wrong], parsed_above[wrong], gold_above[wrong], strict=True))
-    commonest = {tag: f"{found} for {wanted}" for (tag, found, wanted), _ in reversed(mistakes.most_common())}
+    tags, correct = tagsets.tag_column(gold.treebank, column), gold.correct(heads)
+    names, own, wrong = [*tags.names, ROOT], tags.numbers, gold.scored & ~correct
+    padded, shape = np.append(own, len(tags.names)), (len(names),) * 3
+    parsed_above, gold_above = (padded[head_indices(these, gold.offsets)[wrong]] for these in (heads, gold.heads))
+    mistakes, _ = _commonest(np.ravel_multi_index((own[wrong], parsed_above, gold_above), shape))
+    triples = np.transpose(np.unravel_index(mistakes[::-1], shape)).tolist()
+    commonest = {tag: f"{names[found]} for {names[wanted]}" for tag, found, wanted in triples}
+    right = np.bincount(own[gold.scored & correct], minlength=len(names)).tolist()
     return [
-        {"tag": tag, "words": words, "accuracy": 100 * right[tag] / words, "commonest_wrong_head": commonest.get(tag)}
-        for tag, words in Counter(own[gold.scored]).most_common()
+        {
+            "tag": names[tag],
+            "words": words,
+            "accuracy": 100 * right[tag] / words,
+            "commonest_wrong_head": commonest.get(tag),
+        }
+        for tag, words in np.transpose(_commonest(own[gold.scored])).tolist()
     ]
+
+
+def _commonest(numbers: Ints) -> tuple[Ints, Ints]:
+    """The distinct numbers and their counts, the commonest first, and otherwise as they first come."""
+    distinct, counts = np.unique(numbers, return_counts=True)
+    firsts = np.full(len(distinct), len(numbers))
+    np.minimum.at(firsts, np.searchsorted(distinct, numbers), np.arange(len(numbers)))
+    order = np.lexsort((firsts, -counts))
+    return distinct[order], counts[order]
 
 
 def _band_names(limits: Sequence[int]) -> list[str]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from lateen.data.arrays import Bools, Ints, owners, positions
+from lateen.data.column import Column
 from lateen.data.reading import word_offsets
 from lateen.kernels.jit import kernel
 
@@ -33,9 +34,9 @@ def _hang_marks(heads: Ints, offsets: Ints, is_mark: Bools) -> None:
                     shortest, heads[start + mark] = span, word + 1
 
 
-def plain_labels(heads: Ints, is_mark: Bools) -> list[str]:
+def plain_labels(heads: Ints, is_mark: Bools) -> Column:
     """The labels of a parser that predicts none."""
-    return np.select([heads == 0, is_mark], ["root", "punct"], "dep").tolist()
+    return Column(["dep", "punct", "root"], np.where(heads == 0, np.int32(2), is_mark)).take(slice(None))
 
 
 def join_pieces(heads: Ints, piece_offsets: Ints, offsets: Ints) -> Ints:

@@ -9,9 +9,10 @@ from typing import Any
 import pandas as pd
 
 from lateen.data import records, tagsets
+from lateen.data.arrays import owners, positions
 from lateen.data.errors import InputError, excerpt
 from lateen.data.files import SAMPLE, find_files
-from lateen.data.formats import read_sentences, read_treebank
+from lateen.data.formats import read_treebank
 from lateen.data.formats.tagged import read_slashed
 from lateen.data.formats.text import read_running, read_tokenized
 from lateen.data.grammar import Counts, Grammar
@@ -42,11 +43,11 @@ def load(path: File) -> Grammar:
 def parse(grammar: Grammar, text: Treebank | Path | str) -> ParsedText:
     """A string is the text itself: a sentence a line as `word/TAG`, or running text if the classes are induced."""
     if isinstance(text, Path):
-        text = Treebank(list(read_sentences(text, marks=grammar.reading.marks, tokenized=grammar.reading.tokenized)))
+        text = read_treebank(text, marks=grammar.reading.marks, tokenized=grammar.reading.tokenized)
     elif isinstance(text, str):
         path, lines, reading = Path("<text>"), enumerate(text.splitlines(), 1), grammar.reading
         untagged = read_tokenized if reading.tokenized else partial(read_running, marks=reading.marks)
-        text = Treebank(list((untagged if reading.tags == "induced" else read_slashed)(path, lines)))
+        text = Treebank.of((untagged if reading.tags == "induced" else read_slashed)(path, lines))
     if not len(text):
         raise InputError("the text holds no sentence")
     return parse_text(grammar, text)
@@ -79,9 +80,11 @@ def counts(learned: Grammar | Counts) -> pd.DataFrame:
 def tokens(parsed: ParsedText) -> pd.DataFrame:
     """A row for each token, with its head and that arc's posterior. Sentences count from 0, as `parsed[0]` does."""
     text = parsed.treebank
-    places = [(number, n + 1) for number, sentence in enumerate(text.sentences) for n in range(len(sentence.forms))]
-    return pd.DataFrame(places, columns=["sentence", "id"]).assign(
-        form=text.forms, tag=tagsets.tag_column(text, parsed.tags), head=parsed.heads, confidence=parsed.confidence
+    return pd.DataFrame({"sentence": owners(text.offsets), "id": positions(text.offsets) + 1}).assign(
+        form=text.forms,
+        tag=tagsets.tag_column(text, parsed.tags).strings(),
+        head=parsed.heads,
+        confidence=parsed.confidence,
     )
 
 

@@ -81,7 +81,7 @@ class CorpusJob(ReadingJob):
         if dev:
             return text, self.read(dev)
         if len(text) < 2:
-            raise InputError(f"{text.sentences[0].path}: one sentence leaves none to hold out; give --dev")
+            raise InputError(f"{text.files[0]}: one sentence leaves none to hold out; give --dev")
         order = np.random.default_rng(self.seed).permutation(len(text))
         held_out = max(1, len(text) // 10)
         return text.take(np.sort(order[held_out:])), text.take(np.sort(order[:held_out]))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lateen.data import tagsets
-from lateen.data.arrays import Bools, Ints, numbered, offsets_of, owners
+from lateen.data.arrays import Bools, Ints, offsets_of, owners
 from lateen.data.records import record
 from lateen.data.treebank import NO_HEAD, Treebank, composed, rootless
 
@@ -25,10 +25,9 @@ class Side:
     @classmethod
     def of(cls, treebank: Treebank, tags: str = "auto") -> "Side":
         """`tags` is `auto`, `upos` or `xpos`; anything else reads none."""
-        spellings, words = numbered(treebank.forms)
-        vocabulary, folded = numbered([composed(spelling.lower()) for spelling in spellings])
-        column = tagsets.tag_column(treebank, tags) if tags in ("auto", "upos", "xpos") else [""] * len(words)
-        return cls(vocabulary, folded[words], *numbered(column), treebank.offsets)
+        words = treebank.column("forms").map(lambda form: composed(form.lower()))
+        column = tagsets.tag_column(treebank, tags) if tags in ("auto", "upos", "xpos") else words.map(lambda _: "")
+        return cls(words.names, words.numbers, column.names, column.numbers, treebank.offsets)
 
     @property
     def lengths(self) -> Ints:
@@ -52,7 +51,7 @@ class Bitext:
         """A pair that cannot be aligned keeps its place, and has no tokens on either side."""
         kept = alignable(source, target)
         if not kept.any():
-            raise source.sentences[0].error(0, f"no pair has from 1 to {MAX_ALIGNED} tokens on each side")
+            raise source.sentence(0).error(0, f"no pair has from 1 to {MAX_ALIGNED} tokens on each side")
         return cls(*(Side.of(side, tags).only(kept[owners(side.offsets)]) for side in (source, target)))
 
     def __len__(self) -> int:

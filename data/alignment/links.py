@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from lateen.data.alignment.sides import paths_of
 from lateen.data.arrays import Bools, Ints, offsets_of, owners
 from lateen.data.errors import InputError, excerpt
-from lateen.data.files import read_lines
-from lateen.data.formats import Files
+from lateen.data.formats import Files, paths_of
+from lateen.data.lines import read_lines
 from lateen.data.records import record
-from lateen.data.treebank import MAX_TOKENS, Treebank
+from lateen.data.sentence import MAX_TOKENS
+from lateen.data.treebank import Treebank
 
 # Possible links are written i?j, ipj or i-j-P, by the custom of different corpora.
 _LINK = re.compile(r"([0-9]{1,9})([-?p])([0-9]{1,9})(?:-([SP]))?")
@@ -67,7 +67,7 @@ def read_links(files: Files, source: Treebank, target: Treebank, encoding: str =
         raise InputError(f"{paths[-1]}: {len(lines):,} lines of links, but the text has {len(source):,} pairs")
     rows = []
     for pair, (path, number, line) in enumerate(lines):
-        m, n = len(source.sentences[pair].forms), len(target.sentences[pair].forms)
+        m, n = int(source.lengths[pair]), int(target.lengths[pair])
         # A pair with an empty side has no links, whatever its line says.
         for word in line.split() if m and n else ():
             if not (link := _LINK.fullmatch(word)):

@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from lateen.data.alignment.bitext import MAX_ALIGNED
-from lateen.data.alignment.sides import paths_of
 from lateen.data.arrays import Bools, Ints, offsets_of, owners, positions
 from lateen.data.errors import InputError
-from lateen.data.files import read_lines
-from lateen.data.formats import Files
+from lateen.data.formats import Files, paths_of
+from lateen.data.lines import read_lines
 from lateen.data.records import record
 from lateen.data.treebank import EMPTY, composed, rootless
 

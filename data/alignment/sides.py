@@ -1,20 +1,19 @@
 """Reading the two sides of a parallel text, so that sentence k of one stays beside sentence k of the other."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from itertools import islice
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
-from lateen.data.arrays import owners
+from lateen.data.column import Column
 from lateen.data.errors import InputError
-from lateen.data.files import Line, find_files, read_lines
-from lateen.data.formats import Files, conllu, penn, tagged, text
-from lateen.data.formats.detection import detect_format
-from lateen.data.treebank import EMPTY, Sentence, Treebank, rootless
+from lateen.data.formats import Files, conllu, paths_of, penn, tagged, text
+from lateen.data.formats.detection import LINES_TO_DETECT, detect_format
+from lateen.data.lines import Line, blocks, read_lines
+from lateen.data.sentence import Sentence
+from lateen.data.treebank import EMPTY, Treebank, rootless
 
 _NAMES_A_SENTENCE = re.compile(r"#\s*(sent_id|text)\b")
 _NO_TEXT = re.compile(r"#\s*text\s*=")
@@ -24,63 +23,62 @@ def read_bitext(
     source: Files, target: Files, format: str = "auto", encoding: str = "utf-8"
 ) -> tuple[Treebank, Treebank]:
     """Treebank files or tokenised lines on either side, with equally many sentences."""
-    sides = [read_side(files, format, encoding).sentences for files in (source, target)]
+    first, second = sides = [read_side(files, format, encoding) for files in (source, target)]
     pairs = min(map(len, sides))
-    if any(sentence.forms for side in sides for sentence in side[pairs:]):
-        first, second = (f"{_name(side)} has {len(side):,}" for side in sides)
-        raise InputError(f"the sides have different numbers of sentences: {first} and {second}")
-    return Treebank(sides[0][:pairs]), Treebank(sides[1][:pairs])
+    if any(side.lengths[pairs:].any() for side in sides):
+        sizes = " and ".join(f"{', '.join(dict.fromkeys(side.files.strings()))} has {len(side):,}" for side in sides)
+        raise InputError(f"the sides have different numbers of sentences: {sizes}")
+    return first.take(range(pairs)), second.take(range(pairs))
 
 
 def read_side(files: Files, format: str = "auto", encoding: str = "utf-8") -> Treebank:
     """A blank line among lines, or a CoNLL-U sentence with only its comments, is a sentence with no tokens."""
-    return Treebank([sentence for path in paths_of(files) for sentence in _sentences(path, format, encoding)])
+    return Treebank.joined(_read(path, format, encoding) for path in paths_of(files))
 
 
 def without_cycles(treebank: Treebank) -> Treebank:
     """The same sentences, of which those with a cycle have no heads."""
-    sentences = list(treebank.sentences)
-    for number in np.unique(owners(treebank.offsets)[rootless(treebank.given_heads, treebank.offsets)]):
-        sentences[number] = replace(sentences[number], heads=[EMPTY] * len(sentences[number].forms))
-    return Treebank(sentences)
+    cyclic = treebank.sentences_with(rootless(treebank.given_heads, treebank.offsets))
+    no_heads = Column.filled(EMPTY, treebank.offsets[-1])
+    return treebank.with_columns(heads=no_heads.where(np.repeat(cyclic, treebank.lengths), treebank.column("heads")))
 
 
-def paths_of(files: Files) -> list[Path]:
-    return find_files(files) if isinstance(files, str | PathLike) else list(files)
-
-
-def _name(side: Sequence[Sentence]) -> str:
-    return ", ".join(dict.fromkeys(str(sentence.path) for sentence in side))
-
-
-def _sentences(path: Path, format: str, encoding: str) -> Iterator[Sentence]:
+def _read(path: Path, format: str, encoding: str) -> Treebank:
     lines = list(read_lines(path, encoding))
-    start = list(islice((line for line in lines if line[1].strip()), 400))
+    start = list(islice((line for line in lines if line[1].strip()), LINES_TO_DETECT))
     if not start:
         raise InputError.at(path, 1, "the file is empty")
     name = format if format != "auto" else "tokenized" if _are_phrases(lines) else detect_format(path, start)
     if name == "conllu":
-        yield from _conllu_sentences(path, lines)
-    elif name in ("columns", "penn"):
-        yield from (penn.read if name == "penn" else tagged.read_columns)(path, lines)
-    else:
-        # Links count the tokens between spaces, so lines are never split again as running text is.
-        found = (tagged.read_slashed if name == "slashed" else text.read_tokenized)(path, lines)
-        yield from (next(found) if line.strip() else _empty(path, number) for number, line in lines)
+        return _read_conllu(path, lines)
+    if name in ("columns", "penn"):
+        return Treebank.of((penn.read if name == "penn" else tagged.read_columns)(path, lines))
+    # Links count the tokens between spaces, so lines are never split again as running text is.
+    found = (tagged.read_slashed if name == "slashed" else text.read_tokenized)(path, lines)
+    return Treebank.of(next(found) if line.strip() else _empty(path, number) for number, line in lines)
 
 
-def _conllu_sentences(path: Path, lines: list[Line]) -> Iterator[Sentence]:
+def _read_conllu(path: Path, lines: list[Line]) -> Treebank:
+    texts, empty = [line for _, line in lines], []
+    for comments in _empty_sentences(lines):
+        empty.append(_empty(path, comments[0][0]))
+        for number, _ in comments:
+            texts[number - 1] = ""
+    batches = ("\n".join([*texts[start : start + 256], ""]).encode() for start in range(0, len(texts), 256))
+    whole = Treebank.joined([Treebank.of(empty), *conllu.read(path, batches)])
+    return whole.take(np.argsort(whole.first_lines))
+
+
+def _empty_sentences(lines: list[Line]) -> Iterator[list[Line]]:
     """A sentence is empty if its text is, or if the next one is named, or the file ends, before it has a token."""
     waiting: list[Line] = []
-    for block in conllu.blocks(lines):
+    for block in blocks(lines):
         if (_is_named(waiting) and _is_named(block)) or any(_NO_TEXT.fullmatch(line) for _, line in waiting):
-            yield _empty(path, waiting[0][0])
+            yield waiting
             waiting = []
-        waiting += block
-        if not all(line.startswith("#") for _, line in block):
-            yield from conllu.read(path, waiting)
-            waiting = []
-    yield from [_empty(path, waiting[0][0])] if _is_named(waiting) else conllu.read(path, waiting)
+        waiting = waiting + block if all(line.startswith("#") for _, line in block) else []
+    if _is_named(waiting):
+        yield waiting
 
 
 def _is_named(lines: list[Line]) -> bool:
@@ -93,4 +91,4 @@ def _are_phrases(lines: list[Line]) -> bool:
 
 
 def _empty(path: Path, line: int) -> Sentence:
-    return Sentence(path, [line], [], (), (), (), (), ())
+    return Sentence.of(path, [line], ())

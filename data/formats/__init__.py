@@ -6,50 +6,90 @@ from itertools import chain, dropwhile, islice
 from os import PathLike
 from pathlib import Path
 
-from lateen.data.errors import InputError
-from lateen.data.files import find_files, read_lines
-from lateen.data.formats import conllu, penn, tagged, text
-from lateen.data.formats.detection import detect_format
-from lateen.data.treebank import Sentence, Treebank
+import numpy as np
 
-_READERS = {
-    "conllu": conllu.read,
+from lateen.data.errors import InputError
+from lateen.data.files import find_files
+from lateen.data.formats import conllu, penn, tagged, text
+from lateen.data.formats.detection import LINES_TO_DETECT, detect_format
+from lateen.data.lines import lines_of, read_batches
+from lateen.data.treebank import Treebank
+
+_SENTENCE_READERS = {
     "columns": tagged.read_columns,
     "slashed": tagged.read_slashed,
     "penn": penn.read,
     "tokenized": text.read_tokenized,
     "text": text.read_running,
 }
-FORMATS = ("auto", *_READERS)
-_LINES_TO_DETECT = 400
+FORMATS = ("auto", "conllu", *_SENTENCE_READERS)
+_SENTENCES_AT_ONCE = 500
+_TOKENS_IN_A_PART, _TOKENS_IN_THE_LAST = 200_000, 20_000
 
 Files = str | PathLike[str] | Iterable[Path]
 
 
-def read_sentences(
+def read_treebank(
     files: Files, format: str = "auto", encoding: str = "utf-8", marks: str | None = None, tokenized: bool = False
-) -> Iterator[Sentence]:
-    """Stream the sentences of files, given as paths or as `find_files` takes them.
+) -> Treebank:
+    """Read files whole, given as paths or as `find_files` takes them.
 
+    `marks` are the only punctuation marks, for splitting running text.
     With `tokenized`, a file that `auto` would take for running text is read as it stands.
     """
+    return Treebank.joined(chain([Treebank.of([])], _pieces(files, format, encoding, marks, tokenized)))
+
+
+def read_parts(
+    files: Files, format: str = "auto", encoding: str = "utf-8", marks: str | None = None, tokenized: bool = False
+) -> Iterator[Treebank]:
+    """`read_treebank` in bounded memory. No part of a long text is too short to tell its tag set by."""
+    held, tokens = [], 0
+    for piece in _pieces(files, format, encoding, marks, tokenized):
+        held.append(piece)
+        tokens += piece.offsets[-1]
+        while tokens >= _TOKENS_IN_A_PART + _TOKENS_IN_THE_LAST:
+            whole = Treebank.joined(held)
+            cut = int(np.searchsorted(whole.offsets, _TOKENS_IN_A_PART))
+            held, tokens = [whole.take(np.arange(cut, len(whole)))], tokens - whole.offsets[cut]
+            whole = whole.take(np.arange(cut))
+            yield whole
+    yield Treebank.joined(held)
+
+
+def paths_of(files: Files) -> list[Path]:
+    return find_files(files) if isinstance(files, str | PathLike) else list(files)
+
+
+def _pieces(files: Files, format: str, encoding: str, marks: str | None, tokenized: bool) -> Iterator[Treebank]:
     if format not in FORMATS:
         raise InputError(f"--format {format}: expected one of {', '.join(FORMATS)}")
-    for path in find_files(files) if isinstance(files, str | PathLike) else files:
-        lines = dropwhile(lambda line: not line[1].strip(), read_lines(path, encoding))
-        start = list(islice(lines, _LINES_TO_DETECT))
+    for path in paths_of(files):
+        seen: list[bytes] = []
+        batches = read_batches(path, encoding)
+        lines = dropwhile(lambda line: not line[1].strip(), lines_of(_noting(batches, seen)))
+        start = [line for line in islice(lines, LINES_TO_DETECT) if line[1].strip()]
         if not start:
             raise InputError.at(path, 1, "the file is empty")
-        name = detect_format(path, [line for line in start if line[1].strip()]) if format == "auto" else format
+        name = detect_format(path, start) if format == "auto" else format
         name = "tokenized" if tokenized and (format, name) == ("auto", "text") else name
-        reader = partial(text.read_running, marks=marks) if name == "text" else _READERS[name]
-        sentences = reader(path, chain(start, lines))
-        first = next(sentences, None)
+        pieces = _read_as(name, path, chain(seen, batches), marks)
+        first = next(pieces, None)
         if first is None:
             raise InputError.at(path, 1, "the file holds no sentence")
-        yield from chain([first], sentences)
+        yield from chain([first], pieces)
 
 
-def read_treebank(files: Files, format: str = "auto", encoding: str = "utf-8", marks: str | None = None) -> Treebank:
-    """Read files whole. `marks` are the only punctuation marks, for splitting running text."""
-    return Treebank(list(read_sentences(files, format, encoding, marks)))
+def _noting(batches: Iterator[bytes], seen: list[bytes]) -> Iterator[bytes]:
+    """Keeps what it gives, since a pipe cannot be read twice."""
+    for batch in batches:
+        seen.append(batch)
+        yield batch
+
+
+def _read_as(format: str, path: Path, batches: Iterable[bytes], marks: str | None) -> Iterator[Treebank]:
+    if format == "conllu":
+        return conllu.read(path, batches)
+    reader = partial(text.read_running, marks=marks) if format == "text" else _SENTENCE_READERS[format]
+    sentences = reader(path, lines_of(batches))
+    return map(Treebank.of, iter(lambda: list(islice(sentences, _SENTENCES_AT_ONCE)), []))

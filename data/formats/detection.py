@@ -8,10 +8,11 @@ from statistics import mode
 import regex
 
 from lateen.data.errors import InputError
-from lateen.data.files import Line
+from lateen.data.lines import Line
 from lateen.data.tagsets import is_familiar
 from lateen.data.treebank import EMPTY
 
+LINES_TO_DETECT = 400
 _LONGEST_LINE = 2000
 _DOCUMENT = re.compile(r"<\?xml|<!doctype|<html|\{\\rtf|%PDF-|\[?\s*\{\s*\"[^\"]*\"\s*:", re.IGNORECASE)
 _CONLLU_COMMENT = re.compile(r"# ?(sent_id|text =|newdoc|global\.)")

@@ -5,8 +5,7 @@ from itertools import pairwise
 
 import regex
 
-from lateen.data.files import Line
-from lateen.data.formats.conllu import blocks
+from lateen.data.lines import Line, blocks
 
 _FULL_STOP = regex.compile(r"[\p{Sentence_Terminal}…།។]")
 _FINISHED = regex.compile(_FULL_STOP.pattern + r"[\p{Pe}\p{Quotation_Mark} ]*$", regex.REVERSE)

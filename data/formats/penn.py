@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from lateen.data.errors import InputError, excerpt
-from lateen.data.files import Line
-from lateen.data.formats.conllu import sentence_of
-from lateen.data.treebank import EMPTY, Sentence
+from lateen.data.lines import Line
+from lateen.data.sentence import Sentence
 
 Span = tuple[int, int]
 """The first token of a constituent, from 0, and the token after its last."""
@@ -17,7 +16,7 @@ _TRACE = "-NONE-"
 
 
 def read_trees(path: Path, lines: Iterable[Line]) -> Iterator[tuple[Sentence, list[Span]]]:
-    tokens: list[tuple[int, str, str, str]] = []
+    tokens: list[tuple[int, str, str]] = []
     spans: list[Span] = []
     # For each open bracket: its first token, and its label and word so far (None stands for a subtree).
     stack: list[tuple[int, list[str | None]]] = []
@@ -40,14 +39,14 @@ def read_trees(path: Path, lines: Iterable[Line]) -> Iterator[tuple[Sentence, li
                 start, parts = stack.pop()
                 match parts:
                     case [str(tag), str(form)]:
-                        tokens += [] if tag == _TRACE else [(number, form, tag, EMPTY)]
+                        tokens += [] if tag == _TRACE else [(number, form, tag)]
                     case [_, *children] if parts[-1] is None and not any(children):
                         spans.append((start, len(tokens)))
                     case _:
                         raise InputError.at(path, number, "expected (TAG word) or (LABEL subtrees)")
                 if not stack:
                     if tokens:
-                        yield sentence_of(path, tokens), spans
+                        yield Sentence.of(path, *zip(*tokens, strict=True)), spans
                     tokens, spans = [], []
     if stack:
         raise InputError.at(path, first_line, "this tree's brackets are never closed")

@@ -6,11 +6,10 @@ from itertools import chain, islice
 from pathlib import Path
 from statistics import mode
 
-from lateen.data.errors import InputError, excerpt
-from lateen.data.files import Line
-from lateen.data.formats.conllu import blocks, sentence_of
+from lateen.data.errors import InputError, counted, excerpt
+from lateen.data.lines import Line, blocks
+from lateen.data.sentence import EMPTY, Sentence, check_length
 from lateen.data.tagsets import is_familiar
-from lateen.data.treebank import EMPTY, Sentence, check_length
 
 Row = tuple[int, list[str]]
 
@@ -30,14 +29,11 @@ def read_columns(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
     if first and _HEADER.match(" ".join(first[0][1])):
         del first[0]
     width = _width(path, [row for block in start for row in _rows(path, block, tabs)], first)
-    padding = [EMPTY] * (3 - width)
     for rows in filter(None, chain([first], tables)):
         for number, row in rows:
             if cause := _fault(row, width):
                 raise InputError.at(path, number, cause)
-            row += padding
-        labels = [row[3] for _, row in rows] if width == 4 else ()
-        yield sentence_of(path, [(number, row[0], row[1], row[2]) for number, row in rows], labels=labels)
+        yield Sentence.of(path, [number for number, _ in rows], *zip(*[row for _, row in rows], strict=True))
 
 
 def _rows(path: Path, block: list[Line], tabs: bool) -> list[Row]:
@@ -72,7 +68,7 @@ def _width(path: Path, rows: list[Row], first: list[Row]) -> int:
 def _fault(row: list[str], width: int) -> str:
     if len(row) != width or not all(map(str.strip, row)):
         found = sum(map(bool, map(str.strip, row)))
-        return f"expected {width} column{'s' * (width > 1)} ({', '.join(_COLUMNS[:width])}), found {found}"
+        return f"expected {counted(width, 'column')} ({', '.join(_COLUMNS[:width])}), found {found}"
     if width > 1 and " " in row[1]:
         return f"{excerpt(row[1])} is not a tag; name the format with --format"
     if width > 2 and not (row[2].isdecimal() or row[2] == EMPTY):
@@ -82,12 +78,10 @@ def _fault(row: list[str], width: int) -> str:
 
 def read_slashed(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
     for number, line in lines:
-        tokens, words = [], line.split()
-        check_length(path, number, len(words))
-        for token in words:
-            form, _, tag = token.rpartition("/")
-            if not form or not tag:
-                raise InputError.at(path, number, f"expected word/TAG, found {excerpt(token)}")
-            tokens.append((number, form, tag, EMPTY))
-        if tokens:
-            yield sentence_of(path, tokens)
+        if tokens := line.split():
+            check_length(path, number, len(tokens))
+            forms, _, tags = zip(*[token.rpartition("/") for token in tokens], strict=True)
+            if "" in forms or "" in tags:
+                faulty = next(token for token, *parts in zip(tokens, forms, tags, strict=True) if "" in parts)
+                raise InputError.at(path, number, f"expected word/TAG, found {excerpt(faulty)}")
+            yield Sentence.of(path, [number] * len(forms), forms, tags)

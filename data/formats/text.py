@@ -9,10 +9,10 @@ from pathlib import Path
 import regex
 import sentencex
 
-from lateen.data.files import Line
-from lateen.data.formats.conllu import sentence_of
 from lateen.data.formats.paragraphs import paragraphs
-from lateen.data.treebank import EMPTY, Sentence, Treebank, check_length, composed
+from lateen.data.lines import Line
+from lateen.data.sentence import EMPTY, Sentence, check_length
+from lateen.data.treebank import Treebank, composed
 
 # A run of one mark, such as "...", or else what lies between Unicode's language-neutral word boundaries.
 _TOKEN = regex.compile(r"(\p{P})\1+\b|.+?(?:\b|$)", regex.WORD)
@@ -23,13 +23,13 @@ _CLOSERS = regex.compile(r"(?:[\p{Quotation_Mark}\p{Pe}]+| \p{Pf})(?!\S)|[\p{Pe}
 # In text with capitals, a sentence goes on in lower case after an abbreviation, in any language, or a quotation.
 _GOES_ON = regex.compile(r"(?<=\b\w{1,4}\.|[\p{Quotation_Mark}\p{Pe}]) ?\p{Ll}")
 _WINDOW = 2000
+_JOINED = "SpaceAfter=No"
 
 
 def read_tokenized(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
     for number, line in lines:
         if forms := line.split():
-            check_length(path, number, len(forms))
-            yield sentence_of(path, [(number, form, EMPTY, EMPTY) for form in forms], " ".join(forms))
+            yield Sentence.of(path, [number] * len(forms), forms, text=" ".join(forms))
 
 
 def read_running(path: Path, lines: Iterable[Line], marks: str | None = None) -> Iterator[Sentence]:
@@ -44,10 +44,10 @@ def read_running(path: Path, lines: Iterable[Line], marks: str | None = None) ->
             sentence = text[start:end].strip()
             check_length(path, number, sentence.count(" ") + 1)
             chunks = [_tokens(chunk, marks) for chunk in sentence.split()]
-            tokens = [(number, form, EMPTY, EMPTY) for forms, _ in chunks for form in forms]
-            joined = [flag for _, flags in chunks for flag in flags]
-            joined[-1] = end < len(text) and text[end] != " "
-            yield sentence_of(path, tokens, sentence, joined)
+            forms = [form for tokens, _ in chunks for form in tokens]
+            misc = [entry for _, entries in chunks for entry in entries]
+            misc[-1] = _JOINED if end < len(text) and text[end] != " " else EMPTY
+            yield Sentence.of(path, [number] * len(forms), forms, misc=misc, text=sentence)
 
 
 def _masked(text: str, marks: str | None) -> str:
@@ -56,10 +56,10 @@ def _masked(text: str, marks: str | None) -> str:
 
 
 @lru_cache(1 << 14)
-def _tokens(chunk: str, marks: str | None) -> tuple[list[str], list[bool]]:
-    """The tokens of a run of text without spaces, and whether each is joined to the next."""
+def _tokens(chunk: str, marks: str | None) -> tuple[list[str], list[str]]:
+    """The tokens of a run of text without spaces, and the MISC of each."""
     forms = [chunk[token.start() : token.end()] for token in _TOKEN.finditer(_masked(chunk, marks))]
-    return forms, [True] * (len(forms) - 1) + [False]
+    return forms, [_JOINED] * (len(forms) - 1) + [EMPTY]
 
 
 def _sentence_ends(text: str) -> Iterator[int]:
@@ -84,4 +84,4 @@ def _sentence_ends(text: str) -> Iterator[int]:
 
 def tiny_text() -> Treebank:
     """Something to run kernels on, in order to load them."""
-    return Treebank(list(read_tokenized(Path(), [(1, "a b , c .")])))
+    return Treebank.of(read_tokenized(Path(), [(1, "a b , c .")]))

@@ -9,7 +9,7 @@ import numpy as np
 
 from lateen.data.corpus import Corpus
 from lateen.data.errors import InputError, excerpt
-from lateen.data.files import Line, read_lines
+from lateen.data.lines import Line, read_lines
 from lateen.data.records import record
 from lateen.data.treebank import composed
 

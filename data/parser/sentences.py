@@ -1,44 +1,17 @@
 """What the supervised parser sees of a text: every token, punctuation included, with its tag and perhaps its head."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 
-from lateen.data.arrays import Ints, numbered, offsets_of, owners, positions
+from lateen.data.arrays import Ints, offsets_of, owners, positions
+from lateen.data.column import Column
 from lateen.data.records import record
-from lateen.data.treebank import EMPTY, NO_HEAD, Sentence, Treebank
+from lateen.data.sentence import TOKEN
+from lateen.data.treebank import COLUMNS, EMPTY, NO_HEAD, Treebank
 
 NO_TAG = "\t".join([EMPTY] * 3)
-
-
-@record
-class Column:
-    """A string for each token."""
-
-    names: list[str]
-    numbers: Ints
-
-    @classmethod
-    def of(cls, strings: Sequence[str]) -> "Column":
-        return cls(*numbered(strings))
-
-    @classmethod
-    def joined(cls, columns: Sequence["Column"]) -> "Column":
-        return cls.of([string for column in columns for string in column.strings()])
-
-    def strings(self) -> list[str]:
-        return list(map(self.names.__getitem__, self.numbers.tolist()))
-
-    def map(self, function: Callable[[str], str]) -> "Column":
-        names, numbers = numbered(list(map(function, self.names)))
-        return Column(names, numbers[self.numbers])
-
-    def take(self, tokens: Ints) -> "Column":
-        used, numbers = np.unique(self.numbers[tokens], return_inverse=True)
-        return Column([self.names[number] for number in used.tolist()], numbers.astype(np.int32))
 
 
 @record
@@ -49,7 +22,7 @@ class LabelledTrees:
 
     @classmethod
     def unknown(cls, tokens: int) -> "LabelledTrees":
-        return cls(np.full(tokens, NO_HEAD, np.int32), Column([EMPTY], np.zeros(tokens, np.int32)))
+        return cls(np.full(tokens, NO_HEAD, np.int32), Column.filled(EMPTY, tokens))
 
     @classmethod
     def joined(cls, parts: Sequence["LabelledTrees"]) -> "LabelledTrees":
@@ -121,12 +94,17 @@ class Sentences:
 
     def treebank(self) -> Treebank:
         """The words and tags alone, for a grammar to read."""
-        forms, coarse = self.words.strings(), self.tag_part(0).strings()
-        fine = [tag if tag != EMPTY else other for tag, other in zip(self.tag_part(1).strings(), coarse, strict=True)]
-        columns = forms, coarse, fine, [EMPTY] * len(forms), [EMPTY] * len(forms)
+
+        def word(form: str, tag: str) -> str:
+            coarse, fine, _ = tag.split("\t")
+            return f"{form}\t_\t{coarse}\t{coarse if fine == EMPTY else fine}\t_"
+
+        columns = dict.fromkeys(COLUMNS, Column.filled(EMPTY, self.offsets[-1]))
         return Treebank(
-            [
-                Sentence(Path(), range(start, end), (), *(column[start:end] for column in columns))
-                for start, end in pairwise(self.offsets.tolist())
-            ]
+            self.offsets,
+            columns | {"words": Column.combined(word, self.words, self.tags)},
+            positions(self.offsets),
+            self.offsets[:-1],
+            Column.filled("", len(self)),
+            [TOKEN * length for length in self.lengths.tolist()],
         )

@@ -1,7 +1,6 @@
 """Which columns of a treebank a parser reads as its tags, and writing predicted tags back."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -12,7 +11,7 @@ from lateen.data.errors import excerpt
 from lateen.data.parser.sentences import Column, LabelledTrees, Sentences
 from lateen.data.reading import skip_marks
 from lateen.data.records import record
-from lateen.data.treebank import EMPTY, Sentence, Treebank, composed
+from lateen.data.treebank import EMPTY, Treebank, composed
 
 _MORPHOLOGY = ("Case=", "VerbForm=")
 """The features that bear most on attachment. More would leave the tagger too many tags to tell apart."""
@@ -34,7 +33,7 @@ class TagColumns:
         upos, xpos, features = _filled(treebank).mean(axis=0) > 0.5
         if not upos:
             return cls("xpos" if xpos else "induced")
-        return cls("upos", bool(xpos), bool(features) and any(tag != EMPTY for tag in _morphology(treebank)))
+        return cls("upos", bool(xpos), bool(features) and _morphology(treebank).names != [EMPTY])
 
     def given(self, treebank: Treebank) -> Bools:
         """Which sentences have all these columns."""
@@ -43,19 +42,19 @@ class TagColumns:
 
     def read(self, treebank: Treebank, trees: bool = False) -> Sentences:
         """The file's heads and labels are read only with `trees`. What hangs on punctuation moves up to a word."""
-        nothing = [EMPTY] * len(treebank.forms)
+        nothing = Column.filled(EMPTY, treebank.offsets[-1])
         parts = (
             nothing if self.coarse == "induced" else tagsets.tag_column(treebank, self.coarse),
             tagsets.tag_column(treebank, "xpos") if self.fine else nothing,
             _morphology(treebank) if self.morphology else nothing,
         )
-        gold = LabelledTrees.unknown(len(nothing))
+        gold = LabelledTrees.unknown(treebank.offsets[-1])
         if trees:
             heads = skip_marks(treebank.heads, treebank.offsets, tagsets.punctuation(treebank))
-            gold = LabelledTrees(heads.astype(np.int32), Column.of(treebank.labels))
+            gold = LabelledTrees(heads.astype(np.int32), treebank.column("labels").map(str))
         return Sentences(
-            Column.of(treebank.forms).map(composed),
-            Column.of(list(map("\t".join, zip(*parts, strict=True)))),
+            treebank.column("forms").map(composed),
+            Column.combined("{}\t{}\t{}".format, *parts),
             treebank.offsets,
             gold,
         )
@@ -64,58 +63,40 @@ class TagColumns:
         """Refuse a text whose tags are mostly not among the `known` ones, unless it is too short to tell."""
         for part, column in enumerate([self.coarse] * (self.coarse != "induced") + ["xpos"] * self.fine):
             tags, ours = tagsets.tag_column(treebank, column), {tag.split("\t")[part] for tag in known} | {EMPTY}
-            foreign = [tag for tag in tags if tag not in ours]
-            if len(foreign) > max(2, (len(tags) - tags.count(EMPTY)) / 2):
-                cause = (
-                    f"most {column.upper()} tags here, such as {excerpt(foreign[0])}, are not the parser's; {remedy}"
-                )
-                raise treebank.error(tags.index(foreign[0]), cause)
+            foreign = np.flatnonzero(~tags.test(ours.__contains__))
+            if len(foreign) > max(2, tags.test(EMPTY.__ne__).sum() / 2):
+                cause = f"most {column.upper()} tags here, such as {excerpt(tags[foreign[0]])}, are not the parser's"
+                raise treebank.error(foreign[0], f"{cause}; {remedy}")
 
     def erased(self, treebank: Treebank) -> Treebank:
         """The treebank without its tags or morphology."""
-        return _rewritten(treebank, lambda _: [EMPTY] * 3)
+        words = treebank.column("words").map(lambda word: word.rsplit("\t", 3)[0] + "\t_\t_\t_")
+        return treebank.with_columns(words=words)
 
     def filled_in(self, treebank: Treebank, tags: Column) -> Treebank:
         """The treebank with these tags wherever its UPOS or XPOS was empty."""
-        strings = iter(tags.strings())
 
-        def fill(old: list[str]) -> list[str]:
-            coarse, fine, _ = next(strings).split("\t")
-            new = [coarse, fine, EMPTY] if self.coarse == "upos" else [EMPTY, coarse, EMPTY]
-            return [ours if theirs == EMPTY else theirs for ours, theirs in zip(new, old, strict=True)]
+        def fill(word: str, tag: str) -> str:
+            coarse, fine, _ = tag.split("\t")
+            new = [EMPTY, EMPTY, *([coarse, fine] if self.coarse == "upos" else [EMPTY, coarse]), EMPTY]
+            return "\t".join(ours if old == EMPTY else old for ours, old in zip(new, word.split("\t"), strict=True))
 
-        lacking = (self.coarse == "upos" and EMPTY in treebank.upos) or (self._reads_xpos and EMPTY in treebank.xpos)
-        return _rewritten(treebank, fill) if lacking else treebank
+        upos, xpos = (EMPTY in treebank.column(name).names for name in ("upos", "xpos"))
+        if (self.coarse == "upos" and upos) or (self._reads_xpos and xpos):
+            return treebank.with_columns(words=Column.combined(fill, treebank.column("words"), tags))
+        return treebank
 
     @property
     def _reads_xpos(self) -> bool:
         return self.coarse == "xpos" or self.fine
 
 
-def _rewritten(treebank: Treebank, change: Callable[[list[str]], list[str]]) -> Treebank:
-    """The treebank with each token's UPOS, XPOS and FEATS changed."""
-    sentences = []
-    for sentence in treebank.sentences:
-        lines = [line.split("\t") for line in sentence.lines]
-        rows = [row for row in lines if row[0].isdecimal()]
-        for row in rows:
-            row[3:6] = change(row[3:6])
-        upos, xpos = [row[3] for row in rows], [row[4] for row in rows]
-        sentences.append(replace(sentence, lines=list(map("\t".join, lines)), upos=upos, xpos=xpos))
-    return Treebank(sentences)
-
-
-def _features(sentence: Sentence) -> Iterator[str]:
-    rows = (line.split("\t", 6) for line in sentence.lines)
-    return (row[5] for row in rows if row[0].isdecimal())
-
-
-def _morphology(treebank: Treebank) -> list[str]:
+def _morphology(treebank: Treebank) -> Column:
     kept = cache(lambda field: "|".join(part for part in field.split("|") if part.startswith(_MORPHOLOGY)) or EMPTY)
-    return [kept(field) for sentence in treebank.sentences for field in _features(sentence)]
+    return treebank.column("features").map(kept)
 
 
 def _filled(treebank: Treebank) -> Bools:
     """For each sentence, whether it has any UPOS, any XPOS, and any FEATS."""
-    columns = ((sentence.upos, sentence.xpos, _features(sentence)) for sentence in treebank.sentences)
-    return np.array([[any(value != EMPTY for value in column) for column in three] for three in columns])
+    columns = map(treebank.column, ("upos", "xpos", "features"))
+    return np.stack([treebank.sentences_with(column.test(EMPTY.__ne__)) for column in columns], axis=1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from lateen.data.arrays import Floats, Ints
 from lateen.data.errors import InputError
-from lateen.data.files import read_lines
+from lateen.data.lines import read_lines
 from lateen.data.records import record
 from lateen.data.treebank import composed
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from lateen.data.arrays import Floats
 from lateen.data.errors import InputError, excerpt
-from lateen.data.files import Line
+from lateen.data.lines import Line
 from lateen.data.permutation.costs import MAX_ITEMS
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from lateen.data import records
 from lateen.data.errors import InputError
-from lateen.data.files import read_lines
+from lateen.data.lines import read_lines
 from lateen.data.permutation.costs import Costs, check_size
 from lateen.data.permutation.matrices import read_matrix
 from lateen.data.permutation.tsplib import read_tsplib

@@ -11,7 +11,7 @@ from lateen.data.reading import Reading
 from lateen.data.treebank import Treebank
 from lateen.kernels import alignment
 
-_TEXT = Treebank(list(read_tokenized(Path(), [(1, "a b")])))
+_TEXT = Treebank.of(read_tokenized(Path(), [(1, "a b")]))
 _BITEXT, _HEADS = Bitext.of(_TEXT, _TEXT), np.array([2, 0], np.int32)
 
 

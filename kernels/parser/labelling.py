@@ -49,7 +49,7 @@ def learn_labeller(text: Sentences, knowledge: Knowledge, seed: int = 0, monitor
 def label(labeller: Classifier, text: Sentences, heads: Ints, knowledge: Knowledge) -> Column:
     """If the treebank had the label `root`, the root and only the root gets it."""
     if labeller.names == [EMPTY]:
-        return Column.of(plain_labels(heads, tagsets.punctuation(text.treebank())))
+        return plain_labels(heads, tagsets.punctuation(text.treebank()))
     is_root = np.array([name.lower() == "root" for name in labeller.names])
     allowed = np.array([~is_root, is_root]) | (not is_root.any())
     return classify(labeller, _keys(text, heads, knowledge), text.offsets, allowed, heads == 0)

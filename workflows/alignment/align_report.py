@@ -84,7 +84,7 @@ def _describe_pairs(report: Report, job: Align, store: Store, links: Links) -> N
     for number in np.sort(np.argsort(abs(lengths - _BEST_LENGTH), kind="stable")[:_PAIRS_SHOWN]):
         pair = int(job.kept[number])
         trees = [
-            (side.sentences[number].forms, tree[side.offsets[number] : side.offsets[number + 1]].tolist())
+            (side.sentence(number).forms, tree[side.offsets[number] : side.offsets[number + 1]].tolist())
             for side, tree in zip(sides, heads, strict=True)
         ]
         with report.folded(f"Pair {pair + 1}", unfolded=True):

@@ -2,24 +2,21 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator
 
 import click
 
 from lateen.data.errors import InputError
-from lateen.data.formats import FORMATS, read_sentences, read_treebank
+from lateen.data.formats import FORMATS, read_parts, read_treebank
 from lateen.data.grammar import Grammar
 from lateen.data.grammar.prior import UNIVERSAL
 from lateen.data.known_heads import KnownHeads
 from lateen.data.parser import Pipeline
-from lateen.data.treebank import NO_HEAD, Sentence, Treebank
+from lateen.data.treebank import NO_HEAD
 from lateen.kernels.parser.evaluation import accuracies
 from lateen.kernels.scoring import Gold
 from lateen.workflows.grammar.parsed_text import parse_text
 from lateen.workflows.models import load_model
 from lateen.workflows.parser import parsed_text as trained
-
-_TOKENS_AT_ONCE = 200_000
 
 format_option = click.option("--format", type=click.Choice(FORMATS), default="auto", help="The text's format.")
 encoding_option = click.option("--encoding", default="utf-8", help="The encoding of the input files.")
@@ -58,7 +55,7 @@ def parse(
             )
         if retag and not loaded.tagger:
             raise InputError(f"{model}: was trained without tags, so it has no tagger for --retag")
-        for part in _in_parts(read_sentences(file, format, encoding, loaded.marks)):
+        for part in read_parts(file, format, encoding, loaded.marks):
             sys.stdout.buffer.write(trained.parse_text(loaded, part, retag).encode())
     elif retag:
         raise InputError(f"{model}: holds a grammar, which has no tagger for --retag")
@@ -70,23 +67,11 @@ def _parse_with_grammar(
     grammar: Grammar, file: str, format: str, encoding: str, confidence: bool, constraints: str | None, decoding: str
 ) -> None:
     known = KnownHeads(read_treebank(constraints, encoding=encoding)) if constraints else None
-    for part in _in_parts(read_sentences(file, format, encoding, grammar.reading.marks, grammar.reading.tokenized)):
+    for part in read_parts(file, format, encoding, grammar.reading.marks, grammar.reading.tokenized):
         parsed = parse_text(grammar, part, known.of(part) if known else None, decoding == "viterbi")
-        sys.stdout.buffer.write(parsed.conllu(confidence).encode())
+        sys.stdout.buffer.write(parsed.encoded(confidence))
     if known:
         known.check_all_used()
-
-
-def _in_parts(sentences: Iterable[Sentence]) -> Iterator[Treebank]:
-    part: list[Sentence] = []
-    tokens = 0
-    for sentence in sentences:
-        if tokens >= _TOKENS_AT_ONCE:
-            yield Treebank(part)
-            part, tokens = [], 0
-        part.append(sentence)
-        tokens += len(sentence.forms)
-    yield Treebank(part)
 
 
 @click.command()

@@ -11,11 +11,11 @@ from lateen.data import tagsets
 from lateen.data.arrays import Ints
 from lateen.data.corpus import MAX_WORDS, Corpus
 from lateen.data.errors import InputError
-from lateen.data.files import read_lines
 from lateen.data.formats import penn
 from lateen.data.grammar import Grammar, Prior
 from lateen.data.known_heads import KnownHeads
 from lateen.data.lexicon import FUNCTION_TAGS, read_lexicon
+from lateen.data.lines import read_lines
 from lateen.data.treebank import EMPTY, Treebank
 from lateen.kernels import classes
 from lateen.kernels import grammar as kernels
@@ -72,9 +72,10 @@ class NetworkJob(CorpusJob):
 
     @cached_property
     def chosen_prior(self) -> Prior | None:
-        untagged = self.reading.tags == "induced"
-        tags = self.lexicon_entries.values() if untagged else tagsets.tag_column(self.training_text, self.reading.tags)
-        return choose_prior(self.prior, Counter(tags), self.input_file)
+        if self.reading.tags == "induced":
+            return choose_prior(self.prior, Counter(self.lexicon_entries.values()), self.input_file)
+        tags = tagsets.tag_column(self.training_text, self.reading.tags)
+        return choose_prior(self.prior, tags.counts(), self.input_file)
 
     @cached_property
     def known_heads(self) -> tuple[Ints | None, Ints | None]:
@@ -109,7 +110,7 @@ class NetworkJob(CorpusJob):
             return None
         files = self.input_files(self.brackets)
         trees = [tree for file in files for tree in penn.read_trees(file, read_lines(file, self.encoding))]
-        treebank = Treebank([sentence for sentence, _ in trees]) if trees else self.read(self.brackets)
+        treebank = Treebank.of(sentence for sentence, _ in trees) if trees else self.read(self.brackets)
         self.test_text.check_same_words(treebank)
         return Brackets([spans for _, spans in trees], treebank.offsets, tagsets.punctuation(treebank))
 
@@ -135,7 +136,7 @@ class NetworkJob(CorpusJob):
         scores = self._scores(grammar, parsed)
         scores["cpu_seconds"] = store.cpu_seconds(self.planned)
         report = network_report(self, store, grammar, parsed, scores)
-        return Results(summary_of(scores), scores, report, {"grammar.npz": grammar, "parsed.conllu": parsed.conllu()})
+        return Results(summary_of(scores), scores, report, {"grammar.npz": grammar, "parsed.conllu": parsed.encoded()})
 
     def parsed(self, parse: Sequence[Any]) -> ParsedText:
         """The test text, given the value of the stage that parsed it."""
@@ -150,7 +151,7 @@ class NetworkJob(CorpusJob):
     def _tag_column(self) -> str:
         if self.reading.tags != "auto":
             return self.reading.tags
-        return "upos" if set(self.training_text.upos) != {EMPTY} else "xpos"
+        return "upos" if set(self.training_text.column("upos").names) != {EMPTY} else "xpos"
 
     @property
     def supervision(self) -> str:

@@ -15,7 +15,8 @@ import pandas as pd
 from tqdm import tqdm
 
 from lateen.data.errors import InputError, excerpt
-from lateen.data.files import write_text
+from lateen.data.files import writing
+from lateen.data.formats import conllu
 from lateen.data.grammar import Grammar
 from lateen.data.treebank import Treebank
 from lateen.workflows.grammar.job import NetworkJob
@@ -43,7 +44,7 @@ def run(network: type[NetworkJob] | Network, **options: Any) -> Run:
     job = copy.copy((network if isinstance(network, type) else PythonNetwork)(**options))
     if isinstance(job, PythonNetwork):
         job.function, job.given = network, options
-    with store.holding(job.planned):
+    with job.while_running(), store.holding(job.planned):
         for stage in tqdm(store.missing(job.planned), unit="stage", delay=2, leave=False):
             store.execute(stage.key)
         results = job.results(store)
@@ -129,6 +130,7 @@ def _saved(treebank: Treebank, store: Store) -> Path:
     """Jobs read files, so a treebank in memory becomes one, named by its contents."""
     if not len(treebank):
         raise InputError("the treebank holds no sentence")
-    text = "".join("\n".join(sentence.lines) + "\n\n" for sentence in treebank.sentences)
-    write_text(path := store.folder / "texts" / f"{hashlib.sha256(text.encode()).hexdigest()[:24]}.conllu", text)
+    text = conllu.write(treebank)
+    with writing(path := store.folder / "texts" / f"{hashlib.sha256(text).hexdigest()[:24]}.conllu") as file:
+        file.write(text)
     return path

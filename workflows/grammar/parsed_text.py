@@ -11,7 +11,9 @@ import numpy as np
 from lateen.data import tagsets
 from lateen.data.arrays import Floats, Ints
 from lateen.data.categories import Categories
+from lateen.data.column import Column
 from lateen.data.corpus import Corpus
+from lateen.data.errors import counted
 from lateen.data.formats import conllu
 from lateen.data.grammar import Grammar
 from lateen.data.reading import Reading
@@ -30,7 +32,7 @@ class ParsedText:
     treebank: Treebank
     heads: Ints
     """For every token: from 1 within its sentence, and 0 for the root."""
-    labels: list[str]
+    labels: Column
     confidence: Floats
     """The posterior of each token's arc; NaN for punctuation."""
     tags: str = "auto"
@@ -76,35 +78,41 @@ class ParsedText:
         if isinstance(number, slice):
             return [self[one] for one in range(len(self))[number]]
         number = range(len(self))[number]
-        sentence, tokens = self.treebank.sentences[number], slice(*self.treebank.offsets[number : number + 2])
-        tags, heads, gold = (column[tokens] for column in self._drawn)
+        sentence, tokens = self.treebank.sentence(number), slice(*self.treebank.offsets[number : number + 2])
+        tags = tagsets.tag_column(self.treebank, self.tags).strings(tokens)
+        heads, gold = (column[tokens] for column in self._drawn)
         has_gold = (gold != NO_HEAD).any()
-        return Tree(sentence.forms, tags.tolist(), heads.tolist(), gold.tolist() if has_gold else None)
+        return Tree(sentence.forms, tags, heads.tolist(), gold.tolist() if has_gold else None)
 
     def __repr__(self) -> str:
-        return f"<ParsedText of {len(self):,} sentences>"
+        return f"<ParsedText of {counted(len(self), 'sentence')}>"
 
     def _repr_html_(self) -> str:
         trees = "".join(tree._repr_html_() for tree in self[:_TREES_DRAWN])
         return trees + (f"<p>… and {len(self) - _TREES_DRAWN:,} more</p>" if len(self) > _TREES_DRAWN else "")
 
     @cached_property
-    def _drawn(self) -> tuple[np.ndarray, Ints, Ints]:
-        """Tags, heads and gold heads. Punctuation is not scored, so it gets no arcs."""
+    def _drawn(self) -> tuple[Ints, Ints]:
+        """Heads and gold heads. Punctuation is not scored, so it gets no arcs."""
         text = self.treebank
         is_hung = tagsets.punctuation(text) & np.isnan(self.confidence)
         gold = _scored_heads(text) if text.has_trees else np.full(len(is_hung), NO_HEAD)
-        return np.array(tagsets.tag_column(text, self.tags), object), np.where(is_hung, NO_HEAD, self.heads), gold
+        return np.where(is_hung, NO_HEAD, self.heads), gold
 
     def conllu(self, confidence: bool = False) -> str:
-        return conllu.write(self.treebank, self.heads, self.labels, self.confidence if confidence else None)
+        return self.encoded(confidence).decode()
+
+    def encoded(self, confidence: bool = False) -> bytes:
+        """`conllu()` in UTF-8."""
+        shown = self.confidence if confidence else None
+        return conllu.write(conllu.with_trees(self.treebank, self.heads, self.labels, shown))
 
 
 def given_trees(treebank: Treebank, gold: Treebank | None = None) -> list[Tree]:
     """The trees that a file holds, with their labels, and beside those of `gold`."""
     if gold:
         gold.check_same_words(treebank)
-    tags, heads = tagsets.tag_column(treebank), treebank.heads.tolist()
+    tags, heads = tagsets.tag_column(treebank).strings(), treebank.heads.tolist()
     gold_heads = _scored_heads(gold).tolist() if gold else []
     spans = (slice(start, end) for start, end in pairwise(treebank.offsets.tolist()))
     return [

@@ -17,9 +17,8 @@ def prior_for(
     option: str, text: Treebank, reading: Reading, find: Callable[[str], Path], class_tags: Iterable[str] = ()
 ) -> Prior | None:
     """For a text as it is read. Induced classes have only `class_tags`, those that a lexicon gives."""
-    return choose_prior(
-        option, Counter(class_tags if reading.tags == "induced" else tag_column(text, reading.tags)), find
-    )
+    tags = Counter(class_tags) if reading.tags == "induced" else tag_column(text, reading.tags).counts()
+    return choose_prior(option, tags, find)
 
 
 def choose_prior(option: str, tags: Counter[str], find: Callable[[str], Path]) -> Prior | None:

@@ -53,8 +53,8 @@ class ParserJob(CorpusJob):
     @cached_property
     def running_text(self) -> Stage:
         """The words of the corpus and of --unlabelled, with punctuation marks as words."""
-        more = self.read(self.unlabelled).sentences if self.unlabelled else []
-        corpus = Reading("induced", marks="").corpus(Treebank([*self.training_text.sentences, *more]))
+        more = [self.read(self.unlabelled)] if self.unlabelled else []
+        corpus = Reading("induced", marks="").corpus(Treebank.joined([self.training_text, *more]))
         return seeded(source(corpus, "words"), self.seed)
 
     def embeddings(self, spec: str) -> Stage:

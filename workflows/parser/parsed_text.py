@@ -19,4 +19,4 @@ def parse_text(pipeline: Pipeline, treebank: Treebank, retag: bool = False) -> s
 def as_conllu(pipeline: Pipeline, treebank: Treebank, parsed: Sentences) -> str:
     """The treebank with new trees, and with predicted tags where it had none."""
     tagged = pipeline.columns.filled_in(treebank, parsed.tags)
-    return conllu.write(tagged, parsed.drafted.heads, parsed.drafted.labels.strings())
+    return conllu.write(conllu.with_trees(tagged, parsed.drafted.heads, parsed.drafted.labels)).decode()

@@ -34,7 +34,7 @@ class Run(NamedTuple):
 
 def genres(treebank: Treebank) -> dict[str, Bools]:
     """The sentences of each genre, which is how their ids begin, as in `email-enronsent23_04-0001`; and all."""
-    found = [_GENRE.search("\n".join(sentence.lines)) for sentence in treebank.sentences]
+    found = [_GENRE.search("\n".join(sentence.comments)) for sentence in treebank.sentences]
     names = np.array([match[1] if match else "other" for match in found])
     distinct = np.unique(names).tolist()
     apart = {name: names == name for name in distinct} if 1 < len(distinct) <= _MOST_GENRES else {}

@@ -114,8 +114,7 @@ class LearnReordering(Job):
     def examples(self) -> dict[str, Stage]:
         """Texts that lack links are aligned as one, since a small one could not be aligned alone."""
         sides = [
-            Treebank([s for text in self.texts.values() for s in getattr(text, side).sentences])
-            for side in ("source", "target")
+            Treebank.joined([getattr(text, side) for text in self.texts.values()]) for side in ("source", "target")
         ]
         starts = dict(zip(self.texts, offsets_of([len(text.source) for text in self.texts.values()]), strict=False))
         aligned = word_links(Bitext.of(sides[0], sides[1], self.tags), self.jump_power) if self.aligns else None

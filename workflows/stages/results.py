@@ -27,7 +27,7 @@ class Results:
     scores: dict[str, Any]
     report: Report
     files: dict[str, Any] = field(default_factory=dict)
-    """The job's other files by name: text, or a storable value for an `.npz`."""
+    """The job's other files by name: text, bytes, or a storable value for an `.npz`."""
 
     def contents(self) -> dict[str, bytes]:
         scores = json.dumps({"format": records.FORMAT_VERSION, **self.scores}, indent=2, default=lambda n: n.item())
@@ -36,8 +36,8 @@ class Results:
 
 
 def _bytes_of(value: Any) -> bytes:
-    if isinstance(value, str):
-        return value.encode()
+    if isinstance(value, str | bytes):
+        return value.encode() if isinstance(value, str) else value
     records.dump(value, buffer := io.BytesIO())
     return buffer.getvalue()
 

@@ -3,15 +3,21 @@ import tarfile
 import numpy as np
 import pytest
 
+from lateen.data.column import Column
 from lateen.data.errors import InputError
 from lateen.data.formats import conllu
 from lateen.data.known_heads import KnownHeads
-from lateen.data.treebank import MAX_TOKENS, NO_HEAD
+from lateen.data.sentence import MAX_TOKENS
+from lateen.data.treebank import NO_HEAD
 from support import real_data, sample_text
 
 
 def row(id, form="a", head="0"):
     return f"{id}\t{form}\t_\tX\t_\t_\t{head}\tdep\t_\t_\n"
+
+
+def written_back(treebank):
+    return conllu.write(conllu.with_trees(treebank, treebank.heads, treebank.column("labels"))).decode()
 
 
 def tree(*heads):
@@ -40,7 +46,8 @@ def test_what_real_treebanks_hold_is_read(read):
 
 def test_writing_changes_only_the_tree_the_graph_and_the_named_entry(read):
     misc = np.array([1, 0.5, np.nan, np.nan])
-    assert conllu.write(read(AWKWARD), np.array([2, 0, 2, 3]), ["a", "root", "b", "c"], misc).split("\n") == [
+    parsed = conllu.with_trees(read(AWKWARD), np.array([2, 0, 2, 3]), Column.of(["a", "root", "b", "c"]), misc)
+    assert conllu.write(parsed).decode().split("\n") == [
         *AWKWARD.split("\n")[:3],
         "1\tde\tde\tADP\tIN\tA=B\t2\ta\t_\tConfidence=1.000",
         "2\t_\t_\tDET\t_\t_\t0\troot\t_\tNote=x|Confidence=0.500",
@@ -53,12 +60,12 @@ def test_writing_changes_only_the_tree_the_graph_and_the_named_entry(read):
 
 def test_a_file_saved_on_windows_is_written_back_clean(read):
     treebank = read("\ufeff" + sample_text(99).replace("\n", "\t\r\n"))
-    assert conllu.write(treebank, treebank.heads, treebank.labels) == sample_text(99)
+    assert written_back(treebank) == sample_text(99)
 
 
 def test_comments_above_a_blank_line_join_the_next_sentence(read):
     [sentence] = read("# made by hand\n\n# sent_id = 1\n" + tree(0)).sentences
-    assert sentence.lines[:2] == ("# made by hand", "# sent_id = 1")
+    assert sentence.comments == ["# made by hand", "# sent_id = 1"]
 
 
 @pytest.mark.parametrize(
@@ -117,7 +124,7 @@ def test_whether_there_are_trees_to_score(read, text, has_trees):
         ("a b\né x\n", r"corpus:2: the words differ from those at .*corpus:2: 'x' for 'd'"),
         ("a b\né\n", "the sentence's end for 'd'"),
         ("a b c\né d\n", "'c' for the sentence's end"),
-        ("a b\n", "corpus:1: ends after 1 sentences, but .* has 2"),
+        ("a b\n", "corpus:1: ends after 1 sentence, but .* has 2"),
     ],
 )
 def test_a_file_with_other_words_is_refused(read, other, message):
@@ -163,7 +170,7 @@ def test_official_valid_cases_are_written_back_unchanged(read):
     assert len(cases) == 8
     for name, content in cases.items():
         treebank = read(content)
-        written = conllu.write(treebank, treebank.heads, treebank.labels)
+        written = written_back(treebank)
         assert list(filter(None, written.split("\n"))) == without_the_graph(content), name
         assert written.count("\n\n") == content.count(b"\n\n"), name
 
@@ -174,7 +181,7 @@ def test_official_invalid_cases_are_refused_or_read_word_for_word(read):
     for name, content in cases.items():
         try:
             treebank = read(content)
-            written = conllu.write(treebank, treebank.heads, treebank.labels)
+            written = written_back(treebank)
         except InputError:
             refused.add(name.rpartition("/")[2].removesuffix(".conllu"))
         else:

@@ -3,7 +3,8 @@ import gzip
 import pytest
 
 from lateen.data.errors import InputError
-from lateen.data.files import find_files, read_lines, write_text, writing
+from lateen.data.files import find_files, write_text, writing
+from lateen.data.lines import read_lines
 from support import sample_text
 
 

@@ -10,7 +10,7 @@ from lateen.data.files import SAMPLE
 from lateen.data.formats import penn, read_treebank
 from lateen.data.reading import Reading
 from lateen.data.records import fingerprint
-from lateen.data.treebank import MAX_TOKENS
+from lateen.data.sentence import MAX_TOKENS
 from support import sample_text
 
 SENTENCES = read_treebank(SAMPLE).sentences[:40]

@@ -3,7 +3,6 @@
 import random
 from pathlib import Path
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -55,8 +54,7 @@ def test_a_damaged_file_is_refused_in_a_line_or_survives_a_round_trip(tmp_path, 
             outcomes.add("refused")
             continue
         assert len(corpus) == len(treebank) and corpus.offsets[-1] == len(corpus.words)
-        heads = np.zeros(len(treebank.forms), int)
-        path.write_bytes(conllu.write(treebank, heads, ["root"] * len(heads)).encode())
+        path.write_bytes(conllu.write(treebank))
         again = read_treebank(path)
         assert (again.forms, again.upos, again.xpos) == (treebank.forms, treebank.upos, treebank.xpos), content
         assert again.offsets.tolist() == treebank.offsets.tolist(), content
@@ -71,12 +69,12 @@ prose = st.lists(st.one_of(st.sampled_from([*" \n.!?\"'()。A", "\n\n", "the", "
 @given(prose.map("".join), st.sampled_from([None, "", ".'"]))
 def test_running_text_keeps_every_character_and_space(content, marks):
     sentences = list(text.read_running(Path(), enumerate(content.split("\n"), 1), marks))
-    forms = Treebank(sentences).forms
+    forms = Treebank.of(sentences).forms
     assert "".join(forms) == "".join(composed(content).replace("\u200b", "").split())
     assert all(form.split() == [form] for form in forms)
     for sentence in sentences:
-        spaces = ["" if line.endswith("SpaceAfter=No") else " " for line in sentence.lines[1:]]
-        assert "# text = " + "".join(map(str.__add__, sentence.forms, spaces)).strip() == sentence.lines[0]
+        spaces = ["" if misc == "SpaceAfter=No" else " " for misc in sentence.misc]
+        assert "# text = " + "".join(map(str.__add__, sentence.forms, spaces)).strip() == sentence.comments[0]
 
 
 word = st.text(st.characters(categories=["L", "M", "N", "P", "S"], exclude_characters='"'), min_size=1, max_size=4)

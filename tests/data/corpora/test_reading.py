@@ -56,9 +56,9 @@ def test_named_marks_outrank_tags_and_induced_tags_ignore_them(tagged):
 
 def test_the_tag_column_is_chosen(read, tagged):
     both = read("1\ta\t_\tNOUN\tNN\t_\t_\t_\t_\t_\n")
-    assert [tagsets.tag_column(both, column) for column in ("auto", "upos", "xpos")] == [["NOUN"], ["NOUN"], ["NN"]]
-    assert tagsets.tag_column(tagged("a/nn b/x")) == ["nn", "x"]
-    assert tagsets.tag_column(tagged("a/noun b/x"), "upos") == ["NOUN", "X"]
+    assert [tagsets.tag_column(both, column)[0] for column in ("auto", "upos", "xpos")] == ["NOUN", "NOUN", "NN"]
+    assert tagsets.tag_column(tagged("a/nn b/x")).strings() == ["nn", "x"]
+    assert tagsets.tag_column(tagged("a/noun b/x"), "upos").strings() == ["NOUN", "X"]
     assert Reading.suited_to(read("no tags at all")).tags == "induced"
 
 

@@ -11,7 +11,7 @@ PARAGRAPHS = [" ".join(SENTENCES[first : first + 5]) for first in range(0, len(S
 
 
 def texts(treebank):
-    return [sentence.lines[0].removeprefix("# text = ") for sentence in treebank.sentences]
+    return [sentence.comments[0].removeprefix("# text = ") for sentence in treebank.sentences]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_sentences_of_a_paragraph(read, sentences):
 def test_tokens_and_the_spaces_between_them(read):
     [sentence] = read("Well...  don't pay\xa01,500.50 (né\u200bhere)!", format="text").sentences
     assert " ".join(sentence.forms) == "Well ... don't pay 1,500.50 ( né here ) !"
-    spaces = ["" if line.endswith("SpaceAfter=No") else " " for line in sentence.lines[1:]]
+    spaces = ["" if misc == "SpaceAfter=No" else " " for misc in sentence.misc]
     assert "".join(map(str.__add__, sentence.forms, spaces)) == "Well... don't pay 1,500.50 (né here)! "
 
 

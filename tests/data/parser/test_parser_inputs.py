@@ -80,8 +80,8 @@ def test_tags_have_three_parts_and_words_hang_on_words(file):
 
 def test_predicted_tags_fill_only_empty_columns(file):
     treebank, columns = read_treebank(file(UPOS_ONLY, "a.conllu")), TagColumns("upos", fine=True)
-    (line,) = columns.filled_in(treebank, Column.of(["NOUN\tNN\tCase=Nom"])).sentences[0].lines
-    assert line.split("\t")[3:6] == ["VERB", "NN", "_"]
+    (line,) = columns.filled_in(treebank, Column.of(["NOUN\tNN\tCase=Nom"])).sentences[0].words
+    assert line.split("\t")[2:] == ["VERB", "NN", "_"]
 
 
 def test_foreign_tags_are_refused(file):

@@ -23,7 +23,7 @@ from lateen.kernels.monitor import Monitor
 
 
 def lines(texts):
-    return Treebank(list(read_tokenized(Path(), enumerate(texts))))
+    return Treebank.of(read_tokenized(Path(), enumerate(texts)))
 
 
 def links_of(*rows, sure=None):

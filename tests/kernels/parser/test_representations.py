@@ -48,7 +48,7 @@ def toy():
     """Words of the kinds d, n and v, in the order d n v d n."""
     random, sizes = np.random.default_rng(0), {"d": 4, "n": 40, "v": 20}
     lines = [" ".join(f"{kind}{random.integers(sizes[kind])}" for kind in "dnvdn") for _ in range(2000)]
-    return Reading("induced").corpus(Treebank(list(read_tokenized(Path(), enumerate(lines, 1)))))
+    return Reading("induced").corpus(Treebank.of(read_tokenized(Path(), enumerate(lines, 1))))
 
 
 def kinds_by_name(clusters, words):
@@ -66,6 +66,6 @@ def test_both_clusterings_keep_kinds_of_word_apart_under_prefix_free_names(toy):
 
 
 def test_a_tiny_text_gets_embeddings_and_no_more_clusters_than_words(toy):
-    vectors = kernels.embed(Reading("induced").corpus(Treebank(list(read_tokenized(Path(), [(1, "a b c a")])))))
+    vectors = kernels.embed(Reading("induced").corpus(Treebank.of(read_tokenized(Path(), [(1, "a b c a")]))))
     assert vectors.words[0] == "a" and np.isfinite(vectors.values).all()
     assert len(kernels.cluster_vectors(vectors, 1000)) == 3

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from lateen.data.arrays import offsets_of
-from lateen.data.formats.conllu import sentence_of
+from lateen.data.sentence import Sentence
 from lateen.data.treebank import Treebank
 from lateen.kernels.brackets import Brackets
 from lateen.kernels.scoring import Gold
@@ -17,11 +17,12 @@ from lateen.kernels.trees import plain_labels, with_punctuation
 
 def treebank_of(sentences):
     """From each sentence's heads, and whether each of its tokens is a mark."""
-    tokens = [
-        [(1, "x", "PUNCT" if mark else "X", str(head)) for head, mark in zip(*sentence, strict=True)]
-        for sentence in sentences
-    ]
-    return Treebank([sentence_of(Path(), sentence) for sentence in tokens])
+    return Treebank.of(
+        Sentence.of(
+            Path(), [1] * len(heads), "x" * len(heads), np.where(marks, "PUNCT", "X").tolist(), [*map(str, heads)]
+        )
+        for heads, marks in sentences
+    )
 
 
 def random_forest(rng, length):
@@ -110,7 +111,7 @@ def test_punctuation_joins_every_small_tree_without_crossing():
 
 
 def test_plain_labels():
-    assert plain_labels(np.array([2, 0, 2, 0]), np.array([False, False, True, True])) == [
+    assert plain_labels(np.array([2, 0, 2, 0]), np.array([False, False, True, True])).strings() == [
         "dep",
         "root",
         "punct",

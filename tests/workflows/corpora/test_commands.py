@@ -16,7 +16,7 @@ from lateen.data.corpus import MAX_WORDS
 from lateen.data.errors import InputError
 from lateen.data.formats import read_treebank
 from lateen.data.grammar import Grammar
-from lateen.data.treebank import MAX_TOKENS
+from lateen.data.sentence import MAX_TOKENS
 from lateen.kernels.scoring import Gold
 from lateen.workflows.corpus_job import CorpusJob
 from lateen.workflows.grammar.parsed_text import parse_text

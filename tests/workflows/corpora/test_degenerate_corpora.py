@@ -5,7 +5,7 @@ import pytest
 import lateen.workflows  # noqa: F401 (defines the tasks)
 from lateen.data.corpus import MAX_WORDS
 from lateen.data.errors import InputError
-from lateen.data.formats import conllu, read_treebank
+from lateen.data.formats import read_treebank
 from lateen.workflows.grammar.job import NetworkJob
 from lateen.workflows.grammar.parsed_text import parse_text
 
@@ -46,7 +46,7 @@ def run(job, corpus, store, **options):
 
 
 def assert_trees(treebank, parsed, folder):
-    (folder / "parsed").write_text(conllu.write(treebank, parsed.heads, parsed.labels), "utf-8")
+    (folder / "parsed").write_bytes(parsed.encoded())
     written = read_treebank(folder / "parsed")
     assert written.forms == treebank.forms and (written.heads >= 0).all()
     assert [sentence.heads.count("0") for sentence in written.sentences] == [1] * len(treebank)

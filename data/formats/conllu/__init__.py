@@ -1,0 +1,6 @@
+"""CoNLL-U and CoNLL-X: ten columns a token, and a blank line after each sentence."""
+
+from lateen.data.formats.conllu.reader import read
+from lateen.data.formats.conllu.writer import with_trees, write
+
+__all__ = ["read", "with_trees", "write"]

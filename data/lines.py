@@ -1,0 +1,82 @@
+"""Reading the lines of a text file, however it was saved."""
+
+import gzip
+import io
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from lateen.data.errors import InputError
+from lateen.data.files import STANDARD_INPUT
+
+Line = tuple[int, str]
+"""A line's number, from 1, and its text without the line end."""
+
+_BATCH = 16_384
+_BYTE_ORDER_MARK = "\ufeff"
+
+
+def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[Line]:
+    """The numbered lines of a text file, gzipped or not; `-` is standard input."""
+    return lines_of(read_batches(path, encoding))
+
+
+def lines_of(batches: Iterable[bytes]) -> Iterator[Line]:
+    return enumerate(chain.from_iterable(batch.decode().split("\n")[:-1] for batch in batches), 1)
+
+
+def read_batches(path: Path, encoding: str = "utf-8") -> Iterator[bytes]:
+    """A text file in UTF-8, some lines at a time. Every line ends in a line feed alone."""
+    line = 1
+    try:
+        with ExitStack() as stack:
+            stream: Any = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb"))
+            if stream.peek(2).startswith(b"\x1f\x8b"):
+                stream = stack.enter_context(gzip.open(stream))
+            file = stack.enter_context(io.TextIOWrapper(stream, encoding, errors="surrogateescape"))
+            while text := file.read(_BATCH):
+                # An endless run of zeros has no line end to wait for.
+                text += "" if "\0" in text else file.readline()
+                if _BYTE_ORDER_MARK in text:  # Files that were joined have one at the start of each.
+                    text = text.removeprefix(_BYTE_ORDER_MARK).replace(f"\n{_BYTE_ORDER_MARK}", "\n")
+                batch = _checked(text if text.endswith("\n") else f"{text}\n", path, line, encoding)
+                line += batch.count(b"\n")
+                yield batch
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        raise InputError.at(path, line, "the gzip file is cut short or damaged, here or soon after") from None
+    except UnicodeError:
+        raise InputError.at(path, line, f"not {encoding} text; check --encoding") from None
+    except LookupError:
+        raise InputError(f"--encoding {encoding}: no such encoding") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def _checked(text: str, path: Path, line: int, encoding: str) -> bytes:
+    """The text in UTF-8, unless it has a zero, or a byte that could not be decoded."""
+    sound, zero, _ = text.partition("\0")
+    try:
+        batch = sound.encode()
+    except UnicodeEncodeError as error:
+        sound = sound[: error.start]
+    if len(sound) == len(text):
+        return batch
+    cause = f"{'a binary file, or not' if zero else 'not'} {encoding} text; name its encoding with --encoding"
+    raise InputError.at(path, line + sound.count("\n"), cause)
+
+
+def blocks(lines: Iterable[Line]) -> Iterator[list[Line]]:
+    """The runs of lines between blank ones, without trailing space."""
+    block: list[Line] = []
+    for number, line in lines:
+        if line := line.rstrip():
+            block.append((number, line))
+        elif block:
+            yield block
+            block = []
+    if block:
+        yield block

@@ -1,0 +1,81 @@
+"""One sentence as strings: what most formats are read into, and what a treebank gives when asked for one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lateen.data.errors import InputError
+
+EMPTY = "_"
+MAX_TOKENS = 10_000
+"""The longest sentence that is read at all."""
+WORD_FIELDS = ("forms", "lemmas", "upos", "xpos", "features")
+TOKEN = b"\xfe"
+"""Stands for a token's line in a frame. UTF-8 has no such byte."""
+
+
+@dataclass(slots=True)
+class Sentence:
+    path: Path
+    line_numbers: Sequence[int]
+    """Where each token stands in the file. A sentence with no tokens has one number too."""
+    words: Sequence[str]
+    """Each token's WORD_FIELDS, with tabs between."""
+    heads: Sequence[str]
+    labels: Sequence[str]
+    misc: Sequence[str]
+    frame: bytes
+    """The lines of comments and multiword tokens, in UTF-8, with a TOKEN in place of each other line."""
+
+    @classmethod
+    def of(
+        cls,
+        path: Path,
+        line_numbers: Sequence[int],
+        forms: Sequence[str],
+        tags: Sequence[str] = (),
+        heads: Sequence[str] = (),
+        labels: Sequence[str] = (),
+        *,
+        misc: Sequence[str] = (),
+        text: str = "",
+    ) -> "Sentence":
+        """A sentence from a format with fewer columns than CoNLL-U. Its tags become XPOS."""
+        check_length(path, line_numbers[0], len(forms))
+        blank = (EMPTY,) * len(forms)
+        words = [f"{form}\t_\t_\t{tag}\t_" for form, tag in zip(forms, tags or blank, strict=True)]
+        frame = (f"# text = {text}\n".encode() if text else b"") + TOKEN * len(forms)
+        return cls(path, line_numbers, words, heads or blank, labels or blank, misc or blank, frame)
+
+    @property
+    def forms(self) -> tuple[str, ...]:
+        return self._field("forms")
+
+    @property
+    def upos(self) -> tuple[str, ...]:
+        return self._field("upos")
+
+    @property
+    def xpos(self) -> tuple[str, ...]:
+        return self._field("xpos")
+
+    @property
+    def comments(self) -> list[str]:
+        return [line for line in self.frame.replace(TOKEN, b"").decode().split("\n") if line.startswith("#")]
+
+    def error(self, token: int, cause: str) -> InputError:
+        return InputError.at(self.path, self.line_numbers[token], cause)
+
+    def _field(self, name: str) -> tuple[str, ...]:
+        return tuple(fields_of(self.words)[WORD_FIELDS.index(name) :: len(WORD_FIELDS)])
+
+
+def fields_of(words: Sequence[str]) -> list[str]:
+    """The fields of all these words in one list, which is far faster than splitting each."""
+    return "\t".join(words).split("\t") if words else []
+
+
+def check_length(path: Path, line: int, tokens: int) -> None:
+    if tokens > MAX_TOKENS:
+        cause = f"a sentence of {tokens:,} tokens (the limit is {MAX_TOKENS:,}); are sentence breaks missing?"
+        raise InputError.at(path, line, cause)
