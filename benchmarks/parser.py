@@ -22,7 +22,7 @@ from lateen.data.lines import read_lines
 from lateen.kernels import parser as kernels
 from lateen.kernels.parser.decoding import cells
 from lateen.kernels.scoring import Gold
-from lateen.workflows.parser import TrainParser
+from lateen.workflows import TrainParser
 from lateen.workflows.parser.parsed_text import parse_text
 from lateen.workflows.stages import Store
 
@@ -96,7 +96,7 @@ def udpipe(files: tuple[Path, Path, Path], epochs: int) -> None:
             conllu, seconds = timed(parse, 2)
             (path := Path(folder, "parsed.conllu")).write_text(conllu, "utf-8")
             parsed = read_treebank([path])
-            scores = kernels.accuracies(gold, parsed.heads, parsed.labels)
+            scores = kernels.accuracies(gold, parsed.heads, parsed.column("labels"))
             click.echo(
                 f"{name}: trains in {training:.1f} s, parses {len(parsed.forms) / seconds:,.0f} tokens a second; "
                 f"{scores['directed']:.1f} unlabelled, {scores['labelled']:.1f} labelled"

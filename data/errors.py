@@ -12,6 +12,15 @@ class InputError(Exception):
         return cls(f"{'standard input' if str(path) == '-' else path}:{line}: {cause}")
 
 
+def short_message(error: BaseException | None) -> str | None:
+    """One line for an error that is no bug of the program's, and None for any other."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    return str(error) if isinstance(error, InputError) else None
+
+
 def excerpt(text: str, limit: int = 30) -> str:
     """Quote a user's text in a message, keeping the message short."""
     return repr(text if len(text) <= limit else text[:limit] + "…")

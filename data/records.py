@@ -5,7 +5,9 @@ A storable value is a number, a string, None, an array, a `@record`, or a list o
 
 import dataclasses
 import hashlib
+import importlib
 import json
+import pkgutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from os import PathLike
@@ -62,7 +64,15 @@ def unpack(packed: Any, arrays: Mapping[str, np.ndarray]) -> Any:
         return arrays[packed["array"]]
     if "dict" in packed:
         return {key: unpack(item, arrays) for key, item in packed["dict"].items()}
-    return _RECORDS[packed["record"]](**unpack({"dict": packed["fields"]}, arrays))
+    return _record_called(packed["record"])(**unpack({"dict": packed["fields"]}, arrays))
+
+
+def _record_called(name: str) -> type:
+    """A command imports only the records that it expects, but may be given any of Lateen's."""
+    if name not in _RECORDS:
+        for module in pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}."):
+            importlib.import_module(module.name)
+    return _RECORDS[name]
 
 
 def _digest(packed: Any, arrays: Mapping[str, np.ndarray]) -> str:

@@ -19,6 +19,14 @@ class Gold:
         self.sentences = owners(self.offsets)
         self.lengths = np.diff(word_offsets(self.offsets, self.is_mark))
 
+    @classmethod
+    def of_text(cls, treebank: Treebank, text: Treebank) -> "Gold":
+        """Refuses a treebank that has no trees, or other words than the text to be scored."""
+        treebank.check_same_words(text)
+        if not treebank.has_trees:
+            raise treebank.error(0, "no gold trees to score against")
+        return cls(treebank)
+
     def correct(self, heads: Ints) -> Bools:
         """Which tokens have their gold head, given a head for every token."""
         return heads == self.heads

@@ -1,24 +1,8 @@
-"""The tasks that `luigi --module lateen.workflows` runs. Importing this loads neither numba nor pandas."""
+"""The tasks that `luigi --module lateen.workflows` runs."""
 
-from lateen.workflows.alignment import Align, Project, RankAnswers
-from lateen.workflows.curricula import (
-    BabySteps,
-    Curricula,
-    Curriculum,
-    CurriculumAnalysis,
-    LessIsMore,
-    SyntheticCurricula,
-)
-from lateen.workflows.grammar.compare import Compare
-from lateen.workflows.grammar.tasks import EM, FJ, GIFJ, GT, IFJ, CombinedSystem, Induce
-from lateen.workflows.parser import LearningCurve, TrainParser, WebParsing
-from lateen.workflows.permutation import LearnReordering, Permute
-from lateen.workflows.settings import apply_defaults
+import sys
+from pathlib import Path
 
-__all__ = [
-    "EM", "FJ", "GIFJ", "GT", "IFJ", "Align", "BabySteps", "CombinedSystem", "Compare", "Curricula", "Curriculum",
-    "CurriculumAnalysis", "Induce", "LearnReordering", "LearningCurve", "LessIsMore", "Permute", "Project",
-    "RankAnswers", "SyntheticCurricula", "TrainParser", "WebParsing",
-]  # fmt: skip
-
-apply_defaults()
+# The `lateen` command lives in this package too, and most of its verbs need neither the tasks nor Luigi.
+if Path(sys.argv[0]).stem != "lateen":
+    from lateen.workflows.tasks import *  # noqa: F403

@@ -94,8 +94,4 @@ def trees(treebank: Treebank, gold: Treebank | None = None) -> list[Tree]:
 
 
 def _gold_of(parsed: ParsedText, gold: Treebank | None) -> Gold:
-    gold = parsed.treebank if gold is None else gold
-    gold.check_same_words(parsed.treebank)
-    if not gold.has_trees:
-        raise gold.error(0, "no gold trees to score against")
-    return Gold(gold)
+    return Gold.of_text(parsed.treebank if gold is None else gold, parsed.treebank)

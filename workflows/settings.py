@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import luigi
 from luigi.cmdline_parser import CmdlineParser
 
-from lateen.data.errors import InputError
+from lateen.data.errors import short_message
 
 DEFAULTS = {
     # Luigi's lock would refuse the same command in another folder. The store has locks of its own.
@@ -42,15 +42,6 @@ def say(message: str) -> None:
     """A line on standard error, clear of the progress bar."""
     _clear_bar()
     print(message, file=sys.stderr, flush=True)
-
-
-def short_message(error: BaseException | None) -> str | None:
-    """One line for an error that is no bug of the program's, and None for any other."""
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}"
-    if isinstance(error, MemoryError):
-        return "out of memory"
-    return str(error) if isinstance(error, InputError) else None
 
 
 @contextmanager

@@ -1,11 +1,9 @@
 """Labelled accuracy, and whether a difference in accuracy is more than chance."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from lateen.data.arrays import Ints
-from lateen.data.parser import Sentences
+from lateen.data.parser import Column, Sentences
 from lateen.data.treebank import EMPTY
 from lateen.kernels.scoring import Gold, percent
 
@@ -13,17 +11,17 @@ _PLAIN_LABELS = {EMPTY, "root", "punct", "dep"}
 _RESAMPLES = 1000
 
 
-def accuracies(gold: Gold, heads: Ints, labels: Sequence[str]) -> dict[str, float | None]:
+def accuracies(gold: Gold, heads: Ints, labels: Column) -> dict[str, float | None]:
     """`Gold.scores`; and if both sides have labels, `labelled`, which ignores subtypes such as the `:poss` of UD."""
-    scores, sides = gold.scores(heads), (gold.treebank.labels, labels)
-    if any(set(side) <= _PLAIN_LABELS for side in sides):
+    scores, sides = gold.scores(heads), (gold.treebank.column("labels"), labels)
+    if any(side.counts().keys() <= _PLAIN_LABELS for side in sides):
         return scores
-    same = np.array([ours.partition(":")[0] == theirs.partition(":")[0] for ours, theirs in zip(*sides, strict=True)])
+    same = np.equal(*np.split(Column.joined(sides).map(lambda label: label.partition(":")[0]).numbers, 2))
     return scores | {"labelled": percent((gold.correct(heads) & same)[gold.scored])}
 
 
 def accuracies_of(gold: Gold, parsed: Sentences) -> dict[str, float | None]:
-    return accuracies(gold, parsed.drafted.heads, parsed.drafted.labels.strings())
+    return accuracies(gold, parsed.drafted.heads, parsed.drafted.labels)
 
 
 def tagging_accuracy(gold: Sentences, tagged: Sentences) -> dict[str, float | None]:

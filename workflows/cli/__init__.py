@@ -1,15 +1,39 @@
 """The `lateen` command, for what is not a workflow."""
 
 import sys
+from collections import UserDict
+from importlib import import_module
 from typing import Any
 
 import click
 
-from lateen.workflows.cli import reorder, runs, show, trees
-from lateen.workflows.settings import short_message
+from lateen.data.errors import short_message
+
+# Each verb's module, which is imported only if the verb is used, and its line in `lateen --help`.
+_VERBS = {
+    "parse": ("parse", "Parse a text with a grammar or a trained parser."),
+    "score": ("score", "Score trees against gold ones."),
+    "show": ("show", "Print a grammar's rules, or draw trees."),
+    "prior": ("prior", "Print the universal prior, to edit."),
+    "reorder": ("reorder", "Reorder the words of a text."),
+    "ui": ("runs", "Start Luigi's scheduler and its web page."),
+    "status": ("runs", "List the runs, with their done, pending and failed stages."),
+    "forget": ("runs", "Drop a stage and all that depends on it."),
+    "gc": ("runs", "Free what no kept run needs."),
+}
+
+
+class _Verbs(UserDict[str, Any]):
+    def __getitem__(self, verb: str) -> click.Command:
+        module, _ = self.data[verb]
+        return getattr(import_module(f"{__name__}.{module}"), verb)
 
 
 class _Lateen(click.Group):
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(verb, line) for verb, (_, line) in _VERBS.items()])
+
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)
@@ -19,11 +43,9 @@ class _Lateen(click.Group):
             raise
 
 
-@click.group(cls=_Lateen, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.group(
+    cls=_Lateen, commands=_Verbs(_VERBS), context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
+)
 @click.version_option(package_name="lateen")
 def main() -> None:
     """Use what Lateen has learned. To learn, run `luigi --module lateen.workflows Induce --help`."""
-
-
-for command in (*trees.VERBS, *show.VERBS, *reorder.VERBS, *runs.VERBS):
-    main.add_command(command)

@@ -9,7 +9,7 @@ from lateen.data.alignment import Side, read_side
 from lateen.data.arrays import positions as places_in
 from lateen.data.permutation.reorderer import Reorderer, reordered_lines
 from lateen.kernels import permutation as kernels
-from lateen.workflows.cli.trees import encoding_option, format_option
+from lateen.workflows.cli.options import encoding_option, format_option
 
 _SENTENCES_AT_ONCE = 10_000
 
@@ -32,6 +32,3 @@ def reorder(model: str, file: str, format: str, encoding: str, positions: bool) 
         orders = kernels.reorder(reorderer, Side.of(part, reorderer.tagging.column))
         tokens = list(map(str, places_in(part.offsets))) if positions else part.forms
         sys.stdout.buffer.write("".join(f"{line}\n" for line in reordered_lines(tokens, part.offsets, orders)).encode())
-
-
-VERBS = (reorder,)

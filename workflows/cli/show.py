@@ -12,7 +12,7 @@ from lateen.data.grammar import Counts, Grammar
 from lateen.data.parser import Pipeline
 from lateen.data.permutation.reorderer import Reorderer
 from lateen.data.treebank import NO_HEAD
-from lateen.workflows.cli.trees import encoding_option
+from lateen.workflows.cli.options import encoding_option
 from lateen.workflows.grammar.parsed_text import given_trees
 from lateen.workflows.grammar.rules import Rules
 from lateen.workflows.reports.trees import aligned
@@ -77,8 +77,5 @@ def _trees(file: str, gold: str | None, encoding: str, first: int, count: int) -
             raise treebank.error(0, "no trees here; `lateen parse` makes them")
     if first > len(text):
         raise InputError(f"--sentence {first}: {file} has only {len(text):,}")
-    trees = given_trees(text, truth)[first - 1 :][:count]
+    trees = given_trees(text, truth, slice(first - 1, first - 1 + count))
     return "\n\n".join(f"Sentence {number} of {len(text):,}\n{tree}" for number, tree in enumerate(trees, first))
-
-
-VERBS = (show,)

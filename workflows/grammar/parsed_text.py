@@ -108,16 +108,19 @@ class ParsedText:
         return conllu.write(conllu.with_trees(self.treebank, self.heads, self.labels, shown))
 
 
-def given_trees(treebank: Treebank, gold: Treebank | None = None) -> list[Tree]:
+def given_trees(treebank: Treebank, gold: Treebank | None = None, sentences: slice = slice(None)) -> list[Tree]:
     """The trees that a file holds, with their labels, and beside those of `gold`."""
     if gold:
         gold.check_same_words(treebank)
-    tags, heads = tagsets.tag_column(treebank).strings(), treebank.heads.tolist()
-    gold_heads = _scored_heads(gold).tolist() if gold else []
-    spans = (slice(start, end) for start, end in pairwise(treebank.offsets.tolist()))
+    first, last, _ = sentences.indices(len(treebank))
+    offsets = treebank.offsets[first : last + 1]
+    tokens = slice(offsets[0], offsets[-1])
+    forms, labels = (treebank.column(name).strings(tokens) for name in ("forms", "labels"))
+    tags, heads = tagsets.tag_column(treebank).strings(tokens), treebank.heads[tokens].tolist()
+    gold_heads = _scored_heads(gold)[tokens].tolist() if gold else []
+    spans = (slice(start, end) for start, end in pairwise((offsets - offsets[0]).tolist()))
     return [
-        Tree(sentence.forms, tags[span], heads[span], gold_heads[span] if gold else None, sentence.labels)
-        for sentence, span in zip(treebank.sentences, spans, strict=True)
+        Tree(forms[span], tags[span], heads[span], gold_heads[span] if gold else None, labels[span]) for span in spans
     ]
 
 

@@ -1,5 +1,6 @@
 """What every workflow is made of: operators that build stages, the store that caches them, and jobs that run them."""
 
+from lateen.workflows.settings import apply_defaults
 from lateen.workflows.stages import worker
 from lateen.workflows.stages.job import Job
 from lateen.workflows.stages.joins import best, combine, optimize, optimize_sum, recombine
@@ -28,4 +29,5 @@ __all__ = [
     "walk",
 ]
 
+apply_defaults()
 worker.install()

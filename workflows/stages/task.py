@@ -11,7 +11,8 @@ from typing import Any
 import luigi
 
 from lateen.data import records
-from lateen.workflows.settings import say, short_errors, short_message
+from lateen.data.errors import short_message
+from lateen.workflows.settings import say, short_errors
 from lateen.workflows.stages.operator import ON_DEFINITION, Operator
 from lateen.workflows.stages.options import path_option
 from lateen.workflows.stages.stage import INLINE

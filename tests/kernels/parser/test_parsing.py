@@ -107,8 +107,10 @@ def test_labelled_accuracy_needs_the_head_and_the_label_but_not_its_subtype(tree
     labels, heads = [f"{label.partition(':')[0]}:x" for label in treebank.labels], gold.heads.copy()
     first, second = np.flatnonzero(gold.scored)[:2]
     labels[first], heads[second] = "wrong", second + 1
-    assert kernels.accuracies(gold, heads, labels)["labelled"] == pytest.approx(100 - 200 / gold.scored.sum())
-    assert "labelled" not in kernels.accuracies(gold, heads, ["dep"] * len(labels))
+    assert kernels.accuracies(gold, heads, Column.of(labels))["labelled"] == pytest.approx(
+        100 - 200 / gold.scored.sum()
+    )
+    assert "labelled" not in kernels.accuracies(gold, heads, Column.filled("dep", len(labels)))
 
 
 def test_the_bootstrap_interval_is_near_the_normal_one():

@@ -19,8 +19,8 @@ from lateen.data.parser import Knowledge, Parser, Pipeline, Settings
 from lateen.data.parser.tag_columns import TagColumns
 from lateen.kernels import parser as kernels
 from lateen.kernels.scoring import Gold
+from lateen.workflows import LearningCurve, TrainParser, WebParsing
 from lateen.workflows.cli import main
-from lateen.workflows.parser import LearningCurve, TrainParser, WebParsing
 from lateen.workflows.parser.web_report import genres
 from lateen.workflows.stages import walk
 from support import blinded, luigi, real_data, sample_text, scores_in, write_sample

@@ -56,7 +56,7 @@ def test_repeating_and_asking_write_nothing_and_load_neither_numba_nor_pandas(gi
     before = files()
     done = support.command(*command, cwd=gifj.folder, env={"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = set(re.findall(r"\| +(\w+)$", done.stderr, re.MULTILINE))
-    assert "luigi" in loaded and not loaded & {"numba", "pandas"}
+    assert "lateen" in loaded and not loaded & {"numba", "pandas"}
     assert said in done.stdout and files() == before
 
 

@@ -1,0 +1,33 @@
+"""`lateen score`: the accuracy of a parsed file."""
+
+import json
+
+import click
+
+from lateen.data.formats import read_treebank
+from lateen.data.treebank import NO_HEAD
+from lateen.kernels.parser.evaluation import accuracies
+from lateen.kernels.scoring import Gold
+from lateen.workflows.cli.options import encoding_option
+
+
+@click.command()
+@click.argument("gold")
+@click.argument("parsed")
+@encoding_option
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def score(gold: str, parsed: str, encoding: str, as_json: bool) -> None:
+    """Score the trees of PARSED against those of GOLD, leaving punctuation out.
+
+    If both have labels, `labelled` asks for the right head and label, but for subtypes such as `:poss`.
+    PARSED is UTF-8, as Lateen writes it; --encoding is that of GOLD.
+    """
+    truth, guess = read_treebank(gold, encoding=encoding), read_treebank(parsed)
+    answers = Gold.of_text(truth, guess)
+    if (guess.heads == NO_HEAD).any():
+        raise guess.error((guess.heads == NO_HEAD).argmax(), "this word has no head")
+    scores = accuracies(answers, guess.heads, guess.column("labels"))
+    lines = (
+        f"{name.replace('_', ' '):<20}{'n/a' if value is None else f'{value:.2f}'}" for name, value in scores.items()
+    )
+    click.echo(json.dumps(scores) if as_json else "\n".join(lines))
