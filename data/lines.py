@@ -16,7 +16,7 @@ from lateen.data.files import STANDARD_INPUT
 Line = tuple[int, str]
 """A line's number, from 1, and its text without the line end."""
 
-_BATCH = 16_384
+_BATCH = 32_768
 _BYTE_ORDER_MARK = "\ufeff"
 
 

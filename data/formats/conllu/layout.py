@@ -1,6 +1,5 @@
 """Where the lines, fields and sentences lie in a stretch of CoNLL-U."""
 
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ from lateen.data.arrays import Ints
 from lateen.data.errors import InputError
 
 _TAB, _LINE_FEED, _SPACE, _HASH = b"\t\n #"
+_MAY_BEGIN_A_SPACE = np.isin(np.arange(256), [*range(_SPACE + 1), *b"\xc2\xe1\xe2\xe3"])
 
 
 class Layout:
@@ -20,12 +20,12 @@ class Layout:
     def __init__(self, text: bytes, path: Path, first_line: int) -> None:
         self.text, self.path, self.first_line = text, path, first_line
         self._bytes = np.frombuffer(text, np.uint8)
-        self.ends = np.flatnonzero(self._bytes == _LINE_FEED)
+        self._breaks = np.flatnonzero(self._bytes - np.uint8(_TAB) <= _LINE_FEED - _TAB)
+        line_feeds = np.flatnonzero(self._bytes.take(self._breaks) == _LINE_FEED)
+        self.ends = self._breaks[line_feeds]
         """Of each line, less its trailing space."""
         self.starts = np.append(0, self.ends + 1)
-        # As signed bytes, all that may end a space in any script are at most an ASCII space.
-        doubted = np.flatnonzero((self._bytes[self.ends - 1].view(np.int8) <= _SPACE) & (self.ends > self.starts[:-1]))
-        self.ends[doubted] = self.starts[doubted] + [len(line.decode().rstrip().encode()) for line in self.at(doubted)]
+        self._trim()
 
         is_blank, is_comment = self.ends == self.starts[:-1], self._bytes[self.starts[:-1]] == _HASH
         self.blanks, rows = np.flatnonzero(is_blank), np.flatnonzero(~is_blank & ~is_comment)
@@ -36,27 +36,30 @@ class Layout:
         self.offsets = np.append(0, rows_before[closing])
         self.rows, self.comments = rows[: self.offsets[-1]], np.flatnonzero(is_comment)
         self.lines_used = int(self.closings[-1]) + 1 if len(closing) else 0
+        self._first_breaks = np.append(0, line_feeds + 1)[self.rows]
 
-    @cached_property
-    def tabs(self) -> Ints:
-        return np.flatnonzero(self._bytes == _TAB)
-
-    @cached_property
-    def first_tabs(self) -> Ints:
-        """For each row, the number of its first tab."""
-        return np.searchsorted(self.tabs, self.starts[self.rows])
+    def _trim(self) -> None:
+        # As signed bytes, all that may end a space in any script are at most an ASCII space.
+        doubted = np.flatnonzero((self._bytes[self.ends - 1].view(np.int8) <= _SPACE) & (self.ends > self.starts[:-1]))
+        self.ends[doubted] = self.starts[doubted] + [len(line.decode().rstrip().encode()) for line in self.at(doubted)]
 
     def tab(self, number: int) -> Ints:
-        """Where each row has this tab, from 0."""
-        return self.tabs[self.first_tabs + number]
+        """Where each row has this tab, from 0. For a row with too few, a place at or past its end."""
+        return self._breaks.take(self._first_breaks + number, mode="clip")
 
     def misshapen(self) -> Ints:
-        """The rows that do not have ten fields with something in each."""
-        tabs, first, ends = np.append(self.tabs, [len(self.text)] * 10), self.first_tabs, self.ends[self.rows]
-        faulty = (tabs[first + 8] >= ends) | (tabs[first + 9] < ends) | (tabs[first] == self.starts[self.rows])
-        doubled = self.tabs[np.flatnonzero(np.diff(self.tabs) == 1)]
+        """The rows that do not have ten fields with something in each, or whose form is only space."""
+        ends, after_id = self.ends[self.rows], self.tab(0)
+        faulty = np.zeros(len(self.ends), bool)
+        faulty[self.rows] = (self.tab(8) >= ends) | (self.tab(9) < ends) | (after_id == self.starts[self.rows])
+
+        doubled = self._breaks[np.flatnonzero(np.diff(self._breaks) == 1)]
         lines = np.searchsorted(self.starts, doubled, side="right") - 1
-        return self.rows[faulty | np.isin(self.rows, lines[doubled < self.ends[lines]])]
+        faulty[lines[doubled < self.ends[lines]]] = True
+
+        doubted = self.rows[~faulty[self.rows] & _MAY_BEGIN_A_SPACE[self._bytes.take(after_id + 1, mode="clip")]]
+        faulty[doubted] = [line.split(b"\t", 2)[1].decode().isspace() for line in self.at(doubted)]
+        return self.rows[faulty[self.rows]]
 
     def at(self, lines: Ints) -> list[bytes]:
         spans = zip(self.starts[lines].tolist(), self.ends[lines].tolist(), strict=True)

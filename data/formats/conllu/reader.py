@@ -16,7 +16,8 @@ from lateen.data.formats.conllu.spans import column_of
 from lateen.data.sentence import MAX_TOKENS, TOKEN, check_length
 from lateen.data.treebank import Treebank
 
-_BYTES_AT_ONCE = 1 << 20
+_BYTES_AT_ONCE = 1 << 21
+_BETWEEN_TABS = {"words": (0, 5), "heads": (5, 6), "labels": (6, 7), "misc": (8, 9)}
 _ID = re.compile(r"(0|[1-9][0-9]{0,8})(?:-([1-9][0-9]{0,8})|(\.[1-9][0-9]*))?")
 _WORD, _RANGE, _EMPTY_NODE, _NO_ID = range(4)
 _QUOTED = "quoted, as by a spreadsheet, but CoNLL-U has no quoting"
@@ -46,22 +47,15 @@ def _treebank(layout: Layout) -> Treebank:
     for sentence in np.flatnonzero(np.diff(layout.offsets) > MAX_TOKENS)[:1]:
         start, end = layout.offsets[sentence : sentence + 2]
         check_length(layout.path, layout.first_line + int(rows[start]), end - start)
-    _refuse_columns(layout, layout.misshapen())
-    after_id, after_word, after_head = (layout.tab(number) for number in (0, 5, 6))
-    columns = {
-        "words": column_of(text, after_id + 1, after_word),
-        "heads": column_of(text, after_word + 1, after_head),
-        "labels": column_of(text, after_head + 1, layout.tab(7)),
-        "misc": column_of(text, layout.tab(8) + 1, layout.ends[rows]),
-    }
-    _refuse_columns(layout, rows[columns["words"].test(lambda word: word[0].isspace() and _has_no_form(word))])
-    kinds = _checked_ids(layout, column_of(text, layout.starts[rows], after_id))
+    _check_columns(layout)
+    kinds = _checked_ids(layout, column_of(text, layout.starts[rows], layout.tab(0)))
     tokens = np.flatnonzero(kinds == _WORD)
     offsets, lines = np.searchsorted(tokens, layout.offsets), rows[tokens]
     first_lines = lines[offsets[:-1]]
+    tabs = {number: layout.tab(number)[tokens] for number in (0, 5, 6, 7, 8)} | {9: layout.ends[lines]}
     return Treebank(
         offsets,
-        {name: column.take(tokens) for name, column in columns.items()},
+        {name: column_of(text, tabs[before] + 1, tabs[after]) for name, (before, after) in _BETWEEN_TABS.items()},
         (lines - np.repeat(first_lines, np.diff(offsets))).astype(np.int32),
         first_lines + layout.first_line,
         Column.filled(str(layout.path), len(first_lines)),
@@ -88,18 +82,15 @@ def _check_comments(layout: Layout) -> None:
             raise layout.error(comments[np.searchsorted(sentences, sentence)], "a sentence with no words")
 
 
-def _has_no_form(word: str) -> bool:
-    return word.partition("\t")[0].isspace()
-
-
-def _refuse_columns(layout: Layout, faulty: Ints) -> None:
-    for line in layout.at(faulty[:1]):
-        fields = [field.strip() for field in line.decode().split("\t")]
-        if line.startswith(b'"'):
-            raise layout.error(faulty[0], _QUOTED)
+def _check_columns(layout: Layout) -> None:
+    for line in layout.misshapen()[:1]:
+        text = layout.at(np.array([line]))[0].decode()
+        fields = [field.strip() for field in text.split("\t")]
+        if text.startswith('"'):
+            raise layout.error(line, _QUOTED)
         if len(fields) != 10:
-            raise layout.error(faulty[0], f"expected 10 columns separated by tabs, found {len(fields)}")
-        raise layout.error(faulty[0], f"column {fields.index('') + 1} is empty; write _ for no value")
+            raise layout.error(line, f"expected 10 columns separated by tabs, found {len(fields)}")
+        raise layout.error(line, f"column {fields.index('') + 1} is empty; write _ for no value")
 
 
 @lru_cache(1 << 12)
