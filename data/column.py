@@ -15,7 +15,7 @@ class Column:
     names: list[str]
     """In any order, and perhaps with repeats. `of`, `joined` and `map` leave them sorted and distinct."""
     numbers: Ints
-    """Each token's place in `names`."""
+    """Each token's place in `names`. A treebank's own may be narrow integers; every method gives int32."""
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> "Column":
@@ -68,7 +68,7 @@ class Column:
 
     def where(self, chosen: Bools, other: "Column") -> "Column":
         """This column for the chosen tokens, and the other for the rest."""
-        numbers = np.where(chosen, self.numbers, other.numbers + len(self.names))
+        numbers = np.where(chosen, self.numbers, other.numbers + np.int32(len(self.names)))
         return Column(self.names + other.names, numbers).take(slice(None))
 
 
@@ -82,10 +82,15 @@ class Numbering:
         return np.fromiter(map(self._numbers.__getitem__, strings), np.int32)
 
     def renumbered(self, column: Column) -> Ints:
-        return self.of(column.names)[column.numbers]
+        return narrowed(self.of(column.names))[column.numbers]
 
     def column(self, parts: Sequence[Ints]) -> Column:
-        return Column(list(self._numbers), np.concatenate([np.zeros(0, np.int32), *parts]))
+        return Column(list(self._numbers), np.concatenate([np.zeros(0, np.int8), *parts]))
 
     def column_of(self, strings: Iterable[str]) -> Column:
         return self.column([self.of(strings)])
+
+
+def narrowed(numbers: Ints) -> Ints:
+    """Numbers from 0 up, in as few bytes as hold them."""
+    return numbers.astype(np.min_scalar_type(-1 - int(numbers.max(initial=0))))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lateen.data import tagsets
-from lateen.data.arrays import Bools, Ints, owners
+from lateen.data.arrays import Bools, Ints
 from lateen.data.categories import MAX_CATEGORIES, Categories
 from lateen.data.column import Column
 from lateen.data.corpus import Corpus
@@ -107,5 +107,6 @@ def skip_marks(heads: Ints, offsets: Ints, is_mark: Bools) -> Ints:
 def heads_among_words(heads: Ints, offsets: Ints, is_mark: Bools) -> Ints:
     """The words' heads, renumbered as in a corpus, which has no punctuation."""
     heads = skip_marks(heads, offsets, is_mark)
-    numbers = np.cumsum(~is_mark) - word_offsets(offsets, is_mark)[owners(offsets)]
-    return np.where(heads > 0, numbers[head_indices(heads, offsets)], heads)[~is_mark].astype(np.int32)
+    numbers = np.cumsum(~is_mark, dtype=np.int32)
+    numbers -= np.repeat(word_offsets(offsets, is_mark)[:-1].astype(np.int32), np.diff(offsets))
+    return np.where(heads > 0, numbers[head_indices(heads, offsets)], heads)[~is_mark].astype(np.int32, copy=False)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from lateen.data.arrays import Bools, Ints, offsets_of, positions
-from lateen.data.column import Column, Numbering
+from lateen.data.column import Column, Numbering, narrowed
 from lateen.data.errors import InputError, counted, excerpt
 from lateen.data.sentence import EMPTY, MAX_TOKENS, WORD_FIELDS, Sentence, fields_of
 
@@ -44,7 +44,7 @@ class Treebank:
         return cls(
             offsets_of(lengths),
             {name: Numbering().column_of(chain.from_iterable(map(attrgetter(name), given))) for name in COLUMNS},
-            (lines - np.repeat(first_lines, lengths)).astype(np.int32),
+            narrowed(lines - np.repeat(first_lines, lengths)),
             first_lines,
             Column.of(str(sentence.path) for sentence in given),
             [sentence.frame for sentence in given],
@@ -200,12 +200,15 @@ def composed(text: str) -> str:
 
 def head_indices(heads: Ints, offsets: Ints) -> Ints:
     """Each token's head as an index into the flat arrays, or -1 for the root and for no head."""
-    return np.where(heads > 0, np.repeat(offsets[:-1] - 1, np.diff(offsets)) + heads, -1)
+    indices = np.repeat(offsets[:-1].astype(np.int64) - 1, np.diff(offsets))
+    indices += heads
+    indices[heads <= 0] = -1
+    return indices
 
 
 def rootless(heads: Ints, offsets: Ints) -> Bools:
     """Which tokens lie on or under a cycle."""
-    ancestors = np.append(head_indices(heads, offsets), -1)
+    ancestors = np.concatenate([head_indices(heads, offsets), [-1]], dtype=np.int32)
     for _ in range(int(np.diff(offsets).max(initial=0)).bit_length()):
         if ancestors.max() >= 0:
             ancestors = ancestors[ancestors]

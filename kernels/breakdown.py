@@ -7,30 +7,32 @@ import numpy as np
 
 from lateen.data import tagsets
 from lateen.data.arrays import Ints
+from lateen.data.column import narrowed
 from lateen.data.treebank import head_indices
 from lateen.kernels.scoring import Gold, percent
 
 ROOT = "root"
 _SENTENCE_LIMITS = (5, 10, 15, 20, 30, 40)
 _ARC_LIMITS = (1, 2, 3, 6, 10)
+_ARC_BANDS = 1 + np.searchsorted(_ARC_LIMITS, np.arange(_ARC_LIMITS[-1] + 2)).astype(np.int8)
 
 
 def by_sentence_length(gold: Gold, heads: Ints) -> list[dict[str, Any]]:
-    correct, bands = gold.correct(heads), np.searchsorted(_SENTENCE_LIMITS, gold.lengths[gold.sentences])
+    correct, bands = gold.correct(heads), np.searchsorted(_SENTENCE_LIMITS, gold.lengths)
     return [
         {"length": name, "words": int(chosen.sum()), "accuracy": percent(correct[chosen])}
         for band, name in enumerate(_band_names(_SENTENCE_LIMITS))
-        if (chosen := gold.scored & (bands == band)).any()
+        if (chosen := gold.scored_in(bands == band)).any()
     ]
 
 
 def by_arc_length(gold: Gold, heads: Ints) -> list[dict[str, Any]]:
     """Recall is over the gold arcs of a length, and precision over the parsed ones. Lengths leave out punctuation."""
-    correct, place = gold.correct(heads), np.cumsum(~gold.is_mark)
+    correct, place = gold.correct(heads), np.cumsum(~gold.is_mark, dtype=np.int32)
 
     def bands(heads: Ints) -> Ints:
         lengths = np.abs(place[head_indices(heads, gold.offsets)] - place)
-        return np.where(heads == 0, 0, 1 + np.searchsorted(_ARC_LIMITS, lengths))
+        return _ARC_BANDS[lengths.clip(max=len(_ARC_BANDS) - 1)] * (heads != 0)
 
     gold_bands, parsed_bands, rows = bands(gold.heads), bands(heads), []
     for band, name in enumerate([ROOT, *_band_names(_ARC_LIMITS)]):
@@ -45,7 +47,7 @@ def by_tag(gold: Gold, heads: Ints, column: str = "auto") -> list[dict[str, Any]
     """The commonest tags first, each with the tags of the heads in its commonest mistake."""
     tags, correct = tagsets.tag_column(gold.treebank, column), gold.correct(heads)
     names, own, wrong = [*tags.names, ROOT], tags.numbers, gold.scored & ~correct
-    padded, shape = np.append(own, len(tags.names)), (len(names),) * 3
+    padded, shape = np.append(own, np.int32(len(tags.names))), (len(names),) * 3
     parsed_above, gold_above = (padded[head_indices(these, gold.offsets)[wrong]] for these in (heads, gold.heads))
     mistakes, _ = _commonest(np.ravel_multi_index((own[wrong], parsed_above, gold_above), shape))
     triples = np.transpose(np.unravel_index(mistakes[::-1], shape)).tolist()
@@ -64,9 +66,7 @@ def by_tag(gold: Gold, heads: Ints, column: str = "auto") -> list[dict[str, Any]
 
 def _commonest(numbers: Ints) -> tuple[Ints, Ints]:
     """The distinct numbers and their counts, the commonest first, and otherwise as they first come."""
-    distinct, counts = np.unique(numbers, return_counts=True)
-    firsts = np.full(len(distinct), len(numbers))
-    np.minimum.at(firsts, np.searchsorted(distinct, numbers), np.arange(len(numbers)))
+    distinct, firsts, counts = np.unique(narrowed(numbers), return_index=True, return_counts=True)
     order = np.lexsort((firsts, -counts))
     return distinct[order], counts[order]
 

@@ -16,7 +16,6 @@ class Gold:
         self.is_mark = tagsets.punctuation(treebank)
         self.heads = skip_marks(treebank.heads, self.offsets, self.is_mark)
         self.scored = ~self.is_mark & (self.heads != NO_HEAD)
-        self.sentences = owners(self.offsets)
         self.lengths = np.diff(word_offsets(self.offsets, self.is_mark))
 
     @classmethod
@@ -27,6 +26,15 @@ class Gold:
             raise treebank.error(0, "no gold trees to score against")
         return cls(treebank)
 
+    @property
+    def sentences(self) -> Ints:
+        """The number of each token's sentence."""
+        return owners(self.offsets)
+
+    def scored_in(self, sentences: Bools) -> Bools:
+        """Which tokens count, of the chosen sentences."""
+        return self.scored & np.repeat(sentences, self.treebank.lengths)
+
     def correct(self, heads: Ints) -> Bools:
         """Which tokens have their gold head, given a head for every token."""
         return heads == self.heads
@@ -35,14 +43,13 @@ class Gold:
         """Percentages; None where no word counts."""
         correct, above = self.correct(heads), head_indices(heads, self.offsets)
         flipped = (above >= 0) & self.scored[above] & (self.heads[above] == positions(self.offsets) + 1)
-        mistakes = np.bincount(self.sentences[self.scored & ~correct], minlength=len(self.lengths))
-        lengths = self.lengths[self.sentences]
+        judged, mistaken = map(self.treebank.sentences_with, (self.scored, self.scored & ~correct))
         return {
             "directed": percent(correct[self.scored]),
-            "directed_up_to_10": percent(correct[self.scored & (lengths <= 10)]),
-            "directed_up_to_15": percent(correct[self.scored & (lengths <= 15)]),
+            "directed_up_to_10": percent(correct[self.scored_in(self.lengths <= 10)]),
+            "directed_up_to_15": percent(correct[self.scored_in(self.lengths <= 15)]),
             "undirected": percent((correct | flipped)[self.scored]),
-            "exact_match": percent(mistakes[np.unique(self.sentences[self.scored])] == 0),
+            "exact_match": percent(~mistaken[judged]),
         }
 
     def baselines(self) -> dict[str, float | None]:
@@ -50,7 +57,8 @@ class Gold:
         offsets = word_offsets(self.offsets, self.is_mark)
         heads, scored = heads_among_words(self.heads, self.offsets, self.is_mark), self.scored[~self.is_mark]
         place = positions(offsets)
-        following = (place + 2) % (self.lengths[owners(offsets)] + 1)
+        following = place + 2
+        following[offsets[1:][self.lengths > 0] - 1] = 0
         return {
             "next_word": percent((heads == following)[scored]),
             "previous_word": percent((heads == place)[scored]),

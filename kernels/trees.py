@@ -4,25 +4,29 @@ import numpy as np
 
 from lateen.data.arrays import Bools, Ints, owners, positions
 from lateen.data.column import Column
-from lateen.data.reading import word_offsets
 from lateen.kernels.jit import kernel
 
 
 def with_punctuation(word_heads: Ints, offsets: Ints, is_mark: Bools) -> Ints:
     """A head for every token. Punctuation hangs on words without crossing an arc; with no word, on the first mark."""
-    words, starts = np.flatnonzero(~is_mark), word_offsets(offsets, is_mark)
-    above = word_heads - 1 + starts[owners(starts)]
     heads = np.zeros(len(is_mark), np.int32)
-    heads[words] = np.where(word_heads > 0, positions(offsets)[words[above]] + 1, 0)
-    _hang_marks(heads, offsets, is_mark)
+    heads[~is_mark] = word_heads
+    _hang_marks(heads, offsets, is_mark, np.zeros(np.diff(offsets).max(initial=0) + 1, np.int32))
     return heads
 
 
 @kernel
-def _hang_marks(heads: Ints, offsets: Ints, is_mark: Bools) -> None:
-    """Give each mark to the child of the shortest arc over it, or else to the root."""
+def _hang_marks(heads: Ints, offsets: Ints, is_mark: Bools, places: Ints) -> None:
+    """Renumber the words' heads among tokens. Give each mark to the child of the shortest arc over it, or the root."""
     for sentence in range(len(offsets) - 1):
         start, length = offsets[sentence], offsets[sentence + 1] - offsets[sentence]
+        words = 0
+        for token in range(length):
+            if not is_mark[start + token]:
+                words += 1
+                places[words] = token + 1
+        for token in range(length):
+            heads[start + token] = places[max(heads[start + token], 0)]
         for mark in range(length):
             if not is_mark[start + mark]:
                 continue

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from lateen.data.arrays import Ints, offsets_of, owners
-from lateen.data.column import Column
+from lateen.data.column import Column, narrowed
 from lateen.data.errors import InputError, excerpt
 from lateen.data.formats.conllu.layout import Layout
 from lateen.data.formats.conllu.spans import column_of
@@ -56,7 +56,7 @@ def _treebank(layout: Layout) -> Treebank:
     return Treebank(
         offsets,
         {name: column_of(text, tabs[before] + 1, tabs[after]) for name, (before, after) in _BETWEEN_TABS.items()},
-        (lines - np.repeat(first_lines, np.diff(offsets))).astype(np.int32),
+        narrowed(lines - np.repeat(first_lines, np.diff(offsets))),
         first_lines + layout.first_line,
         Column.filled(str(layout.path), len(first_lines)),
         _frames(layout, lines, rows[kinds == _RANGE]),
