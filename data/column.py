@@ -64,7 +64,7 @@ class Column:
         """These tokens, with only the names that they use."""
         numbers, used = self.numbers[tokens], np.zeros(len(self.names), bool)
         used[numbers] = True
-        return Column(list(compress(self.names, used.tolist())), (np.cumsum(used, dtype=np.int32) - 1)[numbers])
+        return Column(list(compress(self.names, used.tobytes())), (np.cumsum(used, dtype=np.int32) - 1)[numbers])
 
     def where(self, chosen: Bools, other: "Column") -> "Column":
         """This column for the chosen tokens, and the other for the rest."""

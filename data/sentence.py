@@ -49,15 +49,15 @@ class Sentence:
 
     @property
     def forms(self) -> tuple[str, ...]:
-        return self._field("forms")
+        return tuple(fields_of(self.words)["forms"])
 
     @property
     def upos(self) -> tuple[str, ...]:
-        return self._field("upos")
+        return tuple(fields_of(self.words)["upos"])
 
     @property
     def xpos(self) -> tuple[str, ...]:
-        return self._field("xpos")
+        return tuple(fields_of(self.words)["xpos"])
 
     @property
     def comments(self) -> list[str]:
@@ -66,13 +66,11 @@ class Sentence:
     def error(self, token: int, cause: str) -> InputError:
         return InputError.at(self.path, self.line_numbers[token], cause)
 
-    def _field(self, name: str) -> tuple[str, ...]:
-        return tuple(fields_of(self.words)[WORD_FIELDS.index(name) :: len(WORD_FIELDS)])
 
-
-def fields_of(words: Sequence[str]) -> list[str]:
-    """The fields of all these words in one list, which is far faster than splitting each."""
-    return "\t".join(words).split("\t") if words else []
+def fields_of(words: Sequence[str]) -> dict[str, list[str]]:
+    """Each of the WORD_FIELDS. The words are split as one string, which is far faster than one by one."""
+    fields = "\t".join(words).split("\t") if words else []
+    return {name: fields[place :: len(WORD_FIELDS)] for place, name in enumerate(WORD_FIELDS)}
 
 
 def check_length(path: Path, line: int, tokens: int) -> None:

@@ -14,7 +14,7 @@ import numpy as np
 from lateen.data.arrays import Bools, Ints, offsets_of, positions
 from lateen.data.column import Column, Numbering, narrowed
 from lateen.data.errors import InputError, counted, excerpt
-from lateen.data.sentence import EMPTY, MAX_TOKENS, WORD_FIELDS, Sentence, fields_of
+from lateen.data.sentence import EMPTY, MAX_TOKENS, Sentence, fields_of
 
 NO_HEAD = -1
 COLUMNS = ("words", "heads", "labels", "misc")
@@ -79,10 +79,15 @@ class Treebank:
     def lengths(self) -> Ints:
         return np.diff(self.offsets)
 
-    def take(self, numbers: Sequence[int] | Ints) -> "Treebank":
-        chosen = np.fromiter(numbers, np.int64)
+    def tokens_of(self, sentences: Sequence[int] | Ints) -> tuple[Ints, Ints]:
+        """The numbers of these sentences' tokens, and where each sentence starts among them."""
+        chosen = np.asarray(sentences, np.int64)
         offsets = offsets_of(lengths := self.lengths[chosen])
-        tokens = positions(offsets) + np.repeat(self.offsets[:-1][chosen], lengths)
+        return positions(offsets) + np.repeat(self.offsets[:-1][chosen], lengths), offsets
+
+    def take(self, numbers: Iterable[int] | Ints) -> "Treebank":
+        chosen = np.fromiter(numbers, np.int64)
+        tokens, offsets = self.tokens_of(chosen)
         return Treebank(
             offsets,
             {name: column.take(tokens) for name, column in self.columns.items()},
@@ -97,13 +102,12 @@ class Treebank:
 
     def column(self, name: str) -> Column:
         """One of COLUMNS or of WORD_FIELDS."""
-        if name in self.columns:
-            return self.columns[name]
-        return Column(self._fields[WORD_FIELDS.index(name) :: len(WORD_FIELDS)], self.columns["words"].numbers)
+        return self.columns[name] if name in self.columns else self._word_fields[name]
 
     @cached_property
-    def _fields(self) -> list[str]:
-        return fields_of(self.columns["words"].names)
+    def _word_fields(self) -> dict[str, Column]:
+        words = self.columns["words"]
+        return {name: Column(names, words.numbers) for name, names in fields_of(words.names).items()}
 
     def sentence(self, number: int | np.integer) -> Sentence:
         number = range(len(self))[number]

@@ -37,13 +37,12 @@ def read_trees(path: Path, lines: Iterable[Line]) -> Iterator[tuple[Sentence, li
                 stack[-1][1].append(symbol)
             else:
                 start, parts = stack.pop()
-                match parts:
-                    case [str(tag), str(form)]:
-                        tokens += [] if tag == _TRACE else [(number, form, tag)]
-                    case [_, *children] if parts[-1] is None and not any(children):
-                        spans.append((start, len(tokens)))
-                    case _:
-                        raise InputError.at(path, number, "expected (TAG word) or (LABEL subtrees)")
+                if len(parts) == 2 and parts[0] and parts[1]:
+                    tokens += [] if parts[0] == _TRACE else [(number, parts[1], parts[0])]
+                elif parts and parts[-1] is None and not any(parts[1:]):
+                    spans.append((start, len(tokens)))
+                else:
+                    raise InputError.at(path, number, "expected (TAG word) or (LABEL subtrees)")
                 if not stack:
                     if tokens:
                         yield Sentence.of(path, *zip(*tokens, strict=True)), spans

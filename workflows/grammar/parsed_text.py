@@ -1,10 +1,10 @@
 """A text with the trees that a grammar gave it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import overload
+from typing import Any, overload
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from lateen.kernels import grammar as kernels
 from lateen.kernels.scoring import Gold
 from lateen.workflows.reports.trees import Tree
 
-_TREES_DRAWN = 5
+_TREES_DRAWN, _TREES_AT_ONCE = 5, 1000
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,21 +68,17 @@ class ParsedText:
         return len(self.treebank)
 
     def __iter__(self) -> Iterator[Tree]:
-        return map(self.__getitem__, range(len(self)))
+        for first in range(0, len(self), _TREES_AT_ONCE):
+            yield from self[first : first + _TREES_AT_ONCE]
 
     @overload
     def __getitem__(self, number: int) -> Tree: ...
     @overload
     def __getitem__(self, number: slice) -> list[Tree]: ...
     def __getitem__(self, number: int | slice) -> Tree | list[Tree]:
-        if isinstance(number, slice):
-            return [self[one] for one in range(len(self))[number]]
-        number = range(len(self))[number]
-        sentence, tokens = self.treebank.sentence(number), slice(*self.treebank.offsets[number : number + 2])
-        tags = tagsets.tag_column(self.treebank, self.tags).strings(tokens)
-        heads, gold = (column[tokens] for column in self._drawn)
-        has_gold = (gold != NO_HEAD).any()
-        return Tree(sentence.forms, tags, heads.tolist(), gold.tolist() if has_gold else None)
+        chosen = range(len(self))[number]
+        trees = _trees(self.treebank, [chosen] if isinstance(chosen, int) else chosen, self.tags, *self._drawn)
+        return trees[0] if isinstance(chosen, int) else trees
 
     def __repr__(self) -> str:
         return f"<ParsedText of {counted(len(self), 'sentence')}>"
@@ -92,11 +88,11 @@ class ParsedText:
         return trees + (f"<p>… and {len(self) - _TREES_DRAWN:,} more</p>" if len(self) > _TREES_DRAWN else "")
 
     @cached_property
-    def _drawn(self) -> tuple[Ints, Ints]:
+    def _drawn(self) -> tuple[Ints, Ints | None]:
         """Heads and gold heads. Punctuation is not scored, so it gets no arcs."""
         text = self.treebank
         is_hung = tagsets.punctuation(text) & np.isnan(self.confidence)
-        gold = _scored_heads(text) if text.has_trees else np.full(len(is_hung), NO_HEAD)
+        gold = _scored_heads(text) if text.has_trees else None
         return np.where(is_hung, NO_HEAD, self.heads), gold
 
     def conllu(self, confidence: bool = False) -> str:
@@ -112,16 +108,28 @@ def given_trees(treebank: Treebank, gold: Treebank | None = None, sentences: sli
     """The trees that a file holds, with their labels, and beside those of `gold`."""
     if gold:
         gold.check_same_words(treebank)
-    first, last, _ = sentences.indices(len(treebank))
-    offsets = treebank.offsets[first : last + 1]
-    tokens = slice(offsets[0], offsets[-1])
-    forms, labels = (treebank.column(name).strings(tokens) for name in ("forms", "labels"))
-    tags, heads = tagsets.tag_column(treebank).strings(tokens), treebank.heads[tokens].tolist()
-    gold_heads = _scored_heads(gold)[tokens].tolist() if gold else []
-    spans = (slice(start, end) for start, end in pairwise((offsets - offsets[0]).tolist()))
-    return [
-        Tree(forms[span], tags[span], heads[span], gold_heads[span] if gold else None, labels[span]) for span in spans
+    chosen, gold_heads = range(len(treebank))[sentences], _scored_heads(gold) if gold else None
+    return _trees(treebank, chosen, "auto", treebank.heads, gold_heads, treebank.column("labels"))
+
+
+def _trees(
+    text: Treebank, sentences: Sequence[int], tags: str, heads: Ints, gold: Ints | None, labels: Column | None = None
+) -> list[Tree]:
+    """`heads`, `gold` and `labels` are for all the text's tokens."""
+    tokens, offsets = text.tokens_of(sentences)
+    columns: list[list[Any]] = [
+        text.column("forms").strings(tokens),
+        tagsets.tag_column(text, tags).strings(tokens),
+        heads[tokens].tolist(),
+        [] if gold is None else gold[tokens].tolist(),
+        [] if labels is None else labels.strings(tokens),
     ]
+    trees = []
+    for start, end in pairwise(offsets.tolist()):
+        words, own_tags, own_heads, gold_heads, own_labels = [column[start:end] for column in columns]
+        has_gold = gold_heads.count(NO_HEAD) < len(gold_heads)
+        trees.append(Tree(words, own_tags, own_heads, gold_heads if has_gold else None, own_labels or None))
+    return trees
 
 
 def _scored_heads(treebank: Treebank) -> Ints:
