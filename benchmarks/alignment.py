@@ -3,30 +3,21 @@
 python benchmarks/alignment.py SOURCE TARGET GOLD
 """
 
-import resource
-import subprocess
-import sys
+import shlex
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 import numpy as np
+from measuring import measure
+from rows import LUIGI
 
 from lateen.data.alignment import Links, read_bitext, read_links
 from lateen.data.arrays import owners
 from lateen.kernels import alignment, grammar
 
-BIN = Path(sys.executable).parent
-SETTINGS = {"Align": [], "Align --no-table": ["--no-table"], "Align --aligner hmm": ["--aligner", "hmm"]}
-
-
-def cpu_seconds(command: Sequence[object]) -> float:
-    """Of a whole command, with the processes that it starts."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+SETTINGS = "Align", "Align --no-table", "Align --aligner hmm"
 
 
 def union(directions: Sequence[Links]) -> Links:
@@ -59,21 +50,14 @@ def main(source: str, target: str, gold: str, skip: int) -> None:
 
     print(" " * 20 + "".join(f"{name:>11}" for name in ("precision", "recall", "error rate", "past skip", "CPU s")))
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for side, text in zip("st", sides, strict=True):
-            lines = (" ".join("_".join(form.lower().split()) for form in one.forms) + "\n" for one in text.sentences)
-            (folder / side).write_text("".join(lines), "utf-8")
-        seconds = cpu_seconds(
-            [BIN / "eflomal-align", *(part for file in "stfr" for part in (f"-{file}", folder / file))]
-        )
-        show("eflomal, union", union([read_links([folder / file], *sides) for file in "fr"]), seconds)
-        for number, (label, options) in enumerate(SETTINGS.items()):
+        folder, files = Path(name), [shlex.quote(file) for file in (source, target)]
+        cost = measure(f"python -m peers eflomal {' '.join(files)} {folder}", Path.cwd())
+        show("eflomal, union", union([read_links([folder / file], *sides) for file in "fr"]), cost.cpu_seconds)
+        for number, task in enumerate(SETTINGS):
             out = folder / str(number)
-            files = ["--source", source, "--target", target, "--out", out, "--store", out / "store"]
-            seconds = cpu_seconds(
-                [BIN / "luigi", "--module", "lateen.workflows", "Align", *files, *options, "--local-scheduler"]
-            )
-            show(label, read_links([out / "links.txt"], *sides), seconds)
+            options = f"--source {files[0]} --target {files[1]} --out {out} --store {out}/store --local-scheduler"
+            cost = measure(f"{LUIGI} {task} {options}", Path.cwd())
+            show(task, read_links([out / "links.txt"], *sides), cost.cpu_seconds)
 
 
 if __name__ == "__main__":
