@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from lateen.data.arrays import Bools, Ints, offsets_of, owners
-from lateen.data.errors import InputError, excerpt
+from lateen.data.errors import InputError, counted, excerpt
 from lateen.data.formats import Files, paths_of
 from lateen.data.lines import read_lines
 from lateen.data.records import record
@@ -64,7 +64,9 @@ def read_links(files: Files, source: Treebank, target: Treebank, encoding: str =
     while len(lines) > len(source) and not lines[-1][2].strip():
         lines.pop()
     if len(lines) > len(source) or (np.diff(source.offsets) * np.diff(target.offsets))[len(lines) :].any():
-        raise InputError(f"{paths[-1]}: {len(lines):,} lines of links, but the text has {len(source):,} pairs")
+        raise InputError(
+            f"{paths[-1]}: {counted(len(lines), 'line')} of links, but the text has {counted(len(source), 'pair')}"
+        )
     rows = []
     for pair, (path, number, line) in enumerate(lines):
         m, n = int(source.lengths[pair]), int(target.lengths[pair])

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints
-from lateen.data.errors import InputError
+from lateen.data.errors import InputError, counted
 from lateen.data.lines import read_lines
 from lateen.data.records import record
 from lateen.data.treebank import composed
@@ -65,7 +65,7 @@ def read_vectors(path: Path, encoding: str = "utf-8", wanted: Container[str] = (
                 raise InputError.at(path, number, f"expected a word and {size} finite numbers, written as 0.25")
             found[word] = values
     if header and header[1] != count:
-        raise InputError.at(path, header[0], f"the header promises {header[1]:,} words, but {count:,} follow")
+        raise InputError.at(path, header[0], f"the header promises {counted(header[1], 'word')}, but {count:,} follow")
     if not found:
         raise InputError.at(path, 1, "the file holds no vectors")
     return Vectors.of(list(found), np.stack(list(found.values())))

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from lateen.data.arrays import Floats
-from lateen.data.errors import InputError, excerpt
+from lateen.data.errors import InputError, counted, excerpt
 from lateen.data.lines import Line
 from lateen.data.permutation.costs import MAX_ITEMS
 
@@ -41,7 +41,7 @@ def read_matrix(path: Path, first: Line, rest: Iterable[Line]) -> Floats:
     for line in rest if has_size_line else chain([first], rest):
         numbers += (row := numbers_in(path, line))
         if not has_size_line and len(row) != size:
-            cause = f"the matrix is not square: this row has {len(row):,} numbers, and the first has {size:,}"
+            cause = f"the matrix is not square: this row has {counted(len(row), 'number')}, and the first has {size:,}"
             raise InputError.at(path, line[0], cause)
         if len(numbers) > size**2:
             break

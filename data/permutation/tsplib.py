@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lateen.data.arrays import Floats
-from lateen.data.errors import InputError, excerpt
+from lateen.data.errors import InputError, counted, excerpt
 from lateen.data.lines import Line
 from lateen.data.permutation.matrices import numbers_in, stated_size
 
@@ -65,7 +65,7 @@ def read_tsplib(path: Path, lines: Iterable[Line]) -> Floats:
     def section(name: str, count: int) -> Floats:
         needed(name)
         if len(sections[name]) != count:
-            cause = f"{name} has {len(sections[name]):,} numbers, and {size:,} cities need {count:,}"
+            cause = f"{name} has {counted(len(sections[name]), 'number')}, and {size:,} cities need {count:,}"
             raise InputError.at(path, last, cause)
         return np.array(sections[name])
 

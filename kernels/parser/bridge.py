@@ -7,6 +7,7 @@ from lateen.data.grammar import Grammar
 from lateen.data.parser import Sentences
 from lateen.kernels.chart import pair_rows
 from lateen.kernels.grammar import arc_posteriors
+from lateen.kernels.pieces import groups_of
 
 TEMPLATES = ("p.grammar",)
 TRUST = 0.1
@@ -16,12 +17,12 @@ It is a tenth of MIRA's margin: with much more, a few dozen trees can no longer 
 """
 
 _LEVELS = np.array([1e-3, 0.01, 0.1, 0.3, 0.6, 0.9])
-_SENTENCES_AT_ONCE = 2_000
+_PAIRS_AT_ONCE = 1_000_000
 
 
 def token_posteriors(grammar: Grammar, text: Sentences) -> Floats:
     """The grammar's arc posteriors for every pair of tokens. It gives none to punctuation."""
-    parts = np.array_split(np.arange(len(text)), 1 + len(text) // _SENTENCES_AT_ONCE)
+    parts = groups_of(text.lengths, _PAIRS_AT_ONCE)
     return np.concatenate([_token_posteriors(grammar, text.take(part)) for part in parts])
 
 

@@ -4,26 +4,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from lateen.data.arrays import Bools, offsets_of, positions
-from lateen.data.corpus import MAX_WORDS
+from lateen.data.arrays import Bools
 from lateen.data.parser import Column, LabelledTrees, Parser, Pipeline, Sentences
 from lateen.kernels.parser.features import Arcs
 from lateen.kernels.parser.labelling import label
 from lateen.kernels.parser.tagging import tag
+from lateen.kernels.pieces import groups_of, piece_starts
 from lateen.kernels.threads import in_threads
 from lateen.kernels.trees import join_pieces
 
 _PAIRS_AT_ONCE = 1_000_000
-_PIECE = 100
 
 
 def parse(parser: Parser, text: Sentences) -> Sentences:
     """The text with the parser's trees as its draft. A sentence that is too long is parsed in pieces."""
-    too_long = np.repeat(text.lengths > MAX_WORDS, text.lengths)
-    cuts = np.flatnonzero(too_long & (positions(text.offsets) % _PIECE == 0))
-    pieces = replace(text.blind(), offsets=np.union1d(text.offsets, cuts), draft=None)
-    groups = offsets_of(pieces.lengths**2)[:-1] // _PAIRS_AT_ONCE
-    shards = [np.flatnonzero(groups == group) for group in np.unique(groups)]
+    pieces = replace(
+        text.blind(), offsets=np.union1d(text.offsets, np.flatnonzero(piece_starts(text.offsets))), draft=None
+    )
+    shards = groups_of(pieces.lengths, _PAIRS_AT_ONCE)
     trees = LabelledTrees.joined(in_threads(lambda shard: _trees(parser, pieces.take(shard)), shards))
     heads = join_pieces(trees.heads, pieces.offsets, text.offsets)
     labels = np.where((trees.heads == 0) & (heads > 0), len(trees.labels.names), trees.labels.numbers)

@@ -8,6 +8,7 @@ MAX_CHART_MOVES = 1_000_000
 MAX_CHART_CELLS = 50_000_000
 MAX_CANDIDATES = 20_000_000
 """Of a beam: its width × items × states."""
+ANNEALING_STEPS = 100
 
 
 def needs_states(costs: Costs, neighbourhood: Neighbourhood) -> bool:

@@ -13,14 +13,13 @@ from lateen.data.permutation.neighbourhood import KINDS
 from lateen.kernels.monitor import Monitor
 from lateen.kernels.permutation.beam import beam_search
 from lateen.kernels.permutation.descent import descend
-from lateen.kernels.permutation.limits import step_work, widest, within
+from lateen.kernels.permutation.limits import ANNEALING_STEPS, step_work, widest, within
 from lateen.kernels.permutation.problems import Ordering
 from lateen.kernels.permutation.walks import anneal
 
 _MOVES = {"SWAP": SWAP, "INSERT": INSERT, "BLOCK": BLOCK}
 _WORK_A_ROW = 5e8
 _MOST_RUNS = 10
-_ANNEALING_STEPS = 100
 
 
 def restart(problem: Ordering, seconds: float, seed: int, monitor: Monitor) -> Ints:
@@ -59,13 +58,11 @@ def compare_searches(costs: Costs, seed: int) -> list[dict[str, Any]]:
                     f"{name} {kind}", work, lambda start, monitor, n=neighbourhood: descend(costs, start, n, monitor)
                 )
     # Annealing cannot start where an automaton accepts no neighbour.
-    cooled = widest(_WORK_A_ROW / 2 / _ANNEALING_STEPS, costs, KINDS[::-1], chart=True)
+    cooled = widest(_WORK_A_ROW / 2 / ANNEALING_STEPS, costs, KINDS[::-1], chart=True)
     if cooled and np.isfinite([costs(start) for start in starts]).all():
         name = f"annealing, {cooled.kind} with narrow {cooled.narrow} and span {cooled.span}"
-        work = _ANNEALING_STEPS * step_work(costs, cooled, chart=True)
-        measure(
-            name, work, lambda start, _: anneal(costs, start, _ANNEALING_STEPS, cooled, int(random.integers(2**32)))
-        )
+        work = ANNEALING_STEPS * step_work(costs, cooled, chart=True)
+        measure(name, work, lambda start, _: anneal(costs, start, ANNEALING_STEPS, cooled, int(random.integers(2**32))))
     width = int(np.clip(2e6 / costs.size**2 / (len(costs.automaton.ends) if costs.automaton else 1), 1, 100))
     with suppress(InputError):  # A narrow beam may hold no order that the automaton accepts.
         measure(f"beam of {width}", np.inf, lambda *_: beam_search(costs, width))

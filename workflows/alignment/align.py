@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 from lateen.data.alignment import CONFIGURATIONS, SYNCHRONOUS, Links, read_links
-from lateen.data.errors import InputError
 from lateen.kernels import alignment as kernels
 from lateen.kernels import grammar
 from lateen.workflows.alignment.align_report import alignment_report, summary_of
@@ -15,6 +14,7 @@ from lateen.workflows.alignment.operators import beliefs, symmetrise_links
 from lateen.workflows.alignment.trees import SideTrees
 from lateen.workflows.stages import Results, Stage, Store, scope
 from lateen.workflows.stages.options import choice_option, flag_option, text_option
+from lateen.workflows.unused_options import refuse_unused
 
 _ALIGNERS = {"qg": "quasi-synchronous", "hmm": "word aligner", "model1": "Model 1"}
 
@@ -66,8 +66,9 @@ class Align(BitextJob):
 
     def goals(self) -> Sequence[Stage]:
         _ = self.allowed, self.bitext, self.gold_links  # A bad option or file is refused before any stage runs.
-        if self.aligner != "qg" and (self.source_model or self.target_model or self.configurations != "all"):
-            raise InputError(f"--aligner {self.aligner} uses no trees, so it takes no model and no --configurations")
+        for_trees = ["source_model", "target_model", "configurations", "prior", "punctuation"]
+        unused = {"qg": [], "hmm": for_trees, "model1": [*for_trees, "jump_power"]}[self.aligner]
+        refuse_unused(self, unused, f"with --aligner {self.aligner}, which uses no trees")
         return [self.chosen.links, *(row.links for row in self.table.values())]
 
     def warm_up(self) -> None:

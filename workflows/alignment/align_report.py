@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lateen.data.alignment import CONFIGURATIONS, Links
+from lateen.data.errors import counted
 from lateen.data.treebank import NO_HEAD
 from lateen.workflows.alignment.bitext_job import SIDES, input_lines
 from lateen.workflows.reports.builder import Report, printable, render
@@ -27,8 +28,9 @@ _LETTER, _GAP, _STOREY, _BETWEEN = 8, 16, 12, 100
 
 def summary_of(scores: dict[str, Any]) -> str:
     allowed = scores.get("configurations", CONFIGURATIONS)
+    size = f"{counted(scores['links'], 'link')} in {counted(scores['pairs'], 'pair')}"
     restriction = f", with only {', '.join(allowed)}" if len(allowed) < len(CONFIGURATIONS) else ""
-    lines = [f"Align: {scores['links']:,} links in {scores['pairs']:,} pairs; {scores['aligner']}{restriction}"]
+    lines = [f"Align: {size}; {scores['aligner']}{restriction}"]
     if "error_rate" in scores:
         shown = {name: "n/a" if scores[name] is None else f"{scores[name]:.1f}" for name in _SCORES}
         lines.append("Error rate {error_rate} (precision {precision}, recall {recall})".format_map(shown))
@@ -53,9 +55,7 @@ def alignment_report(job: Align, store: Store, links: Links, scores: dict[str, A
             + ("" if job.gold_links else " For error rates, give --gold.")
         )
         columns = ("model", "cross_entropy", "links", "precision", "recall", "error_rate")
-        report.table(
-            [{name.replace("_", " "): row[name] for name in columns if name in row} for row in scores["table"]]
-        )
+        report.table([{name: row[name] for name in columns if name in row} for row in scores["table"]])
     if "uses" in scores:
         report.heading("How the trees correspond")
         report.text("The percentage of arcs in each configuration, among those whose head is linked.")

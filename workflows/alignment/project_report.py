@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from lateen.data.errors import counted
 from lateen.data.grammar import Grammar
 from lateen.workflows.alignment.bitext_job import input_lines
 from lateen.workflows.grammar.parsed_text import ParsedText
@@ -21,13 +22,13 @@ if TYPE_CHECKING:
 def summary_of(scores: dict[str, Any]) -> str:
     training, tested = scores["training"], scores["test"]["sentences"]
     lines = [
-        f"Project: learned from {training['sentences']:,} of {scores['pairs']:,} pairs ({training['words']:,} words); "
-        f"tags {scores['tags']}; prior {scores['prior']}"
+        f"Project: learned from {training['sentences']:,} of {counted(scores['pairs'], 'pair')} "
+        f"({counted(training['words'], 'word')}); tags {scores['tags']}; prior {scores['prior']}"
     ]
     if scores.get("accuracy", {}).get("directed") is None:
-        lines.append(f"Parsed {tested:,} sentences, which have no gold trees to score against")
+        lines.append(f"Parsed {counted(tested, 'sentence')}, with no gold trees to score against")
     else:
-        lines.append(f"Directed accuracy on {tested:,} sentences: {scores['accuracy']['directed']:.1f}")
+        lines.append(f"Directed accuracy on {counted(tested, 'sentence')}: {scores['accuracy']['directed']:.1f}")
         others = [f"{name.replace('_', ' ')} {value:.1f}" for name, value in scores["baselines"].items()]
         others += [f"{row['method']} {row['directed']:.1f}" for row in scores["comparison"][1:]]
         lines.append(f"Baselines: {', '.join(others)}")
@@ -40,9 +41,7 @@ def projection_report(
     report = Report("Lateen: Project")
     report.code(summary_of(scores))
     if job.gold:
-        report.table(
-            [{name.replace("_", " "): value for name, value in row.items()} for row in scores["comparison"]], 1
-        )
+        report.table(scores["comparison"], 1)
     report.heading("How the trees correspond")
     report.text("The percentage of the target's arcs in each configuration, among those whose head is linked.")
     report.table(

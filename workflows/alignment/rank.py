@@ -8,7 +8,7 @@ import numpy as np
 
 from lateen.data.alignment.questions import UNJUDGED, Questions, read_questions
 from lateen.data.arrays import Floats, Ints, owners, positions
-from lateen.data.errors import InputError
+from lateen.data.errors import InputError, counted
 from lateen.kernels import alignment as kernels
 from lateen.workflows.alignment.operators import ranker_em, score_answers
 from lateen.workflows.reports.builder import Report
@@ -102,12 +102,12 @@ def _rows(text: Questions, judgements: Ints, ranks: Ints, scores: Floats) -> lis
 def _summary(scores: dict[str, Any]) -> str:
     ranked = scores["ranked"]
     lines = [
-        f"RankAnswers: learned from {scores['training_pairs']:,} correct answers; "
-        f"ranked {ranked['candidates']:,} candidates for {ranked['questions']:,} questions"
+        f"RankAnswers: learned from {counted(scores['training_pairs'], 'correct answer')}; "
+        f"ranked {counted(ranked['candidates'], 'candidate')} for {counted(ranked['questions'], 'question')}"
         + ("" if scores["held_out"] else " of the training text")
     ]
     if scores["questions"]:
-        lines.append(f"Over the {scores['questions']:,} questions with both correct and incorrect candidates:")
+        lines.append(f"Over the {counted(scores['questions'], 'question')} with both correct and incorrect candidates:")
         for name, row in scores["comparison"].items():
             label = f"{name} model" if name in _MODELS else name
             lines.append(f"  {label:<14} mean average precision {row['map']:.3f}, reciprocal rank {row['mrr']:.3f}")
@@ -126,10 +126,6 @@ def _report(scores: dict[str, Any], rows: list[dict[str, Any]]) -> Report:
         best = [row for rank, row in enumerate(rows[start : start + _ANSWERS_SHOWN], 1) if row["rank"] == rank]
         with report.folded(rows[start]["question"], unfolded=True):
             report.table(
-                [
-                    {name.replace("_", " "): row[name] for name in ("rank", "log_probability", "correct", "sentence")}
-                    for row in best
-                ],
-                1,
+                [{name: row[name] for name in ("rank", "log_probability", "correct", "sentence")} for row in best], 1
             )
     return report

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lateen.data.arrays import Floats
+from lateen.data.errors import counted
 from lateen.workflows.curricula.tables import describe_departures
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.plots import BLACK, Plot
@@ -37,7 +38,7 @@ def analysis_results(
     figures = _figures(table, steps) | {"wrong_way": departure["wrong_way"]}
     optional = {name: "n/a" if figures[name] is None else format(figures[name], layout) for name, layout in _LAYOUTS}
     findings = {title: text.format(**figures | optional) for title, text in _FINDINGS.items()}
-    heading = f"{task}: {steps.sentences.max():,} trees of up to {steps.length.max()} words"
+    heading = f"{task}: {counted(steps.sentences.max(), 'tree')} of up to {counted(steps.length.max(), 'word')}"
 
     report = Report(f"Lateen: {task}")
     report.text(f"{heading}. A rule's first length is that of the shortest sentence that uses it.")
@@ -65,7 +66,7 @@ def _figures(rules: pd.DataFrame, steps: pd.DataFrame) -> dict[str, Any]:
     return {
         "rules": len(rules),
         **{f"{name}_third": (first == third).mean() for third, name in enumerate(("first", "middle", "last"), 1)},
-        "spearman": rules.frequency.corr(rules.first_length, method="spearman") if ranked else None,
+        "spearman": rules.frequency.rank().corr(rules.first_length.rank()) if ranked else None,
         "still_used": (last[first == 1] == 3).mean() if (first == 1).any() else None,
         "exactly_peaked": (rules.wrong_way < 1e-12).mean(),
         "nearer": int((steps.d1_to_last.diff() < 0).sum()),

@@ -4,7 +4,6 @@ from functools import cached_property
 
 from lateen.data.corpus import Corpus
 from lateen.data.curricula import Guard
-from lateen.data.errors import InputError
 from lateen.data.grammar import MODELS, View
 from lateen.kernels.curricula.held_out import on_the_terms_of
 from lateen.kernels.curricula.weightings import WEIGHTINGS, Weighting
@@ -18,6 +17,7 @@ from lateen.workflows.grammar.tasks import start_on
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.stages import Stage
 from lateen.workflows.stages.options import choice_option, number_option, text_option
+from lateen.workflows.unused_options import refuse_unused
 
 
 class CurriculumJob(NetworkJob):
@@ -76,8 +76,10 @@ class Curriculum(CurriculumJob):
     weights = choice_option("0/1", ("0/1", "continuous"), "Whether hard sentences are left out, or count for less.")
 
     def network(self, text: Text) -> Stage:
-        if self.dev and self.stop != "dev":
-            raise InputError("--dev is not used with --stop training; leave it out, or give --stop dev")
+        if self.stop != "dev":
+            refuse_unused(self, ["dev"], "with --stop training; leave it out, or give --stop dev")
+        if self.weights == "0/1":
+            refuse_unused(self, ["decay"], "with --weights 0/1")
         view, dev = self.views(text) if self.stop == "dev" else (text.raw(self.max_length), None)
         return self.chain(text, view, dev, self.syllabus(WEIGHTINGS[f"{self.hardness}, {self.weights}"]))[-1]
 

@@ -61,7 +61,8 @@ def describe_grammar(report: Report, grammar: Grammar) -> None:
         models = ", ".join(dict.fromkeys(member.model.name for member in members.values()))
         which = f"{'The sum of members' if len(members) > 1 else 'Member'} {', '.join(map(str, members))}: "
         shown = f", of which {_CATEGORIES_SHOWN} are shown" if len(names) > _CATEGORIES_SHOWN else ""
-        title = f"{which if len(grammar.members) > 1 else ''}{models} over {len(names)} categories{shown}"
+        size = "1 category" if len(names) == 1 else f"{len(names)} categories"
+        title = f"{which if len(grammar.members) > 1 else ''}{models} over {size}{shown}"
         with report.folded(title, unfolded=place == 0):
             _describe_rules(report, Rules(Counts.total(list(members.values()))))
     if len(inventories) > _INVENTORIES_SHOWN:

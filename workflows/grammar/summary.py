@@ -3,24 +3,26 @@
 from typing import Any
 
 from lateen.data.corpus import MAX_WORDS
+from lateen.data.errors import counted
 
 
 def summary_of(scores: dict[str, Any]) -> str:
     training, test = scores["training"], scores["test"]
     lines = [
-        f"{scores['task']}: learned from {training['sentences']:,} sentences ({training['words']:,} words); "
-        f"{scores['supervision']}; tags {scores['tags']}; prior {scores['prior']}; seed {scores['seed']}"
+        f"{scores['task']}: learned from {counted(training['sentences'], 'sentence')} "
+        f"({counted(training['words'], 'word')}); {scores['supervision']}; "
+        f"tags {scores['tags']}; prior {scores['prior']}; seed {scores['seed']}"
     ]
     if accuracy := _formatted(scores.get("accuracy", {}), 1):
         baselines = _formatted(scores["baselines"], 1)
         lines += [
-            f"Directed accuracy on {test['sentences']:,} sentences: {accuracy['directed']} "
+            f"Directed accuracy on {counted(test['sentences'], 'sentence')}: {accuracy['directed']} "
             f"(up to 10 words {accuracy['directed_up_to_10']}, up to 15 {accuracy['directed_up_to_15']}); "
             f"undirected {accuracy['undirected']}",
             f"Baselines: next word is head {baselines['next_word']}, previous word {baselines['previous_word']}",
         ]
     else:
-        lines.append(f"Parsed {test['sentences']:,} sentences, which have no gold trees to score against")
+        lines.append(f"Parsed {counted(test['sentences'], 'sentence')}, with no gold trees to score against")
     if brackets := scores.get("brackets"):
         parsed = _formatted(brackets["parsed"], 1)
         others = ", ".join(f"{name.replace('_', ' ')} {brackets[name]['f1']:.1f}" for name in list(brackets)[1:])
@@ -35,7 +37,7 @@ def summary_of(scores: dict[str, Any]) -> str:
     if absent := scores.get("prior_tags_not_in_corpus"):
         lines.append(f"The prior names tags that the corpus lacks: {' '.join(absent)}")
     if scores["lexicon_entries"]:
-        lines.append(f"Word classes were named by a lexicon of {scores['lexicon_entries']:,} words")
+        lines.append(f"Word classes were named by a lexicon of {counted(scores['lexicon_entries'], 'word')}")
     elif scores["tags"] == "induced":
         lines.append(
             "A --lexicon of the 100 commonest words gives trees in UD's style, and far better ones on a small text"

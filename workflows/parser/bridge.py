@@ -3,7 +3,6 @@
 from functools import cached_property
 
 from lateen.data import records
-from lateen.data.errors import InputError
 from lateen.data.grammar import Grammar, Prior
 from lateen.data.reading import Reading
 from lateen.kernels import grammar as grammar_kernels
@@ -15,6 +14,7 @@ from lateen.workflows.grammar.text import Text
 from lateen.workflows.parser.job import ParserJob
 from lateen.workflows.stages import Stage, scope, source
 from lateen.workflows.stages.options import number_option, text_option
+from lateen.workflows.unused_options import refuse_unused
 
 
 class BridgeJob(ParserJob):
@@ -35,8 +35,7 @@ class BridgeJob(ParserJob):
             text = Text.of(self.reading.corpus(self.training_text), self.grammar_prior, self.seed, not self.has_tags)
             with scope("grammar"):
                 return consensus(induce(text), self.reading, text.prior)
-        if self.prior != "auto":
-            raise InputError(f"--prior {self.prior} applies only with --grammar induce")
+        refuse_unused(self, ["prior"], "without --grammar induce")
         if self.grammar == "none":
             return None
         grammar = records.load(self.input_file(self.grammar), Grammar)

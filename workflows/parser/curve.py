@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING
 
-from lateen.data.errors import InputError
+from lateen.data.errors import InputError, counted
 from lateen.data.parser import Sentences
 from lateen.kernels import parser as kernels
 from lateen.workflows.grammar.operators import parse
@@ -72,7 +72,7 @@ class LearningCurve(ParserExperiment, BridgeJob):
         means = table.pivot_table("directed", "trees", "system")[[ALONE, BRIDGE]].dropna()
         summary = (
             f"Directed accuracy with {'gold' if self.has_tags else 'induced'} tags, punctuation left out; "
-            f"means of {self.draws} draws.\n"
+            f"means of {counted(self.draws, 'draw')}.\n"
             f"The grammar alone (prior: {self.grammar_scores['prior']}): {table.directed[0]:.1f}\n"
             f"{means.reset_index().to_string(index=False, float_format='%.1f')}"
         )

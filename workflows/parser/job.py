@@ -61,12 +61,10 @@ class ParserJob(CorpusJob):
         """Those of the file that an option names, or else those of the running text."""
         if not spec:
             return op.embeddings(self.running_text)
-        files, words = self.input_files(spec), set(self.training_text.forms)
-        if len(files) > 1:
-            raise InputError(f"{spec}: names {len(files)} files, but embeddings must come from one")
-        vectors = read_vectors(files[0], self.encoding, words | set(map(str.lower, words)))
+        file, words = self.input_file(spec), set(self.training_text.forms)
+        vectors = read_vectors(file, self.encoding, words | set(map(str.lower, words)))
         if (vectors.rows(list(words)) < 0).all():
-            raise InputError.at(files[0], 1, "no word of the corpus has a vector here")
+            raise InputError.at(file, 1, "no word of the corpus has a vector here")
         return source(vectors, "embeddings")
 
     def knowledge(self, *clusters: Stage, grammar: Stage | None = None) -> Stage:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from lateen.data.errors import counted
 from lateen.data.parser import Sentences
 from lateen.kernels.scoring import Gold, percent
 from lateen.workflows.reports.accuracy import describe_accuracy
@@ -21,7 +22,9 @@ def _rows(scores: dict[str, Any]) -> list[dict[str, Any]]:
 
 def summary_of(scores: dict[str, Any]) -> str:
     training, test = scores["training"]["sentences"], scores["test"]["sentences"]
-    lines = [f"Learned from {training:,} trees, with {scores['decoder']} decoding, and parsed {test:,} sentences."]
+    lines = [
+        f"Learned from {training:,} trees, with {scores['decoder']} decoding, and parsed {counted(test, 'sentence')}."
+    ]
     if scores["grammar"] != "none":
         lines.append(f"Features include a grammar's posteriors (prior: {scores['prior']}).")
     for row in _rows(scores):

@@ -22,6 +22,7 @@ from lateen.workflows.parser.parsed_text import as_conllu
 from lateen.workflows.parser.report import summary_of, training_report
 from lateen.workflows.stages import Results, Stage, Store, scope, source
 from lateen.workflows.stages.options import choice_option, number_option, text_option
+from lateen.workflows.unused_options import refuse_unused
 
 
 class TrainParser(BridgeJob):
@@ -85,8 +86,11 @@ class TrainParser(BridgeJob):
             clusters += [op.embedding_clusters(vectors, groups)] if groups else []
             if self.embedding_scores != "none":
                 lesson = lesson.with_vectors(vectors, tune=self.embedding_scores == "joint")
-        elif self.vectors:
-            raise InputError("--vectors has no use with --embedding-clusters 0 and no --embedding-scores")
+        else:
+            refuse_unused(self, ["vectors"], "with --embedding-clusters 0 and no --embedding-scores")
+        learns_embeddings = (groups or self.embedding_scores != "none") and not self.vectors
+        if self.has_tags and not (brown or learns_embeddings):
+            refuse_unused(self, ["unlabelled"], "with --brown 0 and no embeddings to learn")
         return replace(lesson, knowledge=self.knowledge(*clusters, grammar=self.bridged_grammar))
 
     def results(self, store: Store) -> Results:

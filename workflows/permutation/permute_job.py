@@ -19,8 +19,9 @@ from lateen.workflows.reports.network import describe_network
 from lateen.workflows.reports.nodes import nodes_of
 from lateen.workflows.stages import Job, Results, Stage, Store, best
 from lateen.workflows.stages.options import choice_option, flag_option, number_option, text_option
+from lateen.workflows.unused_options import refuse_unused
 
-_ANNEALING_STEPS = 100
+_UNUSED = {"network": ("narrow", "span", "beam"), "anneal": ("beam",), "beam": ("narrow", "span", "rounds", "starts")}
 
 
 class Permute(Job):
@@ -40,7 +41,7 @@ class Permute(Job):
     rounds = number_option(
         None,
         f"Effort: the most kicks in each search of the network, by default to suit the problem's size; or the steps "
-        f"of annealing, by default {_ANNEALING_STEPS}.",
+        f"of annealing, by default {limits.ANNEALING_STEPS}.",
         most=10**12,
     )
     starts = number_option(STARTS, "How many random orders to search from.", least=1, most=256)
@@ -57,10 +58,7 @@ class Permute(Job):
     def file(self) -> Path:
         if not self.problem:
             raise InputError("name a LOLIB, TSPLIB or .npy file with --problem")
-        files = self.input_files(self.problem)
-        if len(files) > 1:
-            raise InputError(f"{self.problem}: {len(files):,} files, and --problem takes one")
-        return files[0]
+        return self.input_file(self.problem)
 
     @cached_property
     def posed(self) -> tuple[Costs, str]:
@@ -68,7 +66,7 @@ class Permute(Job):
 
     @cached_property
     def problem_and_starts(self) -> tuple[Stage, list[Stage]]:
-        rounds = _ANNEALING_STEPS if self.search == "anneal" and self.rounds is None else self.rounds
+        rounds = limits.ANNEALING_STEPS if self.search == "anneal" and self.rounds is None else self.rounds
         return problem_and_starts(self.posed[0], rounds, self.starts, self.seed)
 
     @property
@@ -81,8 +79,8 @@ class Permute(Job):
 
     def _solution(self) -> Stage:
         costs, (problem, starts) = self.posed[0], self.problem_and_starts
-        if self.search in ("network", "beam") and min(self.narrow, self.span) < MAX_ITEMS:
-            raise InputError(f"--narrow and --span do not apply to --search {self.search}")
+        unused = _UNUSED.get(self.search, ("rounds", "beam"))
+        refuse_unused(self, unused, f"with --search {self.search}")
         if self.search == "network":
             return network(problem, starts)
         if self.search == "beam":

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints
+from lateen.data.errors import counted
 from lateen.data.permutation import Costs
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.nodes import Node
@@ -70,7 +71,7 @@ class Outcome:
 
     def summary(self) -> str:
         scores = self.scores()
-        lines = [f"{self.name}: {scores['items']:,} items, {self.objective} to {self.goal}"]
+        lines = [f"{self.name}: {counted(scores['items'], 'item')}, {self.objective} to {self.goal}"]
         for name, found in (self.search, scores), ("restarts", scores.get("restarts")):
             if found:
                 lines.append(f"{name:<11}{found['value']} in {found['cpu_seconds']:.1f} CPU seconds")
@@ -103,8 +104,8 @@ class Outcome:
         verdict = "They tie" if np.isclose(found, rival, 1e-12, 0) else "The network wins"
         verdict = "The restarts win" if verdict != "They tie" and rival < found else verdict
         report.text(
-            f"The network's own search ran {len(self.restarts):,} times from random orders, until it had used the "
-            f"network's CPU time. {verdict}. The restarts are timed, so they never affect order.txt."
+            f"The network's own search ran {counted(len(self.restarts), 'time')} from random orders, until it had "
+            f"used the network's CPU time. {verdict}. The restarts are timed, so they never affect order.txt."
         )
         plot = Plot("CPU seconds", f"value, to {self.goal}")
         for name, progress in ("network", self.progress), ("random restarts", self.restarts):

@@ -16,7 +16,7 @@ from lateen.data.formats import FORMATS
 from lateen.data.permutation.reorderer import FEATURES, LEARNERS, Tagging
 from lateen.data.reading import TAG_CHOICES, Reading
 from lateen.data.treebank import Treebank
-from lateen.kernels import alignment
+from lateen.kernels import alignment, classes
 from lateen.kernels import permutation as kernels
 from lateen.workflows.alignment.networks import word_links
 from lateen.workflows.classes import word_classes
@@ -24,6 +24,7 @@ from lateen.workflows.permutation.reordering_operators import apply_reorderer, p
 from lateen.workflows.permutation.reordering_report import reordering_results
 from lateen.workflows.stages import Job, Results, Stage, Store, seeded, source
 from lateen.workflows.stages.options import choice_option, number_option, text_option
+from lateen.workflows.unused_options import refuse_unused
 
 PARTS = ("training", "dev", "test")
 _MOST_HELD_OUT = 2000
@@ -148,6 +149,12 @@ class LearnReordering(Job):
         return models
 
     def goals(self) -> Sequence[Stage]:
+        if not self.aligns:
+            refuse_unused(self, ["jump_power"], "when all links are given")
+        if self.tagging.column != "induced":
+            refuse_unused(self, ["classes"], "when the source has tags; add --tags induced")
+        if self.learner == "bayes":
+            refuse_unused(self, ["epochs"], "with --learner bayes")
         return [
             apply_reorderer(model, self.examples["test"]).named(f"test {model.label}") for model in self.models.values()
         ]
@@ -155,6 +162,8 @@ class LearnReordering(Job):
     def warm_up(self) -> None:
         if self.aligns:
             alignment.load_kernels()
+        if self.tagging.column == "induced":
+            classes.load_kernels()
         kernels.load_learners(self.learners)
 
     def results(self, store: Store) -> Results:

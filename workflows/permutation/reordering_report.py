@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from lateen.data.errors import counted
 from lateen.data.permutation.reorderer import reordered_lines
 from lateen.kernels import permutation as kernels
 from lateen.workflows.reports.builder import Report
@@ -58,7 +59,10 @@ def reordering_results(job: LearnReordering, store: Store) -> Results:
 
 
 def _summary(scores: dict[str, Any], table: list[dict[str, Any]]) -> str:
-    lines = [f"{scores['pairs']['test']:,} test sentences against their derived order", f"{'':<21} BLEU     tau"]
+    lines = [
+        f"{counted(scores['pairs']['test'], 'test sentence')} against their derived order",
+        f"{'':<21} BLEU     tau",
+    ]
     for row in table:
         lines.append(f"{row['learner']:<14}{row['features']:<6}{row['bleu']:6.2f}{row['tau']:8.4f}")
     return "\n".join([*lines, _verdict(scores)])
@@ -76,9 +80,9 @@ def _report(
     report, pairs = Report("Lateen: LearnReordering"), scores["pairs"]
     links = "given" if scores["links"]["test"] == "given" else f"aligned with --jump-power {scores['jump_power']:g}"
     report.text(
-        f"Learned from {pairs['training']:,} pairs, stopped on {pairs['dev']:,} and scored on {pairs['test']:,}; "
-        f"{pairs['skipped']:,} were empty or too long. Tags: {scores['tags']}. The reference is the source in "
-        f"the order of its translation, by links that were {links}. {_verdict(scores)}"
+        f"Learned from {counted(pairs['training'], 'pair')}, stopped on {pairs['dev']:,} and scored on "
+        f"{pairs['test']:,}; {pairs['skipped']:,} were empty or too long. Tags: {scores['tags']}. The reference is "
+        f"the source in the order of its translation, by links that were {links}. {_verdict(scores)}"
     )
     report.table([{_COLUMNS.get(name, name): row[name] for name in row} for row in table], digits=3)
     report.heading("Learning curves")

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 
+from lateen.data.errors import counted
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.diagram import Part, drawn, figures_of, parts_of
 from lateen.workflows.reports.nodes import Node
@@ -30,7 +31,7 @@ def describe_network(report: Report, nodes: Sequence[Node], about_measures: str 
         title = ": ".join(filter(None, [part.name, figures_of(part.nodes[-1])]))
         with report.folded(title, unfolded=remaining <= _NODES_UNFOLDED or part is parts[-1]):
             report.drawing(drawn(part, network))
-    with report.folded(f"All {len(nodes)} stages as a table"):
+    with report.folded(f"A table of {counted(len(nodes), 'stage')}"):
         rows = [node.row() for node in nodes]
         filled = [name for name in rows[0] if any(row[name] is not None for row in rows)] if rows else []
         report.table([{name: row[name] for name in filled} for row in rows], digits=3)

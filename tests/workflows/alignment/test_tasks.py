@@ -149,6 +149,7 @@ def test_unequal_sides_are_refused(folder):
         (Align, {"target": ""}, "needs --source and --target"),
         (Align, {"source_model": "gold"}, "not a file that Lateen wrote"),
         (Align, {"configurations": "cousins"}, "not one of"),
+        (Align, {"aligner": "model1", "jump_power": 0.5}, "--jump-power has no use"),
         (Align, {"aligner": "hmm", "target_model": "gold"}, "uses no trees"),
         (Align, {"aligner": "model1", "configurations": "synchronous"}, "uses no trees"),
         (Project, {"target": "blind.conllu", "compare": True}, "needs gold trees"),

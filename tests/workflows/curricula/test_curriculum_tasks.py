@@ -178,7 +178,8 @@ def test_the_analysis_follows_the_chosen_head(folder):
         (CurriculumAnalysis, {"corpus": "blind.conllu"}, "needs gold trees"),
         (SyntheticCurricula, {"tags": "induced"}, "a treebank's own tags"),
         (SyntheticCurricula, {"sentences": 3}, "cannot fill --folds 5"),
-        (BabySteps, {"dev": "dev.conllu"}, "--dev is not used with --stop training"),
+        (BabySteps, {"dev": "dev.conllu"}, "--dev has no use with --stop training"),
+        (BabySteps, {"decay": 1}, "--decay has no use with --weights 0/1"),
     ],
 )
 def test_refusals(folder, task, options, cause):

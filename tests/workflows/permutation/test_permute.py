@@ -49,7 +49,7 @@ def test_the_report_in_a_browser(folder, page):
     page.goto((folder / "run" / "report.html").as_uri())
     assert page.inner_text("h1") == f"Lateen: {NAME}"
     assert {"The network against random restarts", "Neighbourhoods"} <= set(page.locator("h2").all_inner_texts())
-    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    assert page.locator("svg.plot path.line").count() > 1
 
 
 def test_a_bad_matrix_is_refused_before_any_stage(tmp_path):
@@ -62,7 +62,8 @@ def test_a_bad_matrix_is_refused_before_any_stage(tmp_path):
 def test_every_search_solves_small_summed_costs(search, tmp_path):
     costs = Costs.of_pairs(MATRIX[:5, :5]) + Costs.of_tour(MATRIX[5:10, :5])
     records.save(costs, tmp_path / "costs.npz")
-    job = Permute(problem=tmp_path / "costs.npz", search=search, store=tmp_path / "store", rounds=5, no_comparison=True)
+    effort = {"rounds": 5} if search in ("network", "anneal") else {}
+    job = Permute(problem=tmp_path / "costs.npz", search=search, store=tmp_path / "store", no_comparison=True, **effort)
     solution = job.cache.compute(job.planned[0])
     assert job.cache.value(job.problem_and_starts[0]).score(solution) == min(map(costs, permutations(range(5))))
 
@@ -82,7 +83,10 @@ def test_a_tour_starts_at_its_first_city(tmp_path):
     [
         ({"objective": "tour", "search": "trees"}, "lower --span"),
         ({"search": "beam", "beam": 10**6}, "must be from 1 to"),
-        ({"span": 3}, "do not apply"),
+        ({"span": 3}, "--span has no use with --search network"),
+        ({"beam": 3}, "--beam has no use"),
+        ({"search": "move", "rounds": 3}, "--rounds has no use"),
+        ({"search": "beam", "starts": 3}, "--starts has no use"),
     ],
 )
 def test_a_search_out_of_reach_is_refused(options, message, tmp_path):

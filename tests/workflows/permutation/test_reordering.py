@@ -49,7 +49,7 @@ def test_the_report_in_a_browser(folder, page):
     page.goto((folder / "run" / "report.html").as_uri())
     table = page.locator("table").first.inner_text()
     assert all(name in table for name in ("no reordering", "per-iterate", "Kendall's tau"))
-    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    assert page.locator("svg.plot path.line").count() > 1
 
 
 def test_reorder_keeps_lines_and_spellings(folder):
