@@ -208,7 +208,7 @@ def test_the_reports_show_their_plots_in_a_browser(trained, curve, web):
         (TrainParser, {"dev": "untagged.conllu"}, "untagged.conllu:.*lacks tag columns"),
         (TrainParser, {"vectors": "other.txt"}, "other.txt:1: no word of the corpus"),
         (TrainParser, {"grammar": "other.txt"}, "other.txt: damaged, or not a file that Lateen wrote"),
-        (TrainParser, {"prior": "universal"}, "only with --grammar induce"),
+        (TrainParser, {"prior": "universal"}, "without --grammar induce"),
         (TrainParser, {"unlabelled": "other.txt", "brown": 0}, "--unlabelled has no use"),
         (TrainParser, {"vectors": "other.txt", "embedding_clusters": 0}, "--vectors has no use"),
         (LearningCurve, {"test": "train.conllu"}, "the corpus's own sentences"),
