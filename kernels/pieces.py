@@ -11,10 +11,11 @@ _PIECE = 100
 def piece_starts(offsets: Ints, after_mark: Bools | None = None) -> Bools:
     """Where to cut the sentences that are too long: at the last mark that keeps a piece short, if there is one."""
     cuts = np.zeros(offsets[-1], bool)
+    after_mark = cuts.copy() if after_mark is None else after_mark
     for sentence in np.flatnonzero(np.diff(offsets) > MAX_WORDS):
         start, end = offsets[sentence : sentence + 2]
         while end - start > _PIECE:
-            marks = [] if after_mark is None else np.flatnonzero(after_mark[start + 1 : start + _PIECE + 1])
+            marks = np.flatnonzero(after_mark[start + 1 : start + _PIECE + 1])
             start += marks[-1] + 1 if len(marks) else _PIECE
             cuts[start] = True
     return cuts
