@@ -10,6 +10,7 @@ import json
 import pkgutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar, dataclass_transform
@@ -22,17 +23,45 @@ from lateen.data.files import writing
 FORMAT_VERSION = 1
 
 T = TypeVar("T")
-_RECORDS: dict[str, type] = {}
+_RECORDS: dict[str, dict[str, type]] = {}
+"""By name, and then by module."""
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 def record(cls: type[T]) -> type[T]:
-    """Make a frozen dataclass that can be stored. Files know it by its class name."""
-    taken = _RECORDS.get(cls.__name__, cls)
-    if taken.__module__ != cls.__module__ and taken.__module__.startswith("lateen."):
-        raise TypeError(f"the record name {cls.__name__} is taken by {taken.__module__}")
-    _RECORDS[cls.__name__] = dataclasses.dataclass(frozen=True, eq=False)(cls)
+    """Make a frozen dataclass that can be stored. Files know it by its name, with its module if that is ambiguous."""
+    _RECORDS.setdefault(cls.__name__, {})[cls.__module__] = dataclasses.dataclass(frozen=True, eq=False)(cls)
     return cls
+
+
+def _is_lateens(module: str) -> bool:
+    return module.startswith("lateen.")
+
+
+@cache
+def _import_lateens() -> None:
+    """A command imports only the records that it expects, but may be given any."""
+    for module in pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}."):
+        importlib.import_module(module.name)
+
+
+def _classes_called(name: str) -> dict[str, type]:
+    if not any(map(_is_lateens, _RECORDS.get(name, {}))):
+        _import_lateens()
+    return _RECORDS.get(name, {})
+
+
+def _name_of(cls: type) -> str:
+    alone = _is_lateens(cls.__module__) or len(_classes_called(cls.__name__)) == 1
+    return cls.__name__ if alone else f"{cls.__module__}.{cls.__name__}"
+
+
+def _class_named(name: str) -> type:
+    module, _, short = name.rpartition(".")
+    classes = _classes_called(short)
+    if (module := module or max(classes, key=_is_lateens, default="")) not in classes:
+        raise KeyError(name)
+    return classes[module]
 
 
 def pack(value: Any, arrays: dict[str, np.ndarray]) -> Any:
@@ -49,9 +78,9 @@ def pack(value: Any, arrays: dict[str, np.ndarray]) -> Any:
         return [pack(item, arrays) for item in value]
     if isinstance(value, dict) and all(isinstance(key, str) for key in value):
         return {"dict": {key: pack(item, arrays) for key, item in value.items()}}
-    if type(value).__name__ in _RECORDS and dataclasses.is_dataclass(value):
+    if type(value).__module__ in _RECORDS.get(type(value).__name__, {}):
         fields = {field.name: pack(getattr(value, field.name), arrays) for field in dataclasses.fields(value)}
-        return {"record": type(value).__name__, "fields": fields}
+        return {"record": _name_of(type(value)), "fields": fields}
     raise TypeError(f"cannot store a {type(value).__name__}: use numbers, strings, arrays, lists or a @record")
 
 
@@ -64,15 +93,7 @@ def unpack(packed: Any, arrays: Mapping[str, np.ndarray]) -> Any:
         return arrays[packed["array"]]
     if "dict" in packed:
         return {key: unpack(item, arrays) for key, item in packed["dict"].items()}
-    return _record_called(packed["record"])(**unpack({"dict": packed["fields"]}, arrays))
-
-
-def _record_called(name: str) -> type:
-    """A command imports only the records that it expects, but may be given any of Lateen's."""
-    if name not in _RECORDS:
-        for module in pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}."):
-            importlib.import_module(module.name)
-    return _RECORDS[name]
+    return _class_named(packed["record"])(**unpack({"dict": packed["fields"]}, arrays))
 
 
 def _digest(packed: Any, arrays: Mapping[str, np.ndarray]) -> str:

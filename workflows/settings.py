@@ -1,6 +1,7 @@
 """Luigi's settings as Lateen needs them. An installed package has no `luigi.cfg` beside it, so they are set here."""
 
 import logging
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -42,6 +43,14 @@ def say(message: str) -> None:
     """A line on standard error, clear of the progress bar."""
     _clear_bar()
     print(message, file=sys.stderr, flush=True)
+
+
+def show(text: str) -> None:
+    """A result, on standard output."""
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:  # Its reader has gone, as `head` does, which is no failure of the run's.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @contextmanager

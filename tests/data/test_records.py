@@ -6,6 +6,7 @@ import pytest
 
 from lateen.data import records
 from lateen.data.errors import InputError
+from lateen.data.reading import Reading
 
 
 @records.record
@@ -30,6 +31,13 @@ def test_a_value_comes_back_with_its_notes(file, compress):
     loaded = records.load(file, Sample)
     assert np.array_equal(loaded.table, VALUE.table) and loaded.rest["é"] == VALUE.rest["é"]
     assert records.fingerprint(loaded) == records.fingerprint(VALUE) and records.load_notes(file) == {"note": 1}
+
+
+def test_a_users_record_may_be_named_like_one_of_lateens(file):
+    theirs = records.record(type("Reading", (), {"__annotations__": {"pages": int}}))
+    records.save([theirs(3), Reading("upos")], file)
+    assert list(map(type, records.load(file, list))) == [theirs, Reading]
+    assert records.pack(Reading("upos"), {})["record"] == "Reading" and records.pack(VALUE, {})["record"] == "Sample"
 
 
 def test_fingerprints_tell_apart_what_differs():

@@ -17,6 +17,7 @@ _VERBS = {
     "prior": ("prior", "Print the universal prior, to edit."),
     "reorder": ("reorder", "Reorder the words of a text."),
     "ui": ("runs", "Start Luigi's scheduler and its web page."),
+    "join": ("runs", "Run stages of the runs on a scheduler."),
     "status": ("runs", "List the runs, with their done, pending and failed stages."),
     "forget": ("runs", "Drop a stage and all that depends on it."),
     "gc": ("runs", "Free what no kept run needs."),

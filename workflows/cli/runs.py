@@ -1,16 +1,21 @@
 """The verbs that watch runs and tend the store."""
 
 import shlex
+import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
+from luigi.retcodes import retcode
+from luigi.rpc import RPCError
 from tqdm import tqdm
 
 from lateen.data.errors import InputError
-from lateen.workflows.stages import Store, cleaning
+from lateen.workflows.settings import say
+from lateen.workflows.stages import Store, cleaning, joining
+from lateen.workflows.stages.connection import Connection
 from lateen.workflows.stages.runs import Run, kept_runs, run_status, stage_status
 
 store_option = click.option(
@@ -30,6 +35,31 @@ def ui(port: int, state_path: str | None) -> None:
 
     # The state is a pickle, so it stays out of the store, which people may copy and share.
     serve(port, Path(state_path or Path(click.get_app_dir("lateen"), f"luigid-{port}.pickle")))
+
+
+@click.command()
+@click.argument("address", default="localhost:8082")
+@click.option("--workers", type=click.IntRange(1), default=1, help="How many stages to run at once.")
+@click.option("--wait", type=click.IntRange(0), default=600, metavar="SECONDS", help="How long to wait for a run.")
+@click.option("--store", metavar="FOLDER", help="Work only on runs in this store, whoever owns it. Default: your own.")
+def join(address: str, workers: int, wait: int, store: str | None) -> None:
+    """Run stages of the runs on the scheduler at ADDRESS (HOST:PORT or a URL; default localhost:8082).
+
+    This machine must have the submitter's Lateen, and see its store at the same path. It needs no corpus files.
+    """
+    url = address if "://" in address else f"http://{address}" if ":" in address else f"http://{address}:8082"
+    try:
+        scheduler = Connection(url)
+        say(f"Looking for runs at {url}, to work on {workers} of their stages at a time")
+        failures = joining.join(scheduler, workers, wait, Store(store) if store else None)
+    except RPCError:
+        raise InputError(f"No scheduler answers at {url}. Start `lateen ui`, and reach it with `ssh -L`.") from None
+    except KeyboardInterrupt:
+        say("Interrupted. The other workers take over.")
+        sys.exit(130)
+    for task in failures:
+        say(f"{task.label} failed here, so this worker leaves: {task.last_error}")
+    sys.exit(retcode().task_failed if failures else 0)
 
 
 @click.command()
@@ -134,6 +164,3 @@ def _command(run: Run) -> str:
 
 def _size(size: int) -> str:
     return tqdm.format_sizeof(size, "B")
-
-
-VERBS = (ui, status, forget, gc)

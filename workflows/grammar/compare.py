@@ -1,24 +1,18 @@
 """`Compare`: corpora × networks × seeds, beside the baselines and random restarts."""
 
-import copy
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from luigi.task_register import Register, TaskClassException
 
 from lateen.data.corpus_table import COLUMNS, read_corpus_table
 from lateen.data.errors import InputError
-from lateen.data.grammar import DBM3
 from lateen.workflows.grammar.job import NetworkJob
-from lateen.workflows.grammar.networks import SHORT
-from lateen.workflows.grammar.operators import soft_em
-from lateen.workflows.grammar.tasks import start_on
-from lateen.workflows.settings import say
+from lateen.workflows.grammar.restarts import Restarts
 from lateen.workflows.stages import Job, Results, Stage, Store, scope
 from lateen.workflows.stages.options import choice_option, number_option, text_option
-
-_MOST_RESTARTS = 200
 
 
 class Entry(NamedTuple):
@@ -42,8 +36,7 @@ class Compare(Job):
     def readers(self) -> dict[str, NetworkJob]:
         """For each corpus, a job that reads it once for all the networks."""
         table = read_corpus_table(self.input_file(self.corpora)) if self.corpora else {"sample": {}}
-        # Luigi hands out one instance for equal options, and that one may have read older files.
-        readers = {name: copy.copy(NetworkJob(store=self.store, **options)) for name, options in table.items()}
+        readers = {name: self.consult(NetworkJob, store=self.store, **options) for name, options in table.items()}
         for reader in readers.values():
             if not reader.gold:
                 raise reader.test_text.error(0, "no gold trees to compare the networks on")
@@ -62,13 +55,16 @@ class Compare(Job):
         return entries
 
     def goals(self) -> Sequence[Stage]:
-        goals = [goal for entry in self.entries for goal in entry.goals]
-        for reader in self.readers.values():
-            self._inputs.update(reader._inputs)
-        return goals
+        return [goal for entry in self.entries for goal in entry.goals]
 
-    def waves(self) -> Sequence[Sequence[Stage]]:
-        return [entry.goals for entry in self.entries]
+    def further_goals(self, store: Store) -> Iterator[Sequence[Stage]]:
+        """How many restarts it takes to match a run's time is known only as they finish."""
+        contests = self._contests(store) if self.restarts == "yes" else []
+        while runs := [run for _, seconds, restarts in contests for run in restarts.still_needed(seconds)]:
+            yield runs
+        if contests:  # With the runs that an earlier job left in the store, so that this one keeps them too.
+            used = [run for _, seconds, restarts in contests for run in restarts.within(seconds)]
+            yield [*used, *(goal for _, seconds, restarts in contests for goal in restarts.best_within(seconds)[0])]
 
     def warm_up(self) -> None:
         for reader in self.readers.values():
@@ -79,21 +75,26 @@ class Compare(Job):
 
         return compare_results(list(self._runs(store)))
 
+    def _contests(self, store: Store) -> list[tuple[Entry, float, Restarts]]:
+        """Each entry with its CPU seconds and its restarts, which all networks share for a corpus and seed."""
+        restarts = cache(lambda corpus, seed: Restarts(self.readers[corpus], corpus, seed, store))
+        return [
+            (entry, store.cpu_seconds(entry.goals[:1]), restarts(entry.corpus, entry.seed)) for entry in self.entries
+        ]
+
     def _runs(self, store: Store) -> Iterator[dict[str, Any]]:
-        for corpus, reader in self.readers.items():
+        for corpus, contests in groupby(self._contests(store), lambda contest: contest[0].corpus):
+            reader = self.readers[corpus]
             assert reader.gold
             about = {"corpus": corpus, "prior": reader.prior_name, "supervision": reader.supervision}
             for baseline, accuracy in reader.gold.baselines().items():
                 yield about | {"system": baseline.replace("_", " "), "accuracy": accuracy}
-            for entry in (entry for entry in self.entries if entry.corpus == corpus):
-                seconds = store.cpu_seconds(entry.goals[:1])
+            for entry, seconds, restarts in contests:
                 runs = {entry.network: (entry.goals, seconds)}
                 if self.restarts == "yes":
-                    say(f"{corpus} / {entry.network} / seed {entry.seed} / restarts for {seconds:.0f} CPU seconds")
-                    runs[f"restarts in the time of {entry.network}"] = _restarts(reader, entry.seed, seconds, store)
+                    runs[f"restarts in the time of {entry.network}"] = restarts.best_within(seconds)
                 for system, (goals, spent) in runs.items():
-                    heads = reader.parsed(store.compute(goals[1])).heads
-                    accuracy = reader.gold.scores(heads)["directed"]
+                    accuracy = reader.gold.scores(reader.parsed(store.value(goals[1])).heads)["directed"]
                     yield about | {"system": system, "seed": entry.seed, "accuracy": accuracy, "cpu_seconds": spent}
 
 
@@ -111,20 +112,4 @@ def _network(spec: str, reader: NetworkJob) -> NetworkJob:
         raise InputError(
             f"--networks: {name} has no option {min(unknown)} of its own; it has {', '.join(sorted(own)) or 'none'}"
         )
-    return copy.copy(task(**reader.param_kwargs, **options))
-
-
-def _restarts(reader: NetworkJob, seed: int, seconds: float, store: Store) -> tuple[Sequence[Stage], float]:
-    """The likeliest of as many runs of EM from random trees as it takes to spend the time, and the time spent.
-
-    How many there are depends on the clock, so they are run here and are no part of the planned graph.
-    """
-    text, runs, spent = reader.text(seed), [], 0.0
-    for number in range(_MOST_RESTARTS):
-        view = text.variant(number).raw(SHORT)
-        runs.append(run := soft_em(start_on(view, text, "random"), view, DBM3, tolerance=1e-4))
-        store.compute(run)
-        spent += store.cpu_seconds([run]) - (store.cpu_seconds([text.corpus]) if number else 0)
-        if spent >= seconds:
-            break
-    return reader.goals_from(min(runs, key=lambda run: store.notes(run)["cross_entropy"]), text), spent
+    return reader.consult(task, **reader.param_kwargs, **options)

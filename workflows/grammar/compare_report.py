@@ -2,10 +2,10 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from lateen.workflows.reports.builder import Report
+from lateen.workflows.reports.plots import Plot
 from lateen.workflows.reports.tables import csv_text
 from lateen.workflows.stages import Results
 
@@ -35,12 +35,6 @@ def compare_results(runs: list[dict[str, Any]]) -> Results:
 
 
 def _plot(report: Report, rows: pd.DataFrame, means: pd.DataFrame) -> None:
-    with report.figure("Mean over seeds. Lines run from the worst seed to the best.", width=9, height=3.6) as figure:
-        axes, width = figure.subplots(), 0.8 / len(means)
-        for number, (system, own) in enumerate(rows.groupby("system", sort=False)):
-            places = np.arange(len(own)) - 0.4 + (number + 0.5) * width
-            axes.bar(places, own["mean"], width, label=system)
-            axes.vlines(places, own["worst"], own["best"], color="black", linewidth=0.8)
-        axes.set_xticks(range(len(means.columns)), means.columns, rotation=30, ha="right")
-        axes.set_ylabel("directed accuracy (%)")
-        figure.legend(loc="outside right upper")
+    plot, systems = Plot("", "directed accuracy (%)"), rows.groupby("system", sort=False)
+    plot.bars(list(means.columns), {str(name): (own["mean"], own["worst"], own["best"]) for name, own in systems})
+    report.plot("Mean over seeds. Lines run from the worst seed to the best.", plot)

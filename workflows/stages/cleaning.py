@@ -8,9 +8,10 @@ from pathlib import Path
 
 from lateen.data.errors import InputError
 from lateen.data.files import TEMPORARY_SUFFIX
+from lateen.workflows.stages.folder import WHOLE_STORE
 from lateen.workflows.stages.results import OutFolder
 from lateen.workflows.stages.runs import Run, all_runs, kept_runs
-from lateen.workflows.stages.store import WHOLE_STORE, Store
+from lateen.workflows.stages.store import Store
 
 # What a file belongs to: a stage, a run or a lease. A file that is named otherwise is not Lateen's to remove.
 _OWNER = re.compile(r"\.?((?:[0-9a-f]{24}|python)(?:-[0-9a-f]{8})?)\.(?:json|npz|checkpoint|state|lock|lease)")
@@ -80,8 +81,11 @@ def dropped_runs(store: Store) -> list[Run]:
 
 def _garbage(store: Store) -> dict[Path, int]:
     in_use = _in_use(store)
-    kept = {key for run in kept_runs(store) for key in (run.name, *run.tasks, *run.inputs)}
-    found = {}
+    runs = kept_runs(store)
+    kept = {key for run in runs for key in (run.name, *run.tasks, *run.inputs)}
+    # Texts are treebanks that were given from Python, and a `luigi` command may have been pointed at one since.
+    texts = [] if "python" in in_use else (store.folder / "texts").glob(f"{'[0-9a-f]' * 24}.conllu")
+    found = {file: file.stat().st_size for file in texts if not any(file.name in run.command for run in runs)}
     for file in [*store.stages.glob("*"), *store.locks.glob("*"), *(store.folder / "runs").glob("*")]:
         if not (match := _OWNER.match(file.name)) or match[1] in in_use:
             continue

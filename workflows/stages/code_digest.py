@@ -22,7 +22,7 @@ from lateen.data.records import fingerprint
 _INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
 _VALUES = (bytes, Enum, Number, PurePath, range, slice)
 # What Python, abc, enum and Luigi put in a class.
-_MACHINERY = re.compile(r"__.*__|_[a-z].*[^_]_|_abc_impl|_is_protocol|_namespace_at_class_time")
+_MACHINERY = re.compile(r"__.*__|_[a-z].*[^_]_|_abc_impl|_is_protocol|_namespace_at_class_time|_unconsumed_params")
 
 
 def code_digest(thing: Any) -> str:

@@ -1,28 +1,31 @@
 """The base of every task that users name: it plans a network, waits for its stages, and writes `--out`."""
 
-import os
+import copy
 import shlex
-import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
+from dataclasses import replace
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from lateen.data.errors import InputError
-from lateen.data.files import STANDARD_INPUT, find_files
 from lateen.data.records import fingerprint
-from lateen.workflows.settings import on_command_line, say, short_errors
+from lateen.workflows.settings import on_command_line, say, short_errors, show
 from lateen.workflows.stages.code_digest import code_digest
+from lateen.workflows.stages.inputs import Inputs
 from lateen.workflows.stages.options import number_option, path_option
-from lateen.workflows.stages.results import OutFolder, Results, file_digest
+from lateen.workflows.stages.results import OutFolder, Results
 from lateen.workflows.stages.runs import Run, RunStore, run_name
 from lateen.workflows.stages.stage import Stage, walk
-from lateen.workflows.stages.store import WHOLE_STORE, Store
+from lateen.workflows.stages.store import Store
 from lateen.workflows.stages.task import StageTask, StoreTask, task_for
+from lateen.workflows.stages.workplace import Workplace
+
+J = TypeVar("J", bound="Job")
 
 
 class Job(StoreTask):
@@ -53,9 +56,9 @@ class Job(StoreTask):
     def results(self, store: Store) -> Results:
         raise NotImplementedError
 
-    def waves(self) -> Sequence[Sequence[Stage]]:
-        """The goals in groups that are released one after another, since scheduling is quadratic in pending tasks."""
-        return [self.planned]
+    def further_goals(self, store: Store) -> Iterator[Sequence[Stage]]:
+        """Groups of goals that depend on what came of earlier ones. Each is computed before the next is asked for."""
+        return iter(())
 
     def warm_up(self) -> None:
         """Load the kernels that the stages use, so that forked workers inherit them."""
@@ -66,12 +69,7 @@ class Job(StoreTask):
 
     def input_files(self, spec: str) -> list[Path]:
         """The files that an option names. Their contents become part of this run's recipe."""
-        files = find_files(spec)
-        for file in files:
-            if file == STANDARD_INPUT or not file.is_file():
-                raise InputError(f"{file}: a task reads its input more than once, so it must be a file")
-        self._inputs.update({path: _stamp(path) for path in [*files, *filter(Path.is_dir, [Path(spec)])]})
-        return files
+        return self._inputs.find(spec)
 
     def input_file(self, spec: str) -> Path:
         """`input_files`, for an option that takes just one."""
@@ -80,6 +78,14 @@ class Job(StoreTask):
             raise InputError(f"{spec}: names {len(others) + 1} files, where one is expected")
         return first
 
+    def consult(self, task: type[J], **options: Any) -> J:
+        """Another job, to plan with. Its files count as this one's, and a subclass reuses what this one has read."""
+        other = copy.copy(task(**options))  # Luigi hands out one instance for equal options, with its old plan.
+        cached = (name for name in vars(self) if self._is_cached(name) and not hasattr(Job, name))
+        shared = [name for name in cached if getattr(task, name, None) is getattr(type(self), name)]
+        vars(other).update({name: getattr(self, name) for name in ["_inputs", *shared]})
+        return other
+
     @cached_property
     def planned(self) -> Sequence[Stage]:
         return self.goals()
@@ -87,7 +93,7 @@ class Job(StoreTask):
     @cached_property
     def input_digests(self) -> dict[str, str]:
         _ = self.planned
-        return {str(path): file_digest(path) for path in self._inputs if path.is_file()}
+        return self._inputs.digests()
 
     @cached_property
     def key(self) -> str:
@@ -99,7 +105,7 @@ class Job(StoreTask):
     @cached_property
     def to_run(self) -> list[Stage]:
         """The stages that were missing when this run started."""
-        return self.cache.missing(self.planned) if self._started else []
+        return []
 
     @property
     def folder(self) -> Path:
@@ -125,8 +131,7 @@ class Job(StoreTask):
 
     def complete(self) -> bool:
         with short_errors():
-            edited = not self._started and any(_stamp(path) != stamp for path, stamp in self._inputs.items())
-            if edited or self._closed:
+            if self._closed or (not self._started and self._inputs.have_changed()):
                 self._forget_plan()
             return OutFolder(self.folder).summary_of(self.key) is not None
 
@@ -134,20 +139,23 @@ class Job(StoreTask):
         if not self._started:
             with short_errors():
                 self._start()
-        return self._tasks(self.waves()[0])
+        return [task_for(self.store, task.key) for goal in self.planned for task in goal.tasks()]
 
-    def run(self) -> Iterator[list[StageTask]]:
+    def stages_in_rounds(self) -> Iterator[list[Stage]]:
+        """For the worker: the stages to run. It asks for the next round when one is done, and runs the job last."""
+        yield self.to_run
+        for goals in self.further_goals(self.cache):
+            yield self._submit(goals)
+
+    def run(self) -> None:
         store = RunStore(self.store, self.name_in_store)
-        for wave in self.waves()[1:]:  # Luigi starts this method again after each wave.
-            if not all(store.has(task.key) for stage in wave for task in stage.tasks()):
-                yield self._tasks(wave)
         with store.lock(self.name_in_store):
             self.show_status("Writing the results", 0)
             results = self.results(store)
             results.report.provenance(self.command, self.input_digests)
             contents = results.contents()
             summary = f"{results.summary}\nResults in {self.folder}: {', '.join(contents)}"
-            OutFolder(self.folder).check_spares(self._inputs, contents)
+            OutFolder(self.folder).check_spares(self._inputs.paths, contents)
             OutFolder(self.folder).publish(self.key, summary, contents)
             self.show_status(summary, 1)
 
@@ -155,9 +163,9 @@ class Job(StoreTask):
         """Print the summary, once the worker has done what it could."""
         if "key" in vars(self) and (summary := OutFolder(self.folder).summary_of(self.key)) is not None:
             if self._started:
-                _print(summary)
+                show(summary)
             elif on_command_line():
-                _print(f"Nothing to run: these results are up to date.\n{summary}")
+                show(f"Nothing to run: these results are up to date.\n{summary}")
 
     def close(self) -> None:
         """Let go of the store. Luigi keeps one instance for equal options, so another build must plan afresh."""
@@ -168,8 +176,12 @@ class Job(StoreTask):
         return {name: value for name, value in vars(self).items() if not self._is_cached(name)}
 
     @cached_property
-    def _inputs(self) -> dict[Path, tuple[int, int] | None]:
-        return {}
+    def _inputs(self) -> Inputs:
+        return Inputs()
+
+    @cached_property
+    def _record(self) -> Run:
+        return Run(self.task_family, self.key, self.out, self.command, str(Path.cwd()), time.time())
 
     @cached_property
     def _hold(self) -> ExitStack:
@@ -188,36 +200,30 @@ class Job(StoreTask):
         self._started = self._closed = False
 
     def _start(self) -> None:
-        stages = walk(self.planned)
-        tasks = {stage.key: stage.label for stage in stages if stage.is_task}
-        inputs = [stage.key for stage in stages if not stage.is_task]
-        OutFolder(self.folder).check_spares(self._inputs, [*self.writes, "report.html", "scores.json"])
+        _ = self.planned
+        OutFolder(self.folder).check_spares(self._inputs.paths, [*self.writes, "report.html", "scores.json"])
         self._hold.enter_context(self.while_running())
         _check_writable(self.cache.stages, "--store")
         _check_writable(self.folder, "--out")
-        self._hold.enter_context(self.cache.holding(self.planned, self.name_in_store))
-        with self.cache.lock(WHOLE_STORE):
-            run = Run(self.task_family, self.key, self.out, self.command, str(Path.cwd()), time.time(), tasks, inputs)
-            run.save(self.cache)
-        self.cache.state_file(run.name).unlink(missing_ok=True)
-        self._started = True
-        say(f"{len(tasks)} stages: {len(tasks) - len(self.to_run)} cached, {len(self.to_run)} to run")
-        if self.to_run:
+        self.cache.state_file(self.name_in_store).unlink(missing_ok=True)
+        self.to_run, self._started = self._submit(self.planned), True
+
+    def _submit(self, goals: Sequence[Stage]) -> list[Stage]:
+        """Put the goals' recipes in the store and in the run's record, and give the stages that are missing."""
+        store, stages, was_idle = self.cache, walk(goals), not self._record.to_run
+        self._hold.enter_context(store.holding(goals, self.name_in_store))
+        missing = store.missing(goals)
+        store.clear_errors({stage.key for stage in missing})
+        self._record = self._record.including(stages, missing)
+        if not self._started:
+            total = len(self._record.tasks)
+            self._record.save(store)
+            say(f"{total} stages: {total - len(missing)} cached, {len(missing)} to run")
+        if missing and was_idle:
             self.warm_up()
-
-    def _tasks(self, stages: Sequence[Stage]) -> list[StageTask]:
-        return [task_for(str(self.cache.folder), task.key) for stage in stages for task in stage.tasks()]
-
-
-def _print(text: str) -> None:
-    try:
-        print(text, flush=True)
-    except BrokenPipeError:  # Its reader has gone, as `head` does, which is no failure of the run's.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    return (path.stat().st_mtime_ns, path.stat().st_size) if path.exists() else None
+        self._record = replace(self._record, workplace=vars(Workplace.here(self.module)))
+        self._record.save(store)
+        return missing
 
 
 def _check_writable(folder: Path, option: str) -> None:

@@ -16,6 +16,8 @@ SUPPLIED = ("seed", "monitor")
 
 _DEFINED: dict[tuple[str, str], "Operator"] = {}
 ON_DEFINITION: list[Callable[["Operator"], None]] = []
+CHECKED: dict[str, tuple[str, dict[str, Any]]] = {}
+"""A module and recipe for each code that `check_code` passed. Checking again would take a filled memo for an edit."""
 
 
 class Operator:
@@ -88,16 +90,20 @@ def decode_argument(encoded: Any, value_of: Callable[[str], Any]) -> Any:
 
 def check_code(module: str, recipe: dict[str, Any]) -> None:
     """Refuse to store the results of edited code under the key of the old."""
-    changed = [] if Operator.find(module, recipe["operator"]).identity == recipe["code"] else [recipe["operator"]]
-    arguments = list(recipe["arguments"].values())
+    arguments, functions = list(recipe["arguments"].values()), []
     for encoded in arguments:
         match encoded:
             case list():
                 arguments += encoded
-            case {"function": name, "code": code} if code_digest(decode_argument(encoded, str)) != code:
-                changed.append(name)
+            case {"function": _}:
+                functions.append(encoded)
+    if (code := repr([module, recipe["operator"], recipe["code"], functions])) in CHECKED:
+        return
+    changed = [] if Operator.find(module, recipe["operator"]).identity == recipe["code"] else [recipe["operator"]]
+    changed += [each["function"] for each in functions if code_digest(decode_argument(each, str)) != each["code"]]
     if changed:
         raise InputError(f"{changed[0]}, or what it uses, has changed since it was planned; run the whole job again")
+    CHECKED[code] = module, recipe
 
 
 class _Decorator:

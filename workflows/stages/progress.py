@@ -1,6 +1,6 @@
 """A run's progress on standard error: one bar in a terminal, and a plain line now and then in a pipe.
 
-It watches the store, so it sees the work of every worker process, and of other runs that share stages.
+It watches backlogs and the store, so it sees the work of every worker, and of other runs that share stages.
 """
 
 import shutil
@@ -8,14 +8,13 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable
 from contextlib import suppress
 
 from luigi.worker import fork_lock
 from tqdm import tqdm
 
-from lateen.workflows.stages.stage import Stage
-from lateen.workflows.stages.store import Store
+from lateen.data.errors import InputError
+from lateen.workflows.stages.backlog import Backlog
 
 _TICK_SECONDS = 0.2
 _LINES_IN_A_PIPE = 20
@@ -24,11 +23,12 @@ _PACE_STAGES = 30
 
 
 class Progress:
-    """Shows, for the length of a `with` block, how these stages get done. Each comes after its inputs."""
+    """Shows, for the length of a `with` block, how these backlogs get done. They and their list may grow."""
 
-    def __init__(self, stages: Iterable[tuple[Store, Stage]]) -> None:
-        self._pending = {stage.key: (store, stage, [task.key for task in stage.needs()]) for store, stage in stages}
-        self._total = len(self._pending)
+    def __init__(self, backlogs: list[Backlog]) -> None:
+        self._backlogs = backlogs
+        self._done = self._total = 0
+        self._seen: dict[int, int] = {}
         self._started = self._told = time.time()
         self._finishes = deque([self._started], _PACE_STAGES + 1)
         self._label, self._lines = "", 0
@@ -36,49 +36,47 @@ class Progress:
         self._thread = threading.Thread(target=self._watch, daemon=True)
 
     def __enter__(self) -> None:
-        if self._total:
-            self._thread.start()
+        self._thread.start()
 
     def __exit__(self, *_: object) -> None:
-        if self._total:
-            self._stop.set()
-            self._thread.join()
+        self._stop.set()
+        self._thread.join()
 
     def _watch(self) -> None:
-        pause, last = _TICK_SECONDS, False
+        last = ended = False
         while not last:
-            last = self._stop.wait(pause)
-            cpu = time.thread_time()
+            last = self._stop.wait(_TICK_SECONDS)
             doing, left = self._look()
-            last = last or not self._pending
-            text = self._bar(doing, left, last) if sys.stderr.isatty() else self._line(doing, left)
+            if self._done == self._total and (ended or not self._total):
+                continue
+            ended = self._done == self._total
+            text = self._bar(doing, left, last or ended) if sys.stderr.isatty() else self._line(doing, left)
             # A worker that was forked in the middle of a write would wait for ever for the stream.
             with fork_lock, suppress(OSError):
                 sys.stderr.write(text)
                 sys.stderr.flush()
-            pause = max(_TICK_SECONDS, 100 * (time.thread_time() - cpu))
 
     def _look(self) -> tuple[str, float | None]:
         """What is being done, and the seconds left: at the pace of the latest stages, and of the running one."""
         now, doing, in_hand, running = time.time(), "", 0.0, 0
-        for key, (store, stage, needs) in list(self._pending.items()):
-            if any(need in self._pending for need in needs):
-                continue
-            if store.has(key):
-                del self._pending[key]
-                self._finishes.append(now)
-                self._label = stage.label
-            elif (state := store.state(key)).get("started", 0) >= self._started:
-                doing = ": ".join(filter(None, [stage.label, state.get("figures")]))
-                if share := state.get("done"):
-                    in_hand, running = max(in_hand, (now - state["started"]) * (1 - share) / share), running + 1
+        for number, backlog in enumerate(list(self._backlogs)):
+            if finished := backlog.done[self._seen.get(number, 0) :]:
+                self._seen[number] = self._seen.get(number, 0) + len(finished)
+                self._finishes.extend([now] * len(finished))
+                self._label = _label(backlog, finished[-1])
+            for key in list(backlog.offered):
+                if (state := backlog.store.state(key)).get("started", 0) >= self._started:
+                    doing = ": ".join(filter(None, [_label(backlog, key), state.get("figures")]))
+                    if share := state.get("done"):
+                        in_hand, running = max(in_hand, (now - state["started"]) * (1 - share) / share), running + 1
+        self._done, self._total = sum(self._seen.values()), sum(len(backlog.keys) for backlog in self._backlogs)
         timed = len(self._finishes) - 1
         pace = (self._finishes[-1] - self._finishes[0]) / max(timed, 1)
-        return doing or self._label, in_hand + pace * (len(self._pending) - running) if timed or running else None
+        return doing or self._label, in_hand + pace * (self._pending - running) if timed or running else None
 
     @property
-    def _done(self) -> int:
-        return self._total - len(self._pending)
+    def _pending(self) -> int:
+        return self._total - self._done
 
     def _times(self, left: float | None) -> str:
         elapsed = tqdm.format_interval(time.time() - self._started)
@@ -91,7 +89,13 @@ class Progress:
 
     def _line(self, doing: str, left: float | None) -> str:
         lines = self._done * _LINES_IN_A_PIPE // self._total
-        if lines == self._lines and time.time() - self._told < _SILENCE_SECONDS:
+        if lines == self._lines and self._pending and time.time() - self._told < _SILENCE_SECONDS:
             return ""
         self._lines, self._told = lines, time.time()
         return f"[{self._done}/{self._total}] {self._times(left)}  {doing}\n"
+
+
+def _label(backlog: Backlog, key: str) -> str:
+    with suppress(InputError):  # The stage itself will tell of a damaged recipe.
+        return backlog.store.entry(key)["label"]
+    return key

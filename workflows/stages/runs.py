@@ -2,19 +2,24 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from lateen.data.files import write_text
 from lateen.data.records import fingerprint
+from lateen.workflows.stages.folder import WHOLE_STORE
 from lateen.workflows.stages.results import OutFolder
 from lateen.workflows.stages.stage import Stage, walk
-from lateen.workflows.stages.store import WHOLE_STORE, Store
+from lateen.workflows.stages.store import Store
 
 
 def run_name(out: Path, key: str) -> str:
     return fingerprint([str(out), key])[:24]
+
+
+def run_file(store: Store, name: str) -> Path:
+    return store.folder / "runs" / f"{name}.json"
 
 
 @dataclass(frozen=True)
@@ -26,10 +31,23 @@ class Run:
     directory: str
     """Where the command was given."""
     started: float
-    tasks: dict[str, str]
+    tasks: dict[str, str] = field(default_factory=dict)
     """The keys and labels of its stages that are tasks, each after its inputs."""
-    inputs: list[str]
+    inputs: list[str] = field(default_factory=list)
     """The keys of its other stages."""
+    to_run: list[str] = field(default_factory=list)
+    """The tasks that the store lacked, each after its inputs."""
+    workplace: dict[str, Any] = field(default_factory=dict)
+    """The submitter's Workplace."""
+
+    @classmethod
+    def load(cls, file: Path) -> "Run":
+        return cls(**json.loads(file.read_bytes()))
+
+    def including(self, stages: list[Stage], to_run: list[Stage]) -> "Run":
+        tasks = {stage.key: stage.label for stage in stages if stage.is_task and stage.key not in self.tasks}
+        inputs = sorted({*self.inputs, *(stage.key for stage in stages if not stage.is_task)})
+        return replace(self, tasks=self.tasks | tasks, inputs=inputs, to_run=self.to_run + [s.key for s in to_run])
 
     @property
     def name(self) -> str:
@@ -40,10 +58,10 @@ class Run:
         return OutFolder(Path(self.out)).key == self.key
 
     def file(self, store: Store) -> Path:
-        return store.folder / "runs" / f"{self.name}.json"
+        return run_file(store, self.name)
 
     def save(self, store: Store) -> None:
-        write_text(self.file(store), json.dumps(asdict(self)))
+        write_text(self.file(store), json.dumps(vars(self)))
 
     def is_running(self, store: Store) -> bool:
         return any(lease.name.startswith(self.name) for lease in store.leases())
@@ -69,7 +87,7 @@ def all_runs(store: Store) -> list[Run]:
     runs = []
     for file in (store.folder / "runs").glob("*.json"):
         with suppress(FileNotFoundError, ValueError, TypeError):  # Just removed, or damaged; its job writes it anew.
-            runs.append(Run(**json.loads(file.read_bytes())))
+            runs.append(Run.load(file))
     return sorted(runs, key=lambda run: run.started)
 
 

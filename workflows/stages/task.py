@@ -6,11 +6,11 @@ import shlex
 import signal
 import time
 import traceback
+from functools import cache
 from typing import Any
 
 import luigi
 
-from lateen.data import records
 from lateen.data.errors import short_message
 from lateen.workflows.settings import say, short_errors
 from lateen.workflows.stages.operator import ON_DEFINITION, Operator
@@ -39,6 +39,11 @@ class StoreTask(luigi.Task):
     def command(self) -> str:
         """The command that runs this task again."""
         raise NotImplementedError
+
+    @property
+    def last_error(self) -> str | None:
+        """Why its last try failed, on whichever worker."""
+        return self.cache.state(self.name_in_store).get("error")
 
     def show_status(self, text: str, done: float | None) -> None:
         if self.set_status_message:
@@ -73,6 +78,12 @@ class StageTask(StoreTask):
     key = luigi.Parameter(description="The hash of the stage's recipe, as `lateen status --stages` lists it.")
     store = path_option("", "The cache of stages. Default: $LATEEN_STORE, or .lateen.")
 
+    @classmethod
+    @cache
+    def get_params(cls) -> Any:
+        """Luigi searches the class for them a dozen times for each task."""
+        return super().get_params()
+
     def __reduce__(self) -> tuple[Any, ...]:
         return task_for, (self.store, self.key)
 
@@ -92,14 +103,15 @@ class StageTask(StoreTask):
     def output(self) -> luigi.LocalTarget:
         return luigi.LocalTarget(self.cache.value_file(self.key))
 
+    def complete(self) -> bool:
+        return self.cache.has(self.key)
+
     def run(self) -> None:
         self._started = self._shown = time.time()
-        self.show_status(f"{self.label}: started", 0)
-        self.cache.execute(self.key, self._hear)
-        notes = records.load_notes(self.cache.value_file(self.key))
+        notes = self.cache.execute(self.key, self._hear)
         last_step = notes["trace"][-1] if notes["trace"] else {}
         figures = last_step | {name: value for name, value in notes.items() if isinstance(value, int | float)}
-        self.show_status(f"{self.label}: {_worded(figures)}", 1)
+        self.show_status(f"{self.label}: {_worded(figures)}", 1 if self._shown > self._started else None)
 
     def _hear(self, done: float | None, figures: dict[str, Any]) -> None:
         if time.time() - self._shown >= _STATUS_SECONDS:

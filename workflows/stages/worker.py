@@ -1,125 +1,130 @@
-"""Luigi's worker and its line to `luigid`, made to see a run through.
-
-Luigi's own worker quits once the scheduler has nothing for it: when `luigid` has restarted, when another run has a
-shared stage in hand, or when a killed run seems to. This one waits, and tells the scheduler of its tasks again.
-"""
+"""The worker of the `luigi` command and of `luigi.build`: it runs the stages of its jobs, and then the jobs."""
 
 import sys
-import time
+from collections.abc import Iterator
 from typing import Any
 
 import luigi
-from luigi.rpc import RemoteScheduler, RPCError
 from luigi.scheduler import Scheduler
-from luigi.task_status import DONE, FAILED
+from luigi.task_status import DONE, FAILED, PENDING
 
 from lateen.workflows.settings import on_command_line, say
+from lateen.workflows.stages.backlog import Backlog
+from lateen.workflows.stages.connection import Connection
+from lateen.workflows.stages.feeding import FeedingWorker
 from lateen.workflows.stages.job import Job
-from lateen.workflows.stages.progress import Progress
-from lateen.workflows.stages.task import StoreTask
+from lateen.workflows.stages.stage import Stage
+from lateen.workflows.stages.task import StageTask, StoreTask
 
-_ROUND_SECONDS = 0.5
-_IDLE_ROUNDS = 30  # Longer than the ten seconds for which a plain luigid refuses to run a task again.
-_OUTAGE_SECONDS = 300
-_DISPENSABLE = ("ping", "set_task_status_message", "set_task_progress_percentage")
+RUNS = "lateen_runs"
+"""What a worker tells the scheduler for the sake of `lateen join`: the store and the name of each of its runs."""
+
+_SHOWN_WHOLE = 500  # For its graph view, luigid is told of all the stages of a job that has no more.
 
 
-class Worker(luigi.worker.Worker):
+class Worker(FeedingWorker):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._roots: list[luigi.Task] = []
-        self._working = False
-
-    def add(self, task: luigi.Task, *args: Any, **kwargs: Any) -> bool:
-        if not self._working:
-            self._roots.append(task)
-        return super().add(task, *args, **kwargs)
+        self._jobs: dict[str, Job] = {}
+        self._held: dict[Job, tuple[Backlog, Iterator[list[Stage]]]] = {}
+        """The jobs that wait for their stages, with the rounds of them that are still to come."""
+        self._released: list[Job] = []
+        self._finished: set[Job] = set()
 
     def run(self) -> bool:
-        self._working = True
-        with Progress((job.cache, stage) for job in self._jobs() for stage in job.to_run):
-            succeeded = self._see_through()
-        for job in self._jobs():
+        succeeded = super().run()
+        failed = self._settle()
+        for job in self._jobs.values():
             job.announce()
-        if failures := sum(isinstance(task, StoreTask) for task in self._reported(FAILED) - self._reported(DONE)):
-            say(f"Failed tasks: {failures}. `lateen status` lists them; the same command resumes the run.")
-        return succeeded
+        if failed:
+            for task in (task for task in failed if task.task_id not in self._failed_here):
+                say(f"{getattr(task, 'label', task.task_family)} failed on another worker: {task.last_error}")
+            say(f"Failed tasks: {len(failed)}. `lateen status` lists them; the same command resumes the run.")
+        return succeeded and not failed
 
-    def __exit__(self, kind: type[BaseException] | None, *rest: Any) -> None:
-        super().__exit__(kind, *rest)
-        for job in self._jobs():
+    def __exit__(self, *exception: Any) -> None:
+        super().__exit__(*exception)
+        if self._backlogs:
+            self._scheduler.add_worker(self._id, {RUNS: []})
+        for job in self._jobs.values():
             job.close()
-        if kind is KeyboardInterrupt and on_command_line():
+        if exception[0] is KeyboardInterrupt and on_command_line():
             say("Interrupted. The same command resumes the run.")
             sys.exit(130)
 
-    def _jobs(self) -> list[Job]:
-        return [
-            task for task in dict.fromkeys([*self._scheduled_tasks.values(), *self._roots]) if isinstance(task, Job)
-        ]
+    def add(self, task: luigi.Task, *args: Any, **kwargs: Any) -> bool:
+        if isinstance(task, Job):  # It may be refused before it is scheduled, and must still be closed.
+            self._jobs.setdefault(task.task_id, task)
+        return super().add(task, *args, **kwargs)
 
-    def _reported(self, status: str) -> set[luigi.Task]:
-        return {task for task, reported, _ in self._add_task_history if reported == status}
+    def _add(self, task: luigi.Task, is_complete: Any) -> Iterator[luigi.Task]:
+        if isinstance(task, Job):
+            self._jobs[task.task_id] = task
+        for need in super()._add(task, is_complete):
+            if not (isinstance(need, StageTask) and self._must_wait(task) and not self._is_shown_whole(task)):
+                yield need
 
-    def _see_through(self) -> bool:
-        idle, seen = 0, None
-        while (succeeded := super().run()) and self._is_left_waiting() and idle < _IDLE_ROUNDS:
-            elsewhere = {
-                task["task_id"]: task["worker"] for task in self._get_work_response_history[-1]["running_tasks"]
-            }
-            before, seen = seen, (len(self._reported(DONE)), elsewhere)
-            moving = seen != before or any(map(self._is_alive, elsewhere)) or self._scheduler.is_paused()["paused"]
-            idle = 0 if moving else idle + 1
-            time.sleep(_ROUND_SECONDS)
-            if idle % 2:
-                self._take_over(elsewhere)
-        if self._roots and self._reported(DONE).issuperset(self._roots):
-            self._credit_other_workers()
-        return succeeded
+    def _add_task(self, **task: Any) -> None:
+        job = self._jobs.get(task["task_id"])
+        if job and task["status"] == DONE:
+            self._finished.add(job)
+        if not (job and task["status"] == PENDING and self._must_wait(job)):
+            super()._add_task(**task)
+            return
+        if job not in self._held:
+            self._backlogs.append(backlog := Backlog(job.cache))
+            self._held[job] = backlog, job.stages_in_rounds()
+            self._retire_runners()  # They lack what the job has loaded and set.
+            self._advertise()
+        super()._add_task(**task | {"runnable": False, "deps": task["deps"] if self._is_shown_whole(job) else None})
+        self._add_task_history[-1] = job, PENDING, True  # Or Luigi's summary would take it for missing data.
 
-    def _is_left_waiting(self) -> bool:
-        willing = self.add_succeeded and self.worker_processes > 0 and not self._stop_requesting_work
-        return willing and any(isinstance(task, StoreTask) for task in set(self._roots) - self._reported(DONE))
+    def _must_wait(self, task: luigi.Task) -> bool:
+        return isinstance(task, Job) and task not in self._released
 
-    def _is_alive(self, task_id: str) -> bool:
-        task = self._scheduled_tasks[task_id]
-        return not isinstance(task, StoreTask) or task.cache.is_locked(task.name_in_store)
+    def _is_shown_whole(self, job: Any) -> bool:
+        return isinstance(self._scheduler, Connection) and len(job.to_run) <= _SHOWN_WHOLE
 
-    def _take_over(self, abandoned: dict[str, str]) -> None:
-        """If a task's worker lives after all, the task's lock still keeps it from running twice."""
-        for task_id, worker in abandoned.items():
-            self._scheduler.add_task(task_id=task_id, worker=worker, status=FAILED, runnable=False)
-        for root in self._roots:
-            self.add(root)
+    def _advertise(self) -> None:
+        self._scheduler.add_worker(self._id, {RUNS: [[job.store, job.name_in_store] for job in self._held]})
 
-    def _credit_other_workers(self) -> None:
-        """Luigi's exit code would count as not run whatever another worker ran."""
-        self._get_work_response_history.clear()
-        others = set(self._scheduled_tasks.values()) - self._reported(DONE)
-        self._add_task_history += [(task, DONE, False) for task in others if task.complete()]
+    def _take_over(self, task: StoreTask) -> None:
+        super()._take_over(task)
+        self._advertise()  # The scheduler may have lost its state.
 
+    def _replenish(self) -> None:
+        for job, (backlog, rounds) in list(self._held.items()):
+            while not backlog and (stages := next(rounds, None)) is not None:
+                backlog.extend((stage.key, [need.key for need in stage.needs()]) for stage in stages)
+            if not backlog:
+                del self._held[job]
+                self._released.append(job)
+                self.add(job)
+                if not (self._held or self.worker_processes):  # With --workers 0 the stages were left to others.
+                    self.worker_processes = 1
 
-class Connection(RemoteScheduler):
-    """Fails at once if there is no scheduler to begin with, and waits for one that goes away later."""
+    def _count_moves(self) -> list[tuple[int, ...]]:
+        return [*super()._count_moves(), (len(self._released),)]
 
-    def __init__(self, url: str) -> None:
-        super().__init__(url)
-        self._rpc_retry_attempts, self._rpc_log_retries, self._patience = 1, False, 0
-        self._request("/api/is_paused", {})
-        self._patience = _OUTAGE_SECONDS
+    def _is_waiting(self) -> bool:
+        return super()._is_waiting() or any(not backlog.offered for backlog, _ in self._held.values())
 
-    def _fetch(self, url_suffix: str, body: Any) -> str:
-        for waited in range(self._patience + 1):
-            time.sleep(min(waited, 1))
-            try:
-                return super()._fetch(url_suffix, body)
-            except RPCError:
-                if url_suffix.endswith(_DISPENSABLE):
-                    return '{"response": null}'
-                if self._patience and not waited:
-                    say(f"The scheduler at {self._url} has gone; waiting {self._patience // 60} minutes for it.")
-        message = f"No scheduler answers at {self._url}. Add --local-scheduler, or start one with `lateen ui`."
-        raise (SystemExit if on_command_line() else RPCError)(message)
+    def _awaited(self) -> list[StoreTask]:
+        jobs = (job for job in self._released if job not in self._finished)
+        return super()._awaited() + [job for job in jobs if not (job.complete() or self._has_failed(job))]
+
+    def _settle(self) -> list[StoreTask]:
+        """Enter what other workers did in the history that Luigi's exit code is made from, and give the failures."""
+        done = {task for task, status, _ in self._add_task_history if status == DONE}
+        rest = {task for task in [*self._scheduled_tasks.values(), *self._offered()] if task not in done}
+        finished = {task for task in rest if self._jobs and task.complete()}
+        failed = [task for task in rest - finished if isinstance(task, StoreTask) and self._has_failed(task)]
+        blocked = [job for job, (backlog, _) in self._held.items() if failed and backlog]
+        self._add_task_history += [(task, DONE, False) for task in finished]
+        self._add_task_history += [(task, FAILED, False) for task in [*failed, *blocked]]
+        if failed or (self._jobs and rest == finished):
+            self._get_work_response_history.clear()  # It would count as running whatever another worker once was.
+        return failed
 
 
 class _Factory(luigi.interface._WorkerSchedulerFactory):
@@ -131,6 +136,8 @@ class _Factory(luigi.interface._WorkerSchedulerFactory):
         return Connection(url)
 
     def create_worker(self, scheduler: Any, worker_processes: int, assistant: bool = False) -> Worker:
+        if not isinstance(scheduler, Connection):  # No other worker could join.
+            worker_processes = max(worker_processes, 1)
         return Worker(scheduler=scheduler, worker_processes=worker_processes, assistant=assistant)
 
 

@@ -125,17 +125,22 @@ def desk(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def undisturbed(tmp_path_factory):
+def new_desk(tmp_path_factory):
+    return lambda: Desk(tmp_path_factory.mktemp("desk"))
+
+
+@pytest.fixture(scope="session")
+def undisturbed(new_desk):
     """The desk of one plain run of Toy."""
-    desk = Desk(tmp_path_factory.mktemp("undisturbed"))
+    desk = new_desk()
     desk.done = desk.run()
     return desk
 
 
 @pytest.fixture(scope="session")
-def gifj(tmp_path_factory):
+def gifj(new_desk):
     """The desk of FJ and then GIFJ on a part of the bundled sample, with one worker and one thread."""
-    desk = Desk(tmp_path_factory.mktemp("gifj"))
+    desk = new_desk()
     (desk / "corpus.conllu").write_text(support.sample_text(100) + long_sentences(40), "utf-8")
     options = {"module": "lateen.workflows", "env": {"LATEEN_THREADS": "1"}}
     desk.run("--corpus", "corpus.conllu", "--levels", 3, task="FJ", **options)

@@ -105,8 +105,8 @@ def test_a_read_only_install_runs_kernels(desk):
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 def test_two_workers_under_each_start_method(desk, undisturbed, method):
-    desk.run("--workers", 2, *["--in-waves"] * (method == "fork"), env={"START_METHOD": method})
-    assert desk.answer() == undisturbed.answer() and len(desk.work()) == 7
+    assert "Toy: " in desk.run("--workers", 2, "--encore", env={"START_METHOD": method}).stdout
+    assert desk.answer() == undisturbed.answer() and len(desk.work()) == 8
 
 
 def test_an_out_that_would_overwrite_an_input_is_refused(desk):

@@ -62,12 +62,18 @@ def test_a_failed_stage_is_listed_with_a_command_that_reruns_it_alone(desk, undi
     assert "Toy, finished" in desk.lateen("status", "runs/toy")
 
 
-def test_a_killed_worker_fails_the_run_with_the_projects_own_configuration_too(desk):
+def test_a_stage_that_is_killed_twice_fails_the_run_with_the_projects_own_configuration_too(desk):
     shutil.copy(support.CHECKOUT / "luigi.cfg", desk.folder)
-    (desk / "die").touch()
+    (desk / "die at 1").touch(), (desk / "die at 2").touch()
     failed = desk.run("--workers", 2, check=False)
     assert failed.returncode == 30 and "died unexpectedly" in failed.stderr and "Warning" not in failed.stderr
     assert re.search("error: .* died unexpectedly", desk.lateen("status"))
+
+
+def test_a_stage_that_is_killed_once_goes_on_from_its_checkpoint(desk, undisturbed):
+    (desk / "die at 1").touch()
+    assert "trying once more" in desk.run("--workers", 2).stderr
+    assert sorted(desk.work()) == ALL_WORK and desk.answer() == undisturbed.answer()
 
 
 @pytest.mark.parametrize(

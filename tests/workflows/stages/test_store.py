@@ -8,6 +8,7 @@ import luigi
 import numpy as np
 import pytest
 
+from lateen.data import records
 from lateen.data.errors import InputError
 from lateen.kernels.em import Step, climb
 from lateen.workflows.reports.builder import Report
@@ -188,6 +189,23 @@ def test_gc_spares_what_a_job_took_up_after_it_was_shown(store):
     with store.holding([stage]):
         assert store.value_file(stage.key) in shown and cleaning.collect(store, shown) == 0
     assert cleaning.collect(store, shown) > 0 and not store.has(stage.key)
+
+
+def test_gc_frees_texts_from_python_once_nothing_is_being_computed(store):
+    (text := store.folder / "texts" / f"{'a' * 24}.conllu").parent.mkdir(parents=True)
+    text.write_text("words"), text.with_name("mine.conllu").write_text("words")
+    with store.holding([shift(NUMBERS)]):
+        assert text not in cleaning.garbage(store)
+    assert [file for file in cleaning.garbage(store) if file.suffix == ".conllu"] == [text]
+
+
+def test_a_task_reads_each_input_once_and_never_its_output(store, monkeypatch):
+    store.compute(below := shift(NUMBERS))
+    store.register([top := total([below, negated(below), negated(negated(below))])])
+    read, load = [], records.load_with_notes
+    monkeypatch.setattr(records, "load_with_notes", lambda file: read.append(file) or load(file))
+    store.execute(top.key), store.notes(top)
+    assert [file for file in read if file.exists()] == [store.value_file(below.key)]
 
 
 class Shifted(Job):

@@ -52,7 +52,7 @@ def descend(numbers, *, monitor):
             monitor.step(0.5, cross_entropy=3.5, word="<b>unk</b>")
         if step == 1 and Path("fail").exists():
             raise ValueError("a bug at step 1")
-        if step == 1 and Path("die").exists():
+        if Path(f"die at {step}").exists():
             os.kill(os.getpid(), signal.SIGKILL)
     return numbers
 
@@ -60,8 +60,8 @@ def descend(numbers, *, monitor):
 class Toy(Job):
     numbers = text_option("numbers.txt", "A file of numbers.")
     levels = number_option(1, "How many forks and joins.")
-    in_waves = flag_option("Release the goals one at a time.")
-    afterthought = flag_option("Compute a stage that was not planned, as Compare does its restarts.")
+    encore = flag_option("Plan another stage once the first are done, as Compare does its restarts.")
+    afterthought = flag_option("Compute a stage that was not planned.")
 
     writes = ("answer.txt",)
 
@@ -72,8 +72,9 @@ class Toy(Job):
                 counts = toy([jiggle(counts, side + self.seed).named(f"fork {side}") for side in (0, 1)]).named("join")
         return [first, counts, descend(counts).named("descent <i>")]
 
-    def waves(self):
-        return [[goal] for goal in self.planned] if self.in_waves else [self.planned]
+    def further_goals(self, store):
+        if self.encore:
+            yield [jiggle(self.planned[-1], len(store.value(self.planned[-1])))]
 
     def results(self, store):
         answer = store.value(self.planned[-1])

@@ -1,0 +1,167 @@
+"""`lateen join`: a worker that takes stages of the runs that others have submitted to a scheduler.
+
+The scheduler says only which runs there are. All else comes from the store, so no corpus file is needed.
+"""
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from luigi.task_status import DONE
+
+from lateen.data.errors import InputError
+from lateen.workflows.settings import say
+from lateen.workflows.stages.backlog import Backlog
+from lateen.workflows.stages.connection import Connection
+from lateen.workflows.stages.feeding import FeedingWorker
+from lateen.workflows.stages.operator import check_code
+from lateen.workflows.stages.runs import Run, run_file, stage_status
+from lateen.workflows.stages.store import Store
+from lateen.workflows.stages.task import StageTask
+from lateen.workflows.stages.worker import RUNS
+from lateen.workflows.stages.workplace import Workplace
+
+_LOOK_SECONDS = 0.5
+_HEARTBEATS = 4  # A submitter gives one a second. The scheduler lists a killed one for another minute.
+
+
+def join(scheduler: Connection, workers: int, patience: float, only: Store | None = None) -> list[StageTask]:
+    """Work until the runs have ended, or none has come for `patience` seconds. Gives the stages that failed here."""
+    lookout, deadline, ran, expected = _Lookout(scheduler, only), time.monotonic() + patience, 0, True
+    while True:
+        if runs := list(lookout.runs()):
+            with _JoinedWorker(runs, scheduler=scheduler, worker_processes=workers) as worker:
+                worker.run()
+            ran += worker.ran
+            if worker.failures:
+                return worker.failures
+            deadline, expected = time.monotonic() + patience, not all(run.has_ended for run in runs)
+            if expected:
+                say(f"The submitter has stopped. Waiting {patience:g} seconds for its command to be given again.")
+        elif not expected or (time.monotonic() >= deadline and not lookout.is_in_doubt):
+            say(f"{'No run came' if expected else 'The work is done'}. Stages run here: {ran}")
+            return []
+        else:
+            time.sleep(_LOOK_SECONDS)
+
+
+class _JoinedRun:
+    """Another process's run, whose code has been found to be the same as here."""
+
+    def __init__(self, store: Store, name: str) -> None:
+        self.backlog, self._file, self._stamp = Backlog(store), run_file(store, name), 0
+        self.run = Run.load(self._file)
+        workplace = Workplace(**self.run.workplace)
+        workplace.adopt()
+        self.catch_up()
+        say(f"Joining {self.run.task} for {self.run.out}")
+        workplace.load_kernels()
+
+    @property
+    def is_live(self) -> bool:
+        return self.run.is_running(self.backlog.store)
+
+    @property
+    def has_ended(self) -> bool:
+        statuses = {stage_status(self.backlog.store, key) for key in self.backlog.keys}
+        return statuses <= {"done"} or "failed" in statuses
+
+    def catch_up(self) -> None:
+        """Take on the stages that the submitter has added since the last look."""
+        if (stamp := self._file.stat().st_mtime_ns) != self._stamp:
+            self.run, self._stamp = Run.load(self._file), stamp
+            entries = {key: self.backlog.store.entry(key) for key in self.run.to_run}
+            for entry in entries.values():
+                _check(entry)
+            self.backlog.extend((key, entry["needs"]) for key, entry in entries.items())
+
+
+def _check(entry: dict[str, Any]) -> None:
+    try:
+        check_code(entry["module"], entry["recipe"])
+    except ImportError as error:
+        raise InputError(f"{entry['label']}: {error}; put the submitter's module on PYTHONPATH here") from None
+    except InputError:
+        name = f"{entry['module']}.{entry['recipe']['operator']}"
+        raise InputError(f"{name}, or what it uses, is missing here or differs from the submitter's") from None
+
+
+class _Lookout:
+    """Finds the runs whose submitters live."""
+
+    def __init__(self, scheduler: Connection, only: Store | None) -> None:
+        self._scheduler, self._only = scheduler, only
+        self._heartbeats: dict[tuple[str, str], set[float]] = defaultdict(set)
+        self._passed_over: set[str] = set()
+        self._doubted = 0.0
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether a run that cannot be reached may yet turn out to be live."""
+        return time.monotonic() - self._doubted < _HEARTBEATS / 2
+
+    def runs(self) -> Iterator[_JoinedRun]:
+        found = set()
+        for worker in self._scheduler.worker_list(include_running=False):
+            for folder, name in worker.get(RUNS, []):
+                store = Store(folder)
+                if name in found or not self._is_trusted(store, name):
+                    continue
+                if run_file(store, name).is_file() and Run.load(run_file(store, name)).is_running(store):
+                    found.add(name)
+                    yield _JoinedRun(store, name)
+                else:
+                    self._doubt(store, name, worker)
+
+    def _is_trusted(self, store: Store, name: str) -> bool:
+        """A run names code to import, and anyone who reaches the scheduler can announce one."""
+        if self._only:
+            return store.folder.resolve() == self._only.folder.resolve()
+        file = run_file(store, name)
+        if not os.path.isfile(file) or file.stat().st_uid == os.getuid():  # noqa: PTH113 (false if it is forbidden)
+            return True
+        if name not in self._passed_over:
+            say(f"Passing over another user's run. To work on it, give --store {store.folder}")
+        self._passed_over.add(name)
+        return False
+
+    def _doubt(self, store: Store, name: str, worker: dict[str, Any]) -> None:
+        if worker["last_active"] not in (heartbeats := self._heartbeats[worker["name"], name]):
+            heartbeats.add(worker["last_active"])
+            self._doubted = time.monotonic()
+        if len(heartbeats) < _HEARTBEATS:
+            return
+        if run_file(store, name).is_file():
+            raise InputError(f"{store.folder}: the submitter's locks do not show here; share it with support for flock")
+        raise InputError(f"{store.folder}: the submitter's store is not here; mount it at the same path")
+
+
+class _JoinedWorker(FeedingWorker):
+    def __init__(self, runs: list[_JoinedRun], **options: Any) -> None:
+        super().__init__(**options)
+        self._runs, self._checked = runs, time.monotonic()
+        self._backlogs += [run.backlog for run in runs]
+        self.ran = 0
+
+    @property
+    def failures(self) -> list[StageTask]:
+        return [self._scheduled_tasks[task_id] for task_id in sorted(self._failed_here)]
+
+    def _add_task(self, **task: Any) -> None:
+        super()._add_task(**task)
+        self.ran += task["status"] == DONE and task["task_id"] in self._running_tasks
+        if self._failed_here:  # The fault may be this machine's, which would then fail every stage.
+            self._start_phasing_out()
+
+    def _is_waiting(self) -> bool:
+        return True
+
+    def _replenish(self) -> None:
+        if time.monotonic() - self._checked >= _LOOK_SECONDS:
+            self._checked, live = time.monotonic(), [run for run in self._runs if run.is_live]
+            for run in live:
+                run.catch_up()
+            if len(live) < len(self._runs):  # The others are joined afresh, with any that have come since.
+                self._start_phasing_out()

@@ -1,0 +1,61 @@
+"""What a worker on another machine must have in common with the process that submitted a run."""
+
+import hashlib
+import importlib
+import inspect
+import re
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from lateen import data, kernels, workflows
+from lateen.data.errors import InputError
+
+_WARM_UP = re.compile(r"lateen\.kernels\.\w+\.warm_up")
+
+
+@dataclass(frozen=True)
+class Workplace:
+    versions: dict[str, str]
+    folders: list[str]
+    """Where the user's own modules are."""
+    module: str
+    """The job's, which may define records that no operator's module does."""
+    warm_ups: list[str]
+
+    @classmethod
+    def here(cls, module: str) -> "Workplace":
+        folders = [Path(folder).absolute() for folder in sys.path]
+        own = (path for path in folders if not any(map(path.is_relative_to, (sys.prefix, sys.base_prefix))))
+        warm_ups = list(filter(_WARM_UP.fullmatch, list(sys.modules)))
+        return cls(_versions(), [str(folder) for folder in own if folder.is_dir()], module, warm_ups)
+
+    def adopt(self) -> None:
+        """Make this process like it, or refuse: other code could store other results under the same keys."""
+        for name, ours in _versions().items():
+            if (theirs := self.versions.get(name)) != ours:
+                raise InputError(f"the submitter has {name} {theirs}, and this is {ours}; install the same here")
+        sys.path += [folder for folder in self.folders if folder not in sys.path]
+        with suppress(ImportError):  # Only the operators' modules are sure to be needed.
+            importlib.import_module(self.module)
+
+    def load_kernels(self) -> None:
+        """Those that the submitter loaded, but for any that depend on the input. Processes load these on first use."""
+        for name in filter(_WARM_UP.fullmatch, self.warm_ups):
+            if not inspect.signature(load := importlib.import_module(name).load_kernels).parameters:
+                load()
+
+
+def _versions() -> dict[str, str]:
+    """Lateen's comes with a hash of its source, since many commits share one number."""
+    digest = hashlib.sha256()
+    for package in data, kernels, workflows:
+        for file in sorted(Path(package.__path__[0]).rglob("*.py")):
+            digest.update(file.read_bytes())
+    return {
+        "Lateen": f"{version('lateen')} ({digest.hexdigest()[:8]})",
+        "numpy": version("numpy"),
+        "numba": version("numba"),
+    }
