@@ -26,6 +26,6 @@ def excerpt(text: str, limit: int = 30) -> str:
     return repr(text if len(text) <= limit else text[:limit] + "…")
 
 
-def counted(number: SupportsInt, noun: str) -> str:
+def counted(number: SupportsInt, noun: str, plural: str = "") -> str:
     """As in `1 sentence` and `1,200 sentences`."""
-    return f"{int(number):,} {noun}{'s' * (int(number) != 1)}"
+    return f"{int(number):,} {noun if int(number) == 1 else plural or noun + 's'}"

@@ -1,5 +1,7 @@
 """The `lateen` command, for what is not a workflow."""
 
+import atexit
+import gc
 import sys
 from collections import UserDict
 from importlib import import_module
@@ -50,3 +52,6 @@ class _Lateen(click.Group):
 @click.version_option(package_name="lateen")
 def main() -> None:
     """Use what Lateen has learned. To learn, run `luigi --module lateen.workflows Induce --help`."""
+    # Searching numba's many lasting objects for garbage, as it loads and at exit, takes a fifth of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)

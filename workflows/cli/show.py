@@ -6,7 +6,7 @@ from zipfile import is_zipfile
 import click
 
 from lateen.data import records
-from lateen.data.errors import InputError, excerpt
+from lateen.data.errors import InputError, counted, excerpt
 from lateen.data.formats import read_treebank
 from lateen.data.grammar import Counts, Grammar
 from lateen.data.parser import Pipeline
@@ -64,7 +64,7 @@ def _rules(file: str, member: int, top: int, head: str | None) -> str:
         [rule["head"] or "", rule["side"], rule["child"], f"{rule['count']:10.1f}", f"{rule['probability']:11.3f}"]
         for rule in rules.strongest(top, head)
     ]
-    title = f"{counts.model.name} over {len(rules.names)} categories"
+    title = f"{counts.model.name} over {counted(len(rules.names), 'category', 'categories')}"
     title += f"; member {member} of {len(members)}" if len(members) > 1 else ""
     return "\n".join([title, *aligned([["head", "side", "child", f"{'count':>10}", "probability"], *rows])])
 
