@@ -1,14 +1,17 @@
-"""Tokens read in a CPU second, for one CoNLL-U treebank saved in each format.
+"""The speed of reading.
 
-python benchmarks/reading.py TREEBANK
+python benchmarks/reading.py TREEBANK           tokens in a CPU second, with the treebank saved in each format
+python benchmarks/reading.py TREEBANK COPIES    the time and memory of making one corpus from so many copies
 """
 
+import resource
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from lateen.data.formats import conllu, read_treebank
+from lateen.data.formats import conllu, paths_of, read_treebank
+from lateen.data.reading import Reading
 from lateen.data.sentence import Sentence
 
 
@@ -24,7 +27,7 @@ def spellings(sentence: Sentence) -> dict[str, str]:
     }
 
 
-def main(treebank: str) -> None:
+def each_format(treebank: str) -> None:
     whole = read_treebank(treebank)
     sentences = list(map(spellings, whole.sentences))
     texts = {format: "\n".join(sentence[format] for sentence in sentences).encode() for format in sentences[0]}
@@ -36,5 +39,13 @@ def main(treebank: str) -> None:
             print(f"{format:<10}{tokens / (time.process_time() - started):>10,.0f}")
 
 
+def one_corpus(treebank: str, copies: str) -> None:
+    started = time.process_time()
+    whole = read_treebank(paths_of(treebank) * int(copies))
+    corpus = Reading.suited_to(whole).corpus(whole)
+    seconds, peak = time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    print(f"{len(corpus.words):,} words: {seconds:.2f} CPU seconds, {peak >> 10:,} MiB")
+
+
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    (one_corpus if sys.argv[2:] else each_format)(*sys.argv[1:])

@@ -9,7 +9,6 @@ from lateen.data.errors import InputError
 EMPTY = "_"
 MAX_TOKENS = 10_000
 """The longest sentence that is read at all."""
-WORD_FIELDS = ("forms", "lemmas", "upos", "xpos", "features")
 TOKEN = b"\xfe"
 """Stands for a token's line in a frame. UTF-8 has no such byte."""
 
@@ -20,7 +19,7 @@ class Sentence:
     line_numbers: Sequence[int]
     """Where each token stands in the file. A sentence with no tokens has one number too."""
     words: Sequence[str]
-    """Each token's WORD_FIELDS, with tabs between."""
+    """Each token's FORM, LEMMA, UPOS, XPOS and FEATS, with tabs between."""
     heads: Sequence[str]
     labels: Sequence[str]
     misc: Sequence[str]
@@ -49,15 +48,15 @@ class Sentence:
 
     @property
     def forms(self) -> tuple[str, ...]:
-        return tuple(fields_of(self.words)["forms"])
+        return self._field(0)
 
     @property
     def upos(self) -> tuple[str, ...]:
-        return tuple(fields_of(self.words)["upos"])
+        return self._field(2)
 
     @property
     def xpos(self) -> tuple[str, ...]:
-        return tuple(fields_of(self.words)["xpos"])
+        return self._field(3)
 
     @property
     def comments(self) -> list[str]:
@@ -66,11 +65,8 @@ class Sentence:
     def error(self, token: int, cause: str) -> InputError:
         return InputError.at(self.path, self.line_numbers[token], cause)
 
-
-def fields_of(words: Sequence[str]) -> dict[str, list[str]]:
-    """Each of the WORD_FIELDS. The words are split as one string, which is far faster than one by one."""
-    fields = "\t".join(words).split("\t") if words else []
-    return {name: fields[place :: len(WORD_FIELDS)] for place, name in enumerate(WORD_FIELDS)}
+    def _field(self, place: int) -> tuple[str, ...]:
+        return tuple([word.split("\t")[place] for word in self.words])
 
 
 def check_length(path: Path, line: int, tokens: int) -> None:

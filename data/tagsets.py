@@ -42,11 +42,10 @@ def _tags(treebank: Treebank, column: str) -> Column:
     upos = treebank.column("upos")
     has_upos = treebank.sentences_with(upos.test(EMPTY.__ne__)) & (column != "xpos")
     tags = upos if has_upos.all() else upos.where(np.repeat(has_upos, treebank.lengths), treebank.column("xpos"))
-    tags = tags.map(str)
     universal = _mostly_in(UPOS, tags.counts(), str.upper)
     # A format with one tag column puts it in XPOS, where it may be universal all the same.
     if column == "upos" and not universal:
-        tags = upos.map(str)
+        tags = upos
         universal = _mostly_in(UPOS, tags.counts(), str.upper)
     return tags.map(lambda tag: composed(tag.upper() if universal else tag).strip() or EMPTY)
 

@@ -14,10 +14,11 @@ import numpy as np
 from lateen.data.arrays import Bools, Ints, offsets_of, positions
 from lateen.data.column import Column, Numbering, narrowed
 from lateen.data.errors import InputError, counted, excerpt
-from lateen.data.sentence import EMPTY, MAX_TOKENS, Sentence, fields_of
+from lateen.data.sentence import EMPTY, MAX_TOKENS, Sentence
 
 NO_HEAD = -1
 COLUMNS = ("words", "heads", "labels", "misc")
+TAG_FIELDS = ("upos", "xpos", "features")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -101,13 +102,21 @@ class Treebank:
         return replace(self, columns=self.columns | columns)
 
     def column(self, name: str) -> Column:
-        """One of COLUMNS or of WORD_FIELDS."""
-        return self.columns[name] if name in self.columns else self._word_fields[name]
+        """One of COLUMNS or TAG_FIELDS, or `forms`."""
+        if name in TAG_FIELDS:
+            return Column([tags.split("\t")[TAG_FIELDS.index(name)] for tags in self._tags.names], self._tags.numbers)
+        return self._forms if name == "forms" else self.columns[name]
 
     @cached_property
-    def _word_fields(self) -> dict[str, Column]:
+    def _forms(self) -> Column:
         words = self.columns["words"]
-        return {name: Column(names, words.numbers) for name, names in fields_of(words.names).items()}
+        return Column([word.partition("\t")[0] for word in words.names], words.numbers)
+
+    @cached_property
+    def _tags(self) -> Column:
+        words = self.columns["words"]
+        tags = Numbering().column_of(word.split("\t", 2)[2] for word in words.names)
+        return Column(tags.names, narrowed(tags.numbers)[words.numbers])
 
     def sentence(self, number: int | np.integer) -> Sentence:
         number = range(len(self))[number]

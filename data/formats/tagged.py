@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from statistics import mode
@@ -12,7 +11,7 @@ from lateen.data.lines import Line, blocks
 from lateen.data.sentence import EMPTY, Sentence, check_length
 from lateen.data.tagsets import is_familiar
 
-Row = tuple[int, tuple[str, ...]]
+Row = tuple[int, list[str]]
 
 _SENTENCES_TO_JUDGE = 20
 _COLUMNS = ("word", "tag", "head", "label")
@@ -47,14 +46,13 @@ def _rows(path: Path, block: list[Line], tabs: bool) -> list[Row]:
     ]
 
 
-@lru_cache(1 << 14)
-def _fields(line: str, tabs: bool) -> tuple[str, ...]:
+def _fields(line: str, tabs: bool) -> list[str]:
     fields = line.split("\t" if tabs else None)
     if " " in line:
         fields = [field.strip() for field in fields]
     if '"' in line:  # Spreadsheets quote a field that holds a comma or a quotation mark.
         fields = [quoted[1].replace('""', '"') if (quoted := _QUOTED.fullmatch(field)) else field for field in fields]
-    return tuple(fields)
+    return fields
 
 
 def _width(path: Path, rows: list[Row], first: list[Row]) -> int:
@@ -67,8 +65,7 @@ def _width(path: Path, rows: list[Row], first: list[Row]) -> int:
     return min(mode([len(row) for _, row in rows] or [1]), len(_COLUMNS))
 
 
-@lru_cache(1 << 14)
-def _fault(row: tuple[str, ...], width: int) -> str:
+def _fault(row: list[str], width: int) -> str:
     if len(row) != width or not all(map(str.strip, row)):
         found = sum(map(bool, map(str.strip, row)))
         return f"expected {counted(width, 'column')} ({', '.join(_COLUMNS[:width])}), found {found}"

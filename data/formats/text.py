@@ -55,7 +55,7 @@ def _masked(text: str, marks: str | None) -> str:
     return text if marks is None else _MARK_OR_SYMBOL.sub(lambda mark: mark[0] if mark[0] in marks else "x", text)
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 14)
 def _tokens(chunk: str, marks: str | None) -> tuple[list[str], list[str]]:
     """The tokens of a run of text without spaces, and the MISC of each."""
     forms = [chunk[token.start() : token.end()] for token in _TOKEN.finditer(_masked(chunk, marks))]
