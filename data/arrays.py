@@ -26,6 +26,13 @@ def positions(offsets: Ints) -> Ints:
     return np.arange(offsets[-1]) - np.repeat(offsets[:-1], np.diff(offsets))
 
 
+def items_of(offsets: Ints, runs: Ints) -> Ints:
+    """The items of these runs, in this order."""
+    starts, lengths = offsets[runs], offsets[1:][runs] - offsets[runs]
+    found = offsets_of(lengths)
+    return np.arange(found[-1]) + np.repeat(starts - found[:-1], lengths)
+
+
 def numbered(items: Sequence[str]) -> tuple[list[str], Ints]:
     """The distinct strings in sorted order, and each item's number among them."""
     names = sorted(set(items))

@@ -51,6 +51,11 @@ class Categories:
         """Whether a word's category depends on more than its tag."""
         return any(not key.startswith("\t") for key in self.entries)
 
+    @property
+    def read_tags(self) -> bool:
+        """Induced classes do not."""
+        return self.clues.count(f"{clue('', EMPTY)}\0") < len(self.numbers)
+
     def __len__(self) -> int:
         return len(self.names)
 

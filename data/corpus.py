@@ -1,16 +1,20 @@
 """What learners see of a text: its words and their categories as flat arrays, with no punctuation and no trees."""
 
 from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from lateen.data.arrays import Bools, Ints, offsets_of, owners, positions
+from lateen.data.arrays import Bools, Ints, items_of, offsets_of, owners, positions
 from lateen.data.categories import Categories
-from lateen.data.records import record
-from lateen.data.treebank import NO_HEAD
+from lateen.data.records import fingerprint, record
+from lateen.data.treebank import EMPTY, NO_HEAD
 
 MAX_WORDS = 400
 """The longest input that is parsed exactly."""
+_BY_WORD = ("words", "tags", "after_mark", "known_heads")
 
 
 @record
@@ -52,8 +56,7 @@ class Corpus:
 
     def short(self, length: int) -> "Corpus":
         """`raw(length)`, or with as much higher a limit as it takes to hold a tenth of the words."""
-        lengths = np.sort(self.lengths)
-        return self.raw(max(length, int(lengths[np.searchsorted(np.cumsum(lengths), len(self.words) / 10)])))
+        return self.raw(self._limit_for_a_tenth(length))
 
     def simple(self, length: int = MAX_WORDS) -> "Corpus":
         """The complete sentences of up to `length` words with no punctuation inside."""
@@ -62,42 +65,86 @@ class Corpus:
 
     def split(self, length: int = MAX_WORDS) -> "Corpus":
         """The runs of up to `length` words between punctuation marks, each as an input of its own."""
-        return self.cut(self.after_mark).raw(length)
+        return self._cut_at_marks.raw(length)
+
+    def view(self, kind: str, length: int) -> "Corpus":
+        """What the method `kind` gives, in shards that are made from this corpus's, wherever those are."""
+        kind, length = ("raw", self._limit_for_a_tenth(length)) if kind == "short" else (kind, length)
+        shards = [getattr(shard, kind)(length) for shard in self.shards]
+        columns: dict[str, Any] = {
+            name: np.concatenate([getattr(shard, name) for shard in shards]) for name in (*_BY_WORD, "complete")
+        }
+        view = replace(self, offsets=offsets_of(np.concatenate([shard.lengths for shard in shards])), **columns)
+        vars(view).update(origin=(self, kind, length), shard_offsets=offsets_of(list(map(len, shards))).tolist())
+        return view
+
+    @cached_property
+    def origin(self) -> tuple["Corpus", str, int] | None:
+        """For a `view`: the corpus, the kind and the length."""
+        return None
+
+    @cached_property
+    def shard_offsets(self) -> list[int]:
+        """Where each shard's inputs begin. From 32,768 words, four times the words have twice the shards."""
+        count = 1 << max(len(self.words).bit_length() - 14, 0) // 2
+        return [*np.searchsorted(self.offsets, len(self.words) * np.arange(count) // count).tolist(), len(self)]
+
+    @cached_property
+    def shards(self) -> list["Corpus"]:
+        """Runs of inputs that can be worked on apart."""
+        return [self._run(*ends) for ends in pairwise(self.shard_offsets)]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self)
 
     def take(self, inputs: Ints) -> "Corpus":
         """These inputs, in this order."""
-        offsets = offsets_of(self.lengths[inputs])
-        tokens = positions(offsets) + self.offsets[inputs][owners(offsets)]
-        return replace(
-            self,
-            words=self.words[tokens],
-            tags=self.tags[tokens],
-            after_mark=self.after_mark[tokens],
-            known_heads=self.known_heads[tokens],
-            offsets=offsets,
-            complete=self.complete[inputs],
-        )
+        return self._with(items_of(self.offsets, inputs), offsets_of(self.lengths[inputs]), self.complete[inputs])
 
     def cut(self, before: Bools) -> "Corpus":
         """Begin a new input at each flagged word. Pieces are not complete, and forget heads outside them."""
-        offsets = np.union1d(self.offsets, np.flatnonzero(before))
-        sentences = owners(self.offsets)[offsets[:-1]]
-        lengths = np.diff(offsets)
-        heads = self.known_heads - (positions(self.offsets) - positions(offsets))
-        inside = (self.known_heads > 0) & (heads > 0) & (heads <= lengths[owners(offsets)])
+        starts = np.append(before, True)
+        starts[self.offsets] = True
+        offsets = np.flatnonzero(starts)
+        sentences, lengths = np.searchsorted(self.offsets, offsets[:-1], side="right") - 1, np.diff(offsets)
+        heads = self.known_heads
+        if (heads > 0).any():
+            moved = heads - (positions(self.offsets) - positions(offsets))
+            inside = (heads > 0) & (moved > 0) & (moved <= lengths[owners(offsets)])
+            heads = np.select([inside, heads == 0], [moved, 0], NO_HEAD)
         return replace(
             self,
             after_mark=self.after_mark & ~before,
-            known_heads=np.select([inside, self.known_heads == 0], [heads, 0], NO_HEAD).astype(np.int32),
+            known_heads=heads.astype(np.int32, copy=False),
             offsets=offsets,
             complete=self.complete[sentences] & (lengths == self.lengths[sentences]),
         )
 
     def under(self, categories: Categories) -> "Corpus":
         """The same words in other categories. A word that has none gets the number `len(categories)`."""
-        size = len(self.categories)
-        words = self.words.astype(np.int64) if categories.read_words else 0
-        pairs, tokens = np.unique(words * size + self.tags, return_inverse=True)
-        names = self.categories.tags
-        numbers = [categories.number(self.vocabulary[pair // size], names[pair % size]) for pair in pairs.tolist()]
-        return replace(self, categories=categories, tags=np.array(numbers, np.int32)[tokens])
+        if categories.key == self.categories.key:
+            return replace(self, categories=categories)
+        names, tags = (self.categories.tags, self.tags) if categories.read_tags else ([EMPTY], 0 * self.tags)
+        pairs = self.words.astype(np.int64) * len(names) + tags if categories.read_words else tags
+        numbers = np.zeros(pairs.max(initial=0) + 1, np.int32)
+        numbers[pairs] = 1
+        for pair in np.flatnonzero(numbers).tolist():
+            numbers[pair] = categories.number(self.vocabulary[pair // len(names)], names[pair % len(names)])
+        return replace(self, categories=categories, tags=numbers[pairs])
+
+    @cached_property
+    def _cut_at_marks(self) -> "Corpus":
+        return self.cut(self.after_mark)
+
+    def _limit_for_a_tenth(self, length: int) -> int:
+        lengths = np.sort(self.lengths)
+        return max(length, int(lengths[np.searchsorted(np.cumsum(lengths), len(self.words) / 10)]))
+
+    def _run(self, start: int, stop: int) -> "Corpus":
+        offsets = self.offsets[start : stop + 1]
+        return self._with(slice(offsets[0], offsets[-1]), offsets - offsets[0], self.complete[start:stop])
+
+    def _with(self, words: Ints | slice, offsets: Ints, complete: Bools) -> "Corpus":
+        columns = {name: getattr(self, name)[words] for name in _BY_WORD}
+        return replace(self, offsets=offsets, complete=complete, **columns)

@@ -1,6 +1,8 @@
 """The one EM loop. With two objectives it is lateen EM (Spitkovsky, Alshawi and Jurafsky 2011)."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from math import log
 from typing import Any, NamedTuple, TypeVar
 
@@ -20,13 +22,28 @@ class Step(NamedTuple):
     """The counts that a step on this objective leads to."""
 
 
+@dataclass
+class LazyStep:
+    """A Step that is taken only if its counts are wanted."""
+
+    cost: float
+    take: Callable[[], tuple[float, Any]]
+
+    @cached_property
+    def counts(self) -> Any:
+        return self.take()[1]
+
+
+Steps = Mapping[str, Step | LazyStep]
+
+
 def climb(
     start: S,
-    evaluate: Callable[[S], Mapping[str, Step]],
+    evaluate: Callable[[S], Steps],
     monitor: Monitor | None = None,
     max_steps: int = MAX_STEPS,
     tolerance: float | None = TOLERANCE,
-) -> tuple[S, Mapping[str, Step]]:
+) -> tuple[S, Steps]:
     """Step on the first objective until a step fails to lower it, or raises another; drop that step and switch.
 
     Stops when all objectives fail in a row. With no tolerance, takes exactly `max_steps` steps on the first.
@@ -53,7 +70,7 @@ def climb(
     return current, steps
 
 
-def _costs(steps: Mapping[str, Step]) -> dict[str, float]:
+def _costs(steps: Steps) -> dict[str, float]:
     return {name: step.cost for name, step in steps.items()}
 
 

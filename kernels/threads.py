@@ -1,9 +1,11 @@
 """Running kernels side by side."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -14,10 +16,28 @@ def thread_count() -> int:
     return max(1, int(os.environ.get("LATEEN_THREADS") or cores))
 
 
-def in_threads(function: Callable[[T], R], shards: Sequence[T]) -> list[R]:
-    """Map over shards, in order. The pool is new each time, since a lasting one hangs in a forked worker."""
-    threads = min(thread_count(), len(shards))
-    if threads <= 1:
-        return [function(shard) for shard in shards]
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(function, shards))
+def in_threads(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """Map over items. The caller works too, and idle threads help it, so calls may be nested."""
+    threads = thread_count() if len(items) > 1 else 1
+    results: list[Any] = [None] * len(items)
+    waiting = iter(list(enumerate(items)))
+
+    def work() -> None:
+        try:
+            for number, item in waiting:
+                results[number] = function(item)
+        finally:
+            deque(waiting, 0)  # After an error or Ctrl-C, nothing more is begun.
+
+    helpers = [_pool(os.getpid(), threads - 1).submit(work) for _ in range(min(threads, len(items)) - 1)]
+    work()
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
+    return results
+
+
+@cache
+def _pool(process: int, threads: int) -> ThreadPoolExecutor:
+    """One for each process, since a forked worker has none of its parent's threads."""
+    return ThreadPoolExecutor(threads)

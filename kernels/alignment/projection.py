@@ -79,9 +79,9 @@ class GuidedChart:
         self._pairs = _WordPairs(corpus, *_cells(self._layout.pairs, corpus.offsets))
         self._prior: tuple[Floats | float, Floats | float] = 1.0, 1.0
         if view.prior:
-            factor, weights = prior_factor(view.prior, corpus, 0)
+            factor, weights = prior_factor(view.prior, corpus)
             arcs, decisions = (self._pairs.numbers(codes) for codes in (factor.arcs, factor.decisions))
-            self._prior = weights[arcs[:, 0]], weights[decisions]
+            self._prior = weights.plain[arcs[:, 0]], weights.plain[decisions]
 
     def expect(self, counts: ProjectionCounts) -> tuple[float, ProjectionCounts]:
         """The cost in bits, and the expected counts. Inputs that no tree fits are left out."""

@@ -1,9 +1,12 @@
 """One chart over projective dependency trees, for every model."""
 
-from lateen.kernels.chart.chart import Chart, pair_rows, projective_trees, weight_table
+from lateen.kernels.chart.arc_scores import pair_rows, projective_trees
+from lateen.kernels.chart.chart import Chart, Trees, input_seeds
+from lateen.kernels.chart.factors import Codes, Factor, tree_codes
 from lateen.kernels.chart.layout import FIRST_RULE, NEUTRAL
 from lateen.kernels.chart.numbering import Numbering
-from lateen.kernels.chart.rules import Codes, Factor, tree_codes
+from lateen.kernels.chart.tallies import Tally, tally
+from lateen.kernels.chart.weights import Weights
 
 __all__ = [
     "FIRST_RULE",
@@ -12,8 +15,12 @@ __all__ = [
     "Codes",
     "Factor",
     "Numbering",
+    "Tally",
+    "Trees",
+    "Weights",
+    "input_seeds",
     "pair_rows",
     "projective_trees",
+    "tally",
     "tree_codes",
-    "weight_table",
 ]

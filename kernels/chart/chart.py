@@ -1,27 +1,39 @@
 """Inputs made ready for the chart: their likelihoods, expected counts, posteriors and trees under any weights."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from lateen.data.arrays import Floats, Ints, offsets_of, owners, positions
+from lateen.data.arrays import Floats, Ints, offsets_of
 from lateen.data.grammar.view import Constraint
 from lateen.data.treebank import NO_HEAD
+from lateen.kernels.chart.descent import Descent
+from lateen.kernels.chart.factors import UNNUMBERED, Factor
 from lateen.kernels.chart.lanes import LANES, LogSum, Max, Ring, Sum
-from lateen.kernels.chart.layout import ARCS, DECISIONS, FIRST_RULE, FIXED_WEIGHTS, Batches, new_chart
-from lateen.kernels.chart.rules import Codes, Factor, restrict, write_rules
+from lateen.kernels.chart.layout import ARCS, DECISIONS, FORBIDDEN, RECORD, Batches, Weighing, room_for
+from lateen.kernels.chart.rules import keep_known_heads, write_rules
 from lateen.kernels.chart.sweeps import Sweep, parse_batches, sum_batches
+from lateen.kernels.chart.weights import Weights
 from lateen.kernels.threads import in_threads
 
-# Log weights are rounded to this, so that their sums are exact in any order and ties are true ties.
-_QUANTUM = 2.0**-30
-# A shard is worth a thread from about this many chart steps. Shards depend on the inputs alone.
-_SHARD_COST, _MAX_SHARDS = 150_000, 16
+# A run of batches is worth a thread from about this many chart steps. Runs depend on the inputs alone.
+_RUN_COST, _MAX_RUNS = 400_000, 16
+_NONE, _NO_COUNTS, _NO_OFFSETS = np.empty(0), np.empty((0, 2)), np.empty(0, np.int64)
+_NO_TREES = Descent(False, np.empty(0, np.uint64), np.empty(0, np.int32), np.empty((0, 4), np.int64))
+
+
+class Trees(NamedTuple):
+    log_weights: Floats
+    heads: Ints
+    used: Ints
+    """For each word, the places of four weights in the model's flattened table."""
 
 
 class Chart:
-    """Weights are tables of shape (rules, 2) that begin with FIXED_WEIGHTS; a tree's is the product of its rules'.
+    """A tree's weight is the product of its rules' in a model, whose weights vary, and in a bias, whose do not.
 
     Totals are natural logs, one for each input. An input with no tree has -inf, no counts, and NO_HEAD for heads.
     """
@@ -29,150 +41,113 @@ class Chart:
     def __init__(
         self,
         offsets: Ints,
-        factors: Sequence[Factor],
+        model: Factor,
         fragments: Ints | None = None,
         constraint: Constraint = "none",
         known_heads: Ints | None = None,
+        bias: tuple[Factor, Weights] | None = None,
     ) -> None:
         self.offsets, self.lengths = offsets, np.diff(offsets)
         self._batches = batches = Batches.of(
             offsets, np.zeros(offsets[-1], np.int32) if fragments is None else fragments
         )
-        self._factors, self._strict = len(factors), constraint == "strict"
-        costs = np.cumsum(batches.widths**2 * (batches.widths + 10))
-        count = int(np.clip(costs[-1:].sum() // _SHARD_COST, 1, _MAX_SHARDS))
+        self._strict, self._bias = constraint == "strict", bias[1] if bias else Weights()
+        costs = np.cumsum(batches.widths**2 * (batches.widths + 30))
+        count = int(np.clip(costs[-1:].sum() // _RUN_COST, 1, _MAX_RUNS))
         cuts = np.searchsorted(costs, costs[-1:].sum() * np.arange(count) / count, side="right")
-        self._shards = list(pairwise(np.union1d(cuts, len(costs)).tolist()))
+        self._runs = list(pairwise(sorted({*cuts.tolist(), len(costs)})))
 
-        tables = 2 * len(factors)
-        self._rules = np.zeros(batches.cell_offsets[-1] * tables * LANES, np.int32)
-        known = np.full(offsets[-1], NO_HEAD, np.int32) if known_heads is None else known_heads.astype(np.int32)
+        size = batches.span_offsets[-1] * RECORD * LANES
+        self._rules, self._bias_rules = np.empty(size, np.int32), np.empty(size if bias else 0, np.int32)
+        known = known_heads.astype(np.int32) if known_heads is not None and (known_heads != NO_HEAD).any() else None
 
-        def prepare(shard: tuple[int, int]) -> None:
-            for number, factor in enumerate(factors):
-                for table, codes in (ARCS, factor.arcs), (DECISIONS, factor.decisions):
-                    write_rules(self._rules, batches, *shard, tables, 2 * number + table, codes, factor.numbering)
-            restrict(self._rules, batches, *shard, tables, constraint != "none", known)
+        def prepare(run: tuple[int, int]) -> None:
+            for rules, factor in [(self._rules, model), *([(self._bias_rules, bias[0])] if bias else [])]:
+                loose = constraint != "none" and factor is model
+                write_rules(rules, batches, *run, ARCS, factor.arcs, factor.numbering, False)
+                write_rules(rules, batches, *run, DECISIONS, factor.decisions, UNNUMBERED, loose)
+            if known is not None:
+                keep_known_heads(self._rules, batches, *run, known)
 
-        in_threads(prepare, self._shards)
+        in_threads(prepare, self._runs)
 
-    def log_totals(self, weights: Floats) -> Floats:
+    def log_totals(self, weights: Weights) -> Floats:
         """The summed weight of each input's trees."""
-        return self._sum(weights, np.ones(len(self.lengths)), 0, np.empty(0))[0]
+        return self._run_in_range(sum_batches, weights, lambda _: (_NONE, _NO_COUNTS, _NO_OFFSETS, _NONE))
 
-    def expected_counts(
-        self, weights: Floats, input_weights: Floats | None = None, rules: int | None = None
-    ) -> tuple[Floats, Floats]:
-        """The totals, and the expected counts of the first factor, whose rules are the first `rules` of `weights`."""
-        shares = np.ones(len(self.lengths)) if input_weights is None else np.array(input_weights, np.float64)
-        return self._sum(weights, shares, rules or len(weights), np.empty(0))
+    def expected_counts(self, weights: Weights, input_weights: Floats | None = None) -> tuple[Floats, Floats]:
+        """The totals, and the expected counts of the model's rules."""
+        shares = _NONE if input_weights is None else np.array(input_weights, np.float64)
+        # A run's table is made as it starts, so that it is in the cache of the core that adds to it.
+        tables = cache(lambda _: np.zeros((len(weights), 2)))
+        totals = self._run_in_range(sum_batches, weights, lambda run: (shares, tables(run), _NO_OFFSETS, _NONE))
+        counts = tables(0)
+        for run in range(1, len(self._runs)):
+            counts += tables(run)
+        counts[FORBIDDEN] = 0
+        return totals, counts
 
-    def arc_posteriors(self, weights: Floats) -> Floats:
+    def arc_posteriors(self, weights: Weights) -> Floats:
         """Each input's matrix [child, head] of arc probabilities, with the root's on the diagonal, end to end."""
-        posteriors = np.zeros((self.lengths**2).sum())
-        self._sum(weights, np.ones(len(self.lengths)), len(weights), posteriors)
+        pairs = offsets_of(self.lengths**2)
+        posteriors = np.zeros(pairs[-1])
+        self._run_in_range(sum_batches, weights, lambda _: (_NONE, _NO_COUNTS, pairs, posteriors))
         return posteriors
 
-    def best_trees(self, weights: Floats, seed: int | Ints = 0) -> tuple[Floats, Ints]:
-        """Each best tree's weight, and its heads. Ties are broken by the seed, or by one for each input."""
-        with np.errstate(divide="ignore"):
-            return self.highest_scoring(np.log(weights), seed)
+    def best_weights(self, weights: Weights) -> Floats:
+        """The weight of each input's best tree, which is quicker to find than the tree."""
+        return self._run(parse_batches, Max(), weights.scores, self._bias.scores, lambda _: (_NO_TREES,))
 
-    def highest_scoring(self, scores: Floats, seed: int | Ints = 0) -> tuple[Floats, Ints]:
-        """`best_trees` for weights that are given as logs."""
-        heads, totals = np.full(self.offsets[-1], NO_HEAD, np.int32), self._no_totals()
-        rounded = np.rint(scores / _QUANTUM) * _QUANTUM
-        self._run(parse_batches, Max(), rounded, totals, lambda _: (False, self._seeds(seed), heads))
-        return totals, heads
+    def best_trees(self, weights: Weights, seed: int | Ints = 0) -> Trees:
+        """Ties are broken by the seed, or by one for each input."""
+        return self.highest_scoring(weights.scores, seed)
 
-    def sample(self, weights: Floats, seed: int | Ints = 0) -> Ints:
-        """A tree for each input, drawn in proportion to its weight."""
-        heads, seeds = np.full(self.offsets[-1], NO_HEAD, np.int32), self._seeds(seed)
-        self._run_in_range(parse_batches, weights, lambda _: (True, seeds, heads))
-        return heads
+    def highest_scoring(self, scores: Floats, seed: int | Ints = 0) -> Trees:
+        """`best_trees` for a table of `rounded` logs."""
+        descent = self._descent(False, seed)
+        totals = self._run(parse_batches, Max(), scores, self._bias.scores, lambda _: (descent,))
+        return Trees(totals, descent.heads, descent.used)
 
-    def _seeds(self, seed: int | Ints) -> Ints:
-        if isinstance(seed, np.ndarray):
-            return seed.astype(np.uint64)
-        return np.random.default_rng(seed).integers(2**63, size=len(self.lengths), dtype=np.uint64)
+    def sample(self, weights: Weights, seed: int | Ints = 0) -> Trees:
+        """A tree for each input, drawn in proportion to its weight, and the totals."""
+        descent = self._descent(True, seed)
+        return Trees(self._run_in_range(parse_batches, weights, lambda _: (descent,)), descent.heads, descent.used)
 
-    def _no_totals(self) -> Floats:
-        return np.where(self.lengths > 0, np.nan, 0.0)
+    def _descent(self, draw: bool, seed: int | Ints) -> Descent:
+        seeds = np.asarray(seed, np.uint64) if isinstance(seed, np.ndarray) else input_seeds(seed, len(self.lengths))
+        words = self.offsets[-1]
+        return Descent(draw, seeds, np.full(words, NO_HEAD, np.int32), np.zeros((words, 4), np.int64))
 
-    def _sum(self, weights: Floats, input_weights: Floats, rules: int, posteriors: Floats) -> tuple[Floats, Floats]:
-        counts = np.zeros((len(self._shards), rules, 2))
-        pairs = offsets_of(self.lengths**2)
-        totals = self._run_in_range(
-            sum_batches, weights, lambda shard: (input_weights, counts[shard], pairs, posteriors)
-        )
-        return totals, counts.sum(axis=0)
-
-    def _run_in_range(self, kernel: Callable[..., None], weights: Floats, arguments: Callable[[int], tuple]) -> Floats:
+    def _run_in_range(self, kernel: Callable[..., None], weights: Weights, arguments: Callable[[int], tuple]) -> Floats:
         """Work in probabilities; redo what leaves their range scaled by its best tree, and failing that in logs."""
-        totals = self._no_totals()
-        self._run(kernel, Sum(), weights, totals, arguments)
+        totals = self._run(kernel, Sum(), weights.plain, self._bias.plain, arguments)
         if not np.isnan(totals).any():
             return totals
-        with np.errstate(divide="ignore"):
-            logs = np.log(weights)
-        best, heads = totals.copy(), np.empty(self.offsets[-1], np.int32)
-        self._run(parse_batches, Max(), logs, best, lambda _: (False, self._seeds(0), heads))
+        best = self._run(parse_batches, Max(), weights.logs, self._bias.logs, lambda _: (_NO_TREES,), totals.copy())
         totals[best == -np.inf] = -np.inf
-        self._run(
-            kernel,
-            Sum(),
-            weights,
-            totals,
-            arguments,
-            np.nan_to_num(-best / np.maximum(self.lengths, 1) - 0.5),
-        )
+        log_boosts = np.nan_to_num(-best / np.maximum(self.lengths, 1) - 0.5)
+        self._run(kernel, Sum(), weights.plain, self._bias.plain, arguments, totals, log_boosts)
         if np.isnan(totals).any():
-            self._run(kernel, LogSum(), logs, totals, arguments)
+            self._run(kernel, LogSum(), weights.logs, self._bias.logs, arguments, totals)
         return totals
 
     def _run(
-        self,
-        kernel: Callable[..., None],
-        ring: Ring,
-        weights: Floats,
-        totals: Floats,
-        arguments: Callable[[int], tuple],
-        log_boosts: Floats | None = None,
-    ) -> None:
-        boosts = np.zeros(len(totals)) if log_boosts is None else log_boosts
-        table = np.ascontiguousarray(weights, np.float64)
-        sweep = Sweep(self._batches, self._rules, self._factors, self._strict, table, boosts, totals)
+        self, kernel: Callable[..., None], ring: Ring, table: Floats, bias: Floats, arguments: Callable[[int], tuple],
+        totals: Floats | None = None, log_boosts: Floats = _NONE,
+    ) -> Floats:  # fmt: skip
+        """Find the totals, or those of `totals` that are NaN."""
+        totals = np.where(self.lengths > 0, np.nan, 0.0) if totals is None else totals
+        weighing = Weighing(self._rules, table, self._bias_rules, bias)
+        sweep = Sweep(self._batches, weighing, self._strict, log_boosts, totals)
 
-        def run_shard(shard: int) -> None:
-            start, stop = self._shards[shard]
-            kernel(ring, sweep, start, stop, new_chart(self._batches.widths[stop - 1]), *arguments(shard))
+        def sweep_run(run: int) -> None:
+            start, stop = self._runs[run]
+            kernel(ring, sweep, start, stop, room_for(self._batches.widths[stop - 1]), *arguments(run))
 
-        in_threads(run_shard, range(len(self._shards)))
+        in_threads(sweep_run, range(len(self._runs)))
+        return totals
 
 
-def weight_table(*parts: Floats) -> Floats:
-    """FIXED_WEIGHTS, and then the rules of arrays whose last axis has a rule's two weights."""
-    return np.concatenate([FIXED_WEIGHTS, *(part.reshape(-1, 2) for part in parts)])
-
-
-def pair_rows(offsets: Ints) -> Ints:
-    """Where each word's row begins among matrices [child, head] that are laid end to end."""
-    lengths, inputs = np.diff(offsets), owners(offsets)
-    return offsets_of(lengths**2)[inputs] + positions(offsets) * lengths[inputs]
-
-
-def projective_trees(
-    scores: Floats,
-    offsets: Ints,
-    fragments: Ints | None = None,
-    constraint: Constraint = "none",
-    known_heads: Ints | None = None,
-) -> Ints:
-    """The projective trees with the highest sum of arc scores, which are laid out as `arc_posteriors` are."""
-    words, rows, columns = int(offsets[-1]), FIRST_RULE + pair_rows(offsets), positions(offsets)
-    factor = Factor(Codes.of(words, head=columns, other=rows, own=rows + columns), Codes.neutral(words))
-    table = np.empty((FIRST_RULE + len(scores), 2))
-    table[:FIRST_RULE] = [[-np.inf], [0.0], [-1e4]]
-    table[FIRST_RULE:] = scores[:, None]
-    chart = Chart(offsets, [factor], fragments, constraint, known_heads)
-    return chart.highest_scoring(table, np.zeros(len(offsets) - 1, np.uint64))[1]
+def input_seeds(seed: int, count: int, first: int = 0) -> Ints:
+    """A seed for each of `count` inputs, of which the first is input number `first` of its view."""
+    return np.random.PCG64(seed).advance(first).random_raw(count) >> np.uint64(1)

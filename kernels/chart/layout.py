@@ -1,5 +1,6 @@
 """Where things are: sentences in batches, cells in a chart, rules in a table of weights."""
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -20,14 +21,23 @@ FORBIDDEN, NEUTRAL, LAST_RESORT = 0, 1, 2
 FIXED_WEIGHTS = np.repeat([[0.0], [1.0], [1e-40]], 2, axis=1)
 FIRST_RULE = len(FIXED_WEIGHTS)
 
-# A batch has two tables of rule numbers for each factor. The root's rule is on the arcs' diagonal.
-ARCS, DECISIONS = 0, 1
+# A span has a RECORD of cells wherever it is kept. Its rule numbers are at ARCS + side and DECISIONS + side,
+# where the side is that of the head's half. A single word's ARCS + LEFT is its rule as the root.
+# A number is doubled, which makes it the rule's place in the flat table.
+RECORD = 4
+ARCS, DECISIONS = 0, 2
 
-# The chart's tables. A half of a head's subtree is GOING once the head has chosen to take another child,
-# and CLOSED once it has stopped. An ARC joins a going half to the child's closed half that faces it.
-GOING, CLOSED, ARC, LATER_ARC, OUTSIDE_OPEN, OUTSIDE_FIRST, OUTSIDE_LATER, POSTERIOR, MARGIN = range(9)
-# The rows of MARGIN, each with a cell for a word.
-FRAGMENT, BOOST, ENDS_HERE, ROOTED_LEFT, ROOTED_RIGHT, TOTAL = range(6)
+# A half of a head's subtree is GOING once the head has chosen to take another child, and CLOSED once it has stopped.
+# An ARC joins a going half to the child's closed half that faces it. A span is kept `by_start` with what wider spans
+# need of their first part, and `by_end` with what they need of their last, so that both are read in order.
+ARC_RIGHT, STARTING_CLOSED_LEFT, GOING_RIGHT, STARTING_CLOSED_RIGHT = range(RECORD)
+CLOSED_LEFT, GOING_LEFT, CLOSED_RIGHT, ARC_LEFT = range(RECORD)
+# Going backwards, the outside weights of a span's four sums take its place `by_end`. These have a cell for each side.
+LATER_CHILD, HALF = 0, 2
+
+# The margin has these cells for each word, most of them for each side, and before the first word those of the batch.
+FRAGMENT, ENDS_HERE, ROOTED, CHILDLESS, HAS_CHILD, FIRST_CHILD, MARGIN = 0, 1, 2, 4, 6, 8, 10
+BOOST, TOTAL, WEIGHT = -4, -2, -1
 
 
 class Batches(NamedTuple):
@@ -36,8 +46,8 @@ class Batches(NamedTuple):
     inputs: Ints
     """The input in each lane of each batch, or -1."""
     widths: Ints
-    cell_offsets: Ints
-    """Where each batch's tables begin, counting one table a batch."""
+    span_offsets: Ints
+    """Where each batch's spans begin among those of all."""
     offsets: Ints
     """Where each input's words begin."""
     fragments: Ints
@@ -46,11 +56,20 @@ class Batches(NamedTuple):
     @classmethod
     def of(cls, offsets: Ints, fragments: Ints) -> "Batches":
         lengths = np.diff(offsets)
-        order = np.argsort(lengths, kind="stable")[np.count_nonzero(lengths == 0) :]
+        order = np.argsort(lengths.astype(np.int16), kind="stable")[np.count_nonzero(lengths == 0) :]
         # Spare lanes go to the first batch, where they cost the least.
         inputs = np.concatenate((np.full(-len(order) % LANES, -1), order)).reshape(-1, LANES)
         widths = lengths[inputs[:, -1]]
-        return cls(inputs, widths, offsets_of(widths * (widths + 1)), offsets, fragments.astype(np.int32))
+        return cls(inputs, widths, offsets_of(widths * (widths + 1) // 2), offsets, fragments.astype(np.int32))
+
+
+class Weighing(NamedTuple):
+    """For each span the numbers of its rules, and the table of weights that they index; and so for a bias, if any."""
+
+    rules: Ints
+    weights: Floats
+    bias_rules: Ints
+    bias_weights: Floats
 
 
 @inlined
@@ -62,19 +81,48 @@ def words_in(batches: Batches, batch: int, lane: int) -> tuple[int, int]:
 
 
 @inlined
-def cell(n: int, table: int, head: int, word: int, side: int) -> int:
-    """The cell of a half or an arc from `head` to `word`. Each side has its own cell for word == head."""
-    return (table * n + head) * (n + 1) + word + side
+def rules_of(first_span: int, n: int, i: int, j: int) -> int:
+    """The record of the rules of the span from i to j. They are in the order in which the chart is filled."""
+    return (first_span + ((n - 1 - i) * (n - i) >> 1) + j - i) * RECORD
 
 
 @inlined
-def margin(n: int, row: int, word: int) -> int:
-    return cell(n, MARGIN, row, word, LEFT)
+def row(n: int) -> int:
+    """The cells in a row of the chart. An odd number of records spreads a column over the cache."""
+    return (n + 1 | 1) * RECORD
 
 
-def new_chart(n: int) -> Floats:
-    """Room for a batch of up to n words, with each cell on a cache line of its own."""
-    size = (MARGIN * n + TOTAL + 1) * (n + 1) * LANES
-    room = np.empty(size + LANES)
-    start = -room.ctypes.data // room.itemsize % LANES
-    return room[start : start + size]
+@inlined
+def by_start(n: int, i: int, j: int) -> int:
+    return margin(n) + i * row(n) + (j + 1) * RECORD
+
+
+@inlined
+def by_end(n: int, i: int, j: int) -> int:
+    return margin(n) + j * row(n) + i * RECORD
+
+
+@inlined
+def posterior(n: int, head: int, child: int) -> int:
+    """The root's is that of a word with itself."""
+    return margin(n) + n * row(n) + child * n + head
+
+
+@inlined
+def margin(word: int) -> int:
+    return (word + 1) * MARGIN
+
+
+_KEPT, _HUGE_PAGE = threading.local(), 2**21
+
+
+def room_for(n: int) -> Floats:
+    """This thread's chart, for a batch of up to n words. It is kept, and where the system allows lies in huge pages."""
+    size = ((n + 1) * MARGIN + n * (n + 2) * RECORD + n * n) * LANES
+    chart = getattr(_KEPT, "chart", np.empty(0))
+    if size > len(chart):
+        room = np.empty(max(size, _HUGE_PAGE // 4) + _HUGE_PAGE // 8)
+        chart = room[-room.ctypes.data % _HUGE_PAGE // room.itemsize :]
+        if size <= _HUGE_PAGE // 4:
+            _KEPT.chart = chart
+    return chart

@@ -27,7 +27,7 @@ class Numbering(NamedTuple):
 
 
 @inlined
-def _slot(numbering: Numbering, code: int) -> int:
+def slot_of(numbering: Numbering, code: int) -> int:
     mask = len(numbering.slots) - 1
     slot = np.int64((np.uint64(code) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)) & mask
     while numbering.slots[slot] != FORBIDDEN and numbering.codes[numbering.slots[slot] - FIRST_RULE] != code:
@@ -37,13 +37,13 @@ def _slot(numbering: Numbering, code: int) -> int:
 
 @inlined
 def look_up(numbering: Numbering, code: int) -> int:
-    return numbering.slots[_slot(numbering, code)]
+    return numbering.slots[slot_of(numbering, code)]
 
 
 @kernel
 def _enter(numbering: Numbering) -> None:
     for number in range(len(numbering.codes)):
-        numbering.slots[_slot(numbering, numbering.codes[number])] = FIRST_RULE + number
+        numbering.slots[slot_of(numbering, numbering.codes[number])] = FIRST_RULE + number
 
 
 @kernel

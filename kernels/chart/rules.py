@@ -1,154 +1,93 @@
-"""Numbering the rules that each pair of words would use, so that one chart serves every model."""
+"""Writing out the rules of every span once, so that each pass only has to gather their weights."""
 
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
 from lateen.data.arrays import Ints
-from lateen.kernels.chart.lanes import LANES
+from lateen.kernels.chart.arithmetic import differs, spread
+from lateen.kernels.chart.factors import Codes
+from lateen.kernels.chart.lanes import LANES, Whole, lane_of, load, set_lane, store
 from lateen.kernels.chart.layout import (
     ARCS,
-    DECISIONS,
-    FIRST,
-    FORBIDDEN,
-    GO,
     LAST_RESORT,
-    LATER,
     LEFT,
-    NEUTRAL,
     RIGHT,
-    STOP,
     Batches,
-    cell,
+    rules_of,
     words_in,
 )
 from lateen.kernels.chart.numbering import Numbering, look_up
 from lateen.kernels.jit import inlined, kernel
 
-
-class Codes(NamedTuple):
-    """A number for each pair of a head and another word of its input, as a sum of their parts."""
-
-    head: Ints
-    """By side and word."""
-    other: Ints
-    """By side and word: the child of an arc, or the edge of a half."""
-    own: Ints
-    """By side and word: the whole code where the other word is the head itself. For arcs, the root's."""
-    by_distance: Ints
-    """From distance 0; the last serves all greater ones."""
-    across: int
-    """Added where punctuation lies between the two."""
-
-    @classmethod
-    def of(
-        cls, words: int, head: Ints | int, other: Ints | int, own: Ints | int, by_distance: Ints | None = None,
-        across: int = 0,
-    ) -> "Codes":  # fmt: skip
-        """Spread each part over both sides and all words."""
-        head, other, own = (np.full((2, words), part, np.int64) for part in (head, other, own))
-        return cls(head, other, own, np.zeros(1, np.int64) if by_distance is None else by_distance, across)
-
-    @classmethod
-    def neutral(cls, words: int) -> "Codes":
-        return cls.of(words, NEUTRAL, 0, NEUTRAL)
-
-
-class Factor(NamedTuple):
-    """A model's or a prior's rules. Codes are rule numbers themselves, unless `numbering` has entries."""
-
-    arcs: Codes
-    decisions: Codes
-    numbering: Numbering = Numbering.of(np.empty(0, np.int64))
+_HEAD, _OTHER, _OWN, _CUTS, _FRAGMENT, _PRESENT, _PARTS = 0, 2, 4, 6, 8, 9, 10
 
 
 @inlined
-def _code(codes: Codes, fragments: Ints, h: int, j: int, side: int) -> int:
-    if h == j:
-        return codes.own[side, h]
-    distance = codes.by_distance[min(abs(h - j), len(codes.by_distance) - 1)]
-    return codes.head[side, h] + codes.other[side, j] + distance + codes.across * (fragments[h] != fragments[j])
+def _lay_out(parts: Ints, batches: Batches, batch: int, codes: Codes, loose: bool) -> None:
+    """Put the parts of each word's codes in lanes."""
+    fragments = batches.fragments
+    for lane in range(LANES):
+        begin, length = words_in(batches, batch, lane)
+        for i in range(length):
+            word, at = np.uint64(begin + i), i * _PARTS
+            set_lane(parts, at + _FRAGMENT, lane, fragments[word])
+            set_lane(parts, at + _PRESENT, lane, -1)
+            for side, beyond in (LEFT, max(i - 1, 0)), (RIGHT, min(i + 1, length - 1)):
+                cuts = loose & (beyond != i) & (fragments[np.uint64(begin + beyond)] == fragments[word])
+                set_lane(parts, at + _CUTS + side, lane, -np.int64(cuts))
+                set_lane(parts, at + _HEAD + side, lane, codes.head[side, word])
+                set_lane(parts, at + _OTHER + side, lane, codes.other[side, word])
+                set_lane(parts, at + _OWN + side, lane, codes.own[side, word])
+        for i in range(length, batches.widths[batch]):
+            set_lane(parts, i * _PARTS + _PRESENT, lane, 0)
+
+
+@inlined
+def _write(rules: Ints, at: int, codes: Any, numbering: Numbering, scratch: Ints) -> None:
+    if len(numbering.codes):
+        store(scratch, 0, codes)
+        for lane in range(LANES):
+            set_lane(rules, at, lane, 2 * look_up(numbering, lane_of(scratch, 0, lane)))
+    else:
+        store(rules, at, codes + codes)
 
 
 @kernel
 def write_rules(
-    rules: Ints,
-    batches: Batches,
-    start: int,
-    stop: int,
-    tables: int,
-    table: int,
-    codes: Codes,
-    numbering: Numbering,
+    rules: Ints, batches: Batches, start: int, stop: int, table: int, codes: Codes, numbering: Numbering, loose: bool
 ) -> None:
-    """Fill one of each batch's `tables` tables of rule numbers. Spare cells stay FORBIDDEN."""
-    sparse = len(numbering.codes) > 0
-    for batch in range(start, stop):
-        n, base = batches.widths[batch], batches.cell_offsets[batch] * tables
-        for lane in range(LANES):
-            begin, length = words_in(batches, batch, lane)
-            for h in range(length):
-                for side in range(2):
-                    for j in range(h * side, length if side else h + 1):
-                        code = _code(codes, batches.fragments, begin + h, begin + j, side)
-                        at = (base + cell(n, table, h, j, side)) * LANES + lane
-                        rules[at] = look_up(numbering, code) if sparse else code
+    """Fill in the ARCS or the DECISIONS of a range of batches. Spare cells get code 0, which is FORBIDDEN.
 
-
-@kernel
-def restrict(rules: Ints, batches: Batches, start: int, stop: int, tables: int, loose: bool, known: Ints) -> None:
-    """Apply the decoding constraint on punctuation, and make arcs against `known` heads a last resort."""
-    fragments = batches.fragments
-    for batch in range(start, stop):
-        n, base = batches.widths[batch], batches.cell_offsets[batch] * tables
-        for lane in range(LANES):
-            begin, length = words_in(batches, batch, lane)
-            for j in range(length):
-                for h in range(length if known[begin + j] >= 0 else 0):
-                    if known[begin + j] != (0 if h == j else h + 1):
-                        rules[(base + cell(n, ARCS, h, j, RIGHT if j > h else LEFT)) * LANES + lane] = LAST_RESORT
-                for h in range(length if loose else 0):
-                    beyond = j + 1 if j > h else j - 1
-                    fragment = fragments[begin + j]
-                    if (
-                        fragments[begin + h] != fragment
-                        and 0 <= beyond < length
-                        and fragments[begin + beyond] == fragment
-                    ):
-                        rules[(base + cell(n, DECISIONS, h, j, RIGHT if j > h else LEFT)) * LANES + lane] = FORBIDDEN
-
-
-@kernel
-def tree_codes(factor: Factor, offsets: Ints, fragments: Ints, heads: Ints) -> Ints:
-    """For each word, twice the code plus the column of four rules: its arc, its head's going on, and its stops.
-
-    The root has NEUTRAL for the second. Arcs may cross; an edge is then the outermost descendant.
+    With `loose`, so does a half that ends in the midst of another fragment than its head's.
     """
-    used = np.empty((len(heads), 4), np.int64)
-    edges = np.empty((2, len(heads)), np.int64)
-    for number in range(len(offsets) - 1):
-        begin, end = offsets[number], offsets[number + 1]
-        for side in range(2):
-            s, first = 2 * side - 1, begin if side == RIGHT else end - 1
-            # Going inwards from one end, the first word to reach an ancestor is that ancestor's edge.
-            for word in range(begin, end):
-                edges[side, word] = -1
-            for step in range(end - begin - 1, -1, -1):
-                word = ancestor = first + s * step
-                while edges[side, ancestor] < 0:
-                    edges[side, ancestor] = word
-                    ancestor = begin + heads[ancestor] - 1 if heads[ancestor] > 0 else ancestor
-                used[word, 2 + side] = 2 * _code(factor.decisions, fragments, word, edges[side, word], side) + STOP
-            # Going outwards, a head's edge so far is that of its last child.
-            for step in range(end - begin):
-                word = first + s * step
-                h, edge = begin + heads[word] - 1, edges[side, word]
-                edges[side, word] = word
-                if heads[word] <= 0:
-                    used[word, 0], used[word, 1] = 2 * factor.arcs.own[LEFT, word], 2 * NEUTRAL
-                elif (word - h) * s > 0:
-                    so_far = edges[side, h]
-                    used[word, 0] = 2 * _code(factor.arcs, fragments, h, word, side) + (FIRST if so_far == h else LATER)
-                    used[word, 1] = 2 * _code(factor.decisions, fragments, h, so_far, side) + GO
-                    edges[side, h] = edge
-    return used
+    parts, scratch = np.empty(batches.widths[stop - 1] * _PARTS * LANES, np.int64), np.empty(LANES, np.int64)
+    ring, across, every_bit = Whole(0, 1), spread(codes.across), spread(-1)
+    for batch in range(start, stop):
+        _lay_out(parts, batches, batch, codes, loose)
+        n, first_span = batches.widths[batch], batches.span_offsets[batch]
+        for i in range(n - 1, -1, -1):
+            for j in range(i, n):
+                distance = spread(codes.by_distance[min(j - i, len(codes.by_distance) - 1)])
+                apart = differs(load(ring, parts, i * _PARTS + _FRAGMENT), load(ring, parts, j * _PARTS + _FRAGMENT))
+                for side in range(2):
+                    head, other = (i if side else j) * _PARTS + side, (j if side else i) * _PARTS + side
+                    code = load(ring, parts, head + _HEAD) + load(ring, parts, other + _OTHER)
+                    code = code + distance + (across & apart) if i < j else load(ring, parts, head + _OWN)
+                    allowed = differs(apart & load(ring, parts, other + _CUTS), every_bit)
+                    code = code & allowed & load(ring, parts, j * _PARTS + _PRESENT)
+                    _write(rules, rules_of(first_span, n, i, j) + table + side, code, numbering, scratch)
+
+
+@kernel
+def keep_known_heads(rules: Ints, batches: Batches, start: int, stop: int, known: Ints) -> None:
+    """Make arcs against `known` heads a last resort."""
+    for batch in range(start, stop):
+        n, first_span = batches.widths[batch], batches.span_offsets[batch]
+        for lane in range(LANES):
+            begin, length = words_in(batches, batch, lane)
+            for d in range(length):
+                for h in range(length if known[begin + d] >= 0 else 0):
+                    if known[begin + d] != (0 if h == d else h + 1):
+                        at = rules_of(first_span, n, min(h, d), max(h, d)) + ARCS + (RIGHT if d > h else LEFT)
+                        set_lane(rules, at, lane, 2 * LAST_RESORT)

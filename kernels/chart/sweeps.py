@@ -6,21 +6,24 @@ from typing import NamedTuple
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints
-from lateen.kernels.chart.descent import BEST, DRAW_FROM_LOGS, DRAW_FROM_PROBABILITIES, descend
-from lateen.kernels.chart.lanes import LANES, Ring
+from lateen.kernels.chart.descent import Descent, descend
+from lateen.kernels.chart.inside import inside
+from lateen.kernels.chart.lanes import LANES, Ring, lane_of, set_lane
 from lateen.kernels.chart.layout import (
     BOOST,
     ENDS_HERE,
     FRAGMENT,
     LEFT,
-    POSTERIOR,
     RIGHT,
     TOTAL,
+    WEIGHT,
     Batches,
-    cell,
+    Weighing,
     margin,
+    posterior,
+    words_in,
 )
-from lateen.kernels.chart.recurrences import inside, outside
+from lateen.kernels.chart.outside import outside
 from lateen.kernels.jit import inlined, kernel
 
 _SAFE_RANGE = 1e200
@@ -30,53 +33,50 @@ class Sweep(NamedTuple):
     """What a pass works on. It takes the inputs whose total is NaN, and leaves it so if that is out of range."""
 
     batches: Batches
-    rules: Ints
-    factors: int
+    weighing: Weighing
     strict: bool
-    weights: Floats
     log_boosts: Floats
-    """For each input, a scale for each word that keeps its probabilities in range."""
+    """For each input, a scale for each word that keeps its probabilities in range; or empty."""
     log_totals: Floats
 
 
-@kernel
-def _fill(ring: Ring, sweep: Sweep, batch: int, chart: Floats, fresh: Ints) -> Ints:
-    """Run a batch forwards if it has work left, listing the inputs just finished in `fresh`. Returns its rules."""
+@inlined
+def _fill(ring: Ring, sweep: Sweep, batch: int, chart: Floats, fresh: Ints) -> int:
+    """Run a batch forwards if it has work left. Lists the inputs just finished in `fresh`, and counts them."""
     batches, n, in_logs = sweep.batches, sweep.batches.widths[batch], ring.one == 0
-    size = 2 * sweep.factors * LANES
-    rules = sweep.rules[batches.cell_offsets[batch] * size : batches.cell_offsets[batch + 1] * size]
     pending = 0
     for lane in range(LANES):
-        number = batches.inputs[batch, lane]
-        fresh[lane] = number if number >= 0 and isnan(sweep.log_totals[number]) else -1
+        number, (begin, length) = batches.inputs[batch, lane], words_in(batches, batch, lane)
+        fresh[lane] = number if length and isnan(sweep.log_totals[number]) else -1
         pending += fresh[lane] >= 0
-        start = batches.offsets[max(number, 0)]
-        length = batches.offsets[number + 1] - start if fresh[lane] >= 0 else 0
+        boost = exp(sweep.log_boosts[number]) if len(sweep.log_boosts) else ring.one
+        set_lane(chart, margin(0) + BOOST + LEFT, lane, boost if fresh[lane] >= 0 else ring.zero)
+        set_lane(chart, margin(0) + BOOST + RIGHT, lane, ring.one)
         for word in range(n):
-            chart[margin(n, FRAGMENT, word) * LANES + lane] = batches.fragments[start + word] if word < length else -1
-            chart[margin(n, ENDS_HERE, word) * LANES + lane] = ring.one if word == length - 1 else ring.zero
-        boost = 0.0 if in_logs else exp(sweep.log_boosts[number])
-        chart[margin(n, BOOST, LEFT) * LANES + lane] = boost if length else ring.zero
-        chart[margin(n, BOOST, RIGHT) * LANES + lane] = ring.one
+            set_lane(chart, margin(word) + ENDS_HERE, lane, ring.one if word == length - 1 else ring.zero)
+        for word in range(n if sweep.strict else 0):
+            set_lane(chart, margin(word) + FRAGMENT, lane, batches.fragments[begin + word] if word < length else -1)
     if pending:
-        inside(ring, chart, n, sweep.weights, rules, sweep.strict)
+        inside(ring, chart, n, sweep.weighing, batches.span_offsets[batch], sweep.strict)
     for lane in range(LANES):
-        number, total = fresh[lane], chart[margin(n, TOTAL, 0) * LANES + lane]
-        if number >= 0 and in_logs:
+        number, total = fresh[lane], lane_of(chart, margin(0) + TOTAL, lane)
+        if number < 0:
+            continue
+        if in_logs:
             sweep.log_totals[number] = total
-        elif number >= 0 and 1 / _SAFE_RANGE < total < _SAFE_RANGE:
-            length = batches.offsets[number + 1] - batches.offsets[number]
-            sweep.log_totals[number] = log(total) - length * sweep.log_boosts[number]
-        if number >= 0 and not sweep.log_totals[number] > -inf:
-            fresh[lane] = -1
-    return rules
+        elif 1 / _SAFE_RANGE < total < _SAFE_RANGE:
+            boost = words_in(batches, batch, lane)[1] * sweep.log_boosts[number] if len(sweep.log_boosts) else 0.0
+            sweep.log_totals[number] = log(total) - boost
+        if not sweep.log_totals[number] > -inf:
+            fresh[lane], pending = -1, pending - 1
+    return pending
 
 
 @inlined
 def _copy_posteriors(chart: Floats, n: int, lane: int, length: int, matrix: Floats) -> None:
-    for h in range(length):
-        for d in range(length):
-            matrix[d * length + h] = chart[cell(n, POSTERIOR, h, d, RIGHT if d > h else LEFT) * LANES + lane]
+    for child in range(length):
+        for head in range(length):
+            matrix[np.uint64(child * length + head)] = lane_of(chart, posterior(n, head, child), lane)
 
 
 @kernel
@@ -84,42 +84,38 @@ def sum_batches(
     ring: Ring, sweep: Sweep, start: int, stop: int, chart: Floats,
     input_weights: Floats, counts: Floats, pair_offsets: Ints, posteriors: Floats,
 ) -> None:  # fmt: skip
-    """Find totals; add to `counts` unless it is empty; and with it fill `posteriors` unless that is."""
-    fresh = np.empty(LANES, np.int64)
-    offsets = sweep.batches.offsets
+    """Find totals, and add to `counts` or fill `posteriors`, whichever is not empty."""
+    fresh, batches = np.empty(LANES, np.int64), sweep.batches
+    both_ways = len(counts) + len(posteriors) > 0
     for batch in range(start, stop):
-        rules, n = _fill(ring, sweep, batch, chart, fresh), sweep.batches.widths[batch]
-        finished = 0
+        if not _fill(ring, sweep, batch, chart, fresh) or not both_ways:
+            continue
         for lane in range(LANES):
-            at, share = margin(n, TOTAL, 0) * LANES + lane, ring.zero
-            if fresh[lane] >= 0:
-                weight = input_weights[fresh[lane]]
-                share = log(weight) - chart[at] if ring.one == 0 else weight / chart[at]
-                finished += 1
-            chart[at] = share
-        if finished and len(counts):
-            outside(ring, chart, n, sweep.weights, rules, sweep.strict, counts, len(posteriors) > 0)
+            weight = 0.0 if fresh[lane] < 0 else input_weights[fresh[lane]] if len(input_weights) else 1.0
+            total = lane_of(chart, margin(0) + TOTAL, lane)
+            share = ring.zero if not weight else log(weight) - total if ring.one == 0 else weight / total
+            set_lane(chart, margin(0) + TOTAL, lane, share)
+            set_lane(chart, margin(0) + WEIGHT, lane, weight)
+        n = batches.widths[batch]
+        outside(ring, chart, n, sweep.weighing, batches.span_offsets[batch], sweep.strict, counts)
         for lane in range(LANES if len(posteriors) else 0):
-            number = fresh[lane]
-            if number >= 0:
-                length = offsets[number + 1] - offsets[number]
-                _copy_posteriors(chart, n, lane, length, posteriors[pair_offsets[number] :])
+            if fresh[lane] >= 0:
+                length = words_in(batches, batch, lane)[1]
+                _copy_posteriors(chart, n, lane, length, posteriors[pair_offsets[fresh[lane]] :])
 
 
 @kernel
-def parse_batches(
-    ring: Ring, sweep: Sweep, start: int, stop: int, chart: Floats, draw: bool, seeds: Ints, heads: Ints
-) -> None:
-    """Find totals, and fill `heads` with the best trees or with draws."""
-    fresh, state = np.empty(LANES, np.int64), np.empty(1, np.uint64)
-    offsets, widest = sweep.batches.offsets, sweep.batches.widths[stop - 1]
-    terms, stack = np.empty(widest), np.empty((widest + 2, 2), np.int64)
-    mode = BEST if not draw else DRAW_FROM_LOGS if ring.one == 0 else DRAW_FROM_PROBABILITIES
+def parse_batches(ring: Ring, sweep: Sweep, start: int, stop: int, chart: Floats, descent: Descent) -> None:
+    """Find totals, and trees too unless `descent` has no room for them."""
+    fresh, batches = np.empty(LANES, np.int64), sweep.batches
+    stack = np.empty((batches.widths[stop - 1] + 2, 2), np.int64)
     for batch in range(start, stop):
-        rules, n = _fill(ring, sweep, batch, chart, fresh), sweep.batches.widths[batch]
-        for lane in range(LANES):
-            number = fresh[lane]
-            if number >= 0:
-                state[0] = seeds[number]
-                tree = heads[offsets[number] : offsets[number + 1]]
-                descend(chart, n, lane, sweep.weights, rules, sweep.strict, mode, state, terms, stack, tree)
+        _fill(ring, sweep, batch, chart, fresh)
+        n, first_span = batches.widths[batch], batches.span_offsets[batch]
+        for lane in range(LANES if len(descent.heads) else 0):
+            if fresh[lane] >= 0:
+                begin, length = words_in(batches, batch, lane)
+                descend(
+                    ring, chart, n, lane, sweep.weighing, first_span, sweep.strict,
+                    descent, fresh[lane], begin, length, stack,
+                )  # fmt: skip

@@ -10,7 +10,8 @@ from lateen.data.errors import InputError
 from lateen.data.grammar import Counts, Model, View
 from lateen.kernels.curricula.weightings import Lesson, Weighting
 from lateen.kernels.em import MAX_STEPS, Step, climb
-from lateen.kernels.grammar.unlexicalised import CategoryChart, cross_entropy
+from lateen.kernels.grammar.unlexicalised import CategoryChart
+from lateen.kernels.grammar.view_chart import cross_entropy
 from lateen.kernels.monitor import Monitor
 
 TOLERANCE = 1e-5

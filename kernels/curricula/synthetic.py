@@ -17,7 +17,8 @@ from lateen.kernels.curricula.learning import learn_everything, learn_weighted
 from lateen.kernels.curricula.orders import weights_of
 from lateen.kernels.curricula.rules import Rules
 from lateen.kernels.grammar.transforms import harmonic
-from lateen.kernels.grammar.unlexicalised import CategoryChart, cross_entropy
+from lateen.kernels.grammar.unlexicalised import CategoryChart
+from lateen.kernels.grammar.view_chart import cross_entropy
 from lateen.kernels.monitor import Monitor
 
 Learned = tuple[Floats, float]

@@ -14,5 +14,6 @@ from .transforms import decode as decode
 from .transforms import harmonic as harmonic
 from .transforms import symmetrize as symmetrize
 from .unlexicalised import CategoryChart as CategoryChart
-from .unlexicalised import cross_entropy as cross_entropy
+from .unlexicalised import chart_weights as chart_weights
+from .view_chart import cross_entropy as cross_entropy
 from .warm_up import load_kernels as load_kernels

@@ -1,11 +1,13 @@
 """The M-step: from counts to a model's probabilities."""
 
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints, numbered
 from lateen.data.grammar import Counts, Model
+from lateen.kernels.jit import kernel
 
 
 class Tables(NamedTuple):
@@ -32,14 +34,29 @@ def estimate(counts: Counts, model: Model | None = None) -> Tables:
 
 def _pooled(table: Floats, kept: dict[int, bool]) -> Floats:
     for axis in (axis for axis, keep in kept.items() if not keep):
-        table = table.take([0], axis) + table.take([1], axis)
+        before = (slice(None),) * axis
+        table = table[(*before, slice(1))] + table[(*before, slice(1, 2))]
     return table
 
 
 def _normalised(table: Floats, axis: int) -> Floats:
     """A context with no counts at all gets the uniform distribution."""
-    totals = table.sum(axis, keepdims=True)
-    return np.divide(table, totals, out=np.full(table.shape, 1 / table.shape[axis]), where=totals > 0)
+    shares = np.array(table, np.float64, order="C")
+    _normalise(shares.reshape(prod(table.shape[:axis]), table.shape[axis], prod(table.shape[axis + 1 :])))
+    return shares
+
+
+@kernel
+def _normalise(table: Floats) -> None:
+    """Along the middle axis, which is too short for numpy to be quick on."""
+    for before in range(len(table)):
+        for after in range(table.shape[2]):
+            total = 0.0
+            for outcome in range(table.shape[1]):
+                total += table[before, outcome, after]
+            for outcome in range(table.shape[1]):
+                count = table[before, outcome, after]
+                table[before, outcome, after] = count / total if total > 0 else 1 / table.shape[1]
 
 
 def _stop_contexts(stop: Floats, stop_by: str) -> Floats:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from lateen.data.grammar import Counts, Model, View
-from lateen.kernels.em import MAX_STEPS, TOLERANCE, Step, climb
-from lateen.kernels.grammar.unlexicalised import CategoryChart
+from lateen.kernels.chart import Weights
+from lateen.kernels.em import MAX_STEPS, TOLERANCE, LazyStep, Step, climb
+from lateen.kernels.grammar.unlexicalised import CategoryChart, weights_of
 from lateen.kernels.monitor import Monitor
 
 OBJECTIVES = {"soft": "cross_entropy", "hard": "tree_cross_entropy"}
@@ -22,11 +24,21 @@ def run_em(
     monitor: Monitor | None = None,
 ) -> Counts:
     """EM on the first of `kinds`, switching to the other, if there is one, whenever a step fails."""
-    chart = CategoryChart(view)
+    categories, leading = CategoryChart(view), kinds[0]
+    chart = categories.chart
 
-    def evaluate(counts: Counts) -> dict[str, Step]:
+    def step(kind: str, weights: Weights, draw: bool) -> Step:
+        nonlocal leading
+        leading = kind
+        cost, rules = chart.soft_step(weights) if kind == "soft" else chart.hard_step(weights, seed, draw)
+        return Step(cost, categories.counts(rules, model))
+
+    def evaluate(counts: Counts) -> dict[str, Step | LazyStep]:
+        """A cost alone takes a third of the time, so only the objective that led the last step is also counted."""
+        weights, costs = weights_of(counts), {"soft": chart.soft_cost, "hard": chart.hard_cost}
+        steps = {kind: partial(step, kind, weights, counts.is_empty) for kind in kinds}
         return {
-            OBJECTIVES[kind]: chart.soft_step(counts) if kind == "soft" else chart.hard_step(counts, seed)
+            OBJECTIVES[kind]: steps[kind]() if kind == leading else LazyStep(costs[kind](weights), steps[kind])
             for kind in kinds
         }
 

@@ -2,24 +2,30 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from lateen.data.arrays import Floats, Ints, offsets_of, owners, positions
+from lateen.data.arrays import Floats, Ints, items_of, offsets_of, owners, positions
 from lateen.data.categories import Categories
 from lateen.data.corpus import MAX_WORDS, Corpus
 from lateen.data.grammar import Counts, Grammar, Model, Prior, View
 from lateen.data.grammar.view import Constraint
 from lateen.data.reading import Reading
-from lateen.data.treebank import NO_HEAD, head_indices, rootless
-from lateen.kernels.chart import pair_rows, projective_trees
-from lateen.kernels.grammar.unlexicalised import CategoryChart, cross_entropy
+from lateen.data.treebank import NO_HEAD
+from lateen.kernels.chart import Weights, pair_rows, projective_trees
+from lateen.kernels.grammar.known_heads import with_known_heads
+from lateen.kernels.grammar.unlexicalised import CategoryChart, weights_of
+from lateen.kernels.shards import shards_of
 from lateen.kernels.trees import join_pieces
 
-_PAIRS_AT_ONCE = 4_000_000
+_PAIRS_AT_ONCE = 500_000
 _PIECE = 100
 """A sentence too long to parse whole is cut into pieces of at most this many words."""
+
+_Texts = dict[tuple[str, bytes], Corpus]
+"""The same words under each of the members' categories, by their key."""
 
 
 class Parse(NamedTuple):
@@ -29,36 +35,34 @@ class Parse(NamedTuple):
     """The posterior of each word's arc."""
 
 
-def arc_posteriors(grammar: Grammar, corpus: Corpus, constraint: Constraint = "loose") -> Floats:
-    """The members' mean posteriors: each sentence's matrix [child, head], with the root's on the diagonal."""
-    charts: dict[tuple[str, bytes], CategoryChart] = {}
-    total = np.zeros((corpus.lengths**2).sum())
-    for member in grammar.members:
-        key = member.categories.key
-        if key not in charts:
-            charts = {key: chart_for(corpus, member.categories, grammar.prior, constraint)}
-        total += charts[key].arc_posteriors(member.with_unseen())
-    return total / len(grammar.members)
+class _Member(NamedTuple):
+    categories: Categories
+    weights: Weights
+    is_empty: bool
+
+    @classmethod
+    def of(cls, counts: Counts) -> "_Member":
+        return cls(counts.categories, weights_of(counts.with_unseen()), counts.is_empty)
 
 
 def chart_for(
     corpus: Corpus, categories: Categories, prior: Prior | None = None, constraint: Constraint = "loose"
 ) -> CategoryChart:
-    """The chart of any text under a grammar's categories. It takes counts `with_unseen`."""
+    """The chart of a short text under a grammar's categories. It takes counts `with_unseen`."""
     recategorised = replace(corpus.under(categories), categories=categories.with_unseen())
-    return CategoryChart(View(recategorised, prior, constraint))
+    return CategoryChart(View(recategorised, prior, constraint), whole=True)
+
+
+def arc_posteriors(grammar: Grammar, corpus: Corpus, constraint: Constraint = "loose") -> Floats:
+    """The members' mean posteriors: each sentence's matrix [child, head], with the root's on the diagonal."""
+    members = list(map(_Member.of, grammar.members))
+    return _mean_posteriors(members, _under_each(members, corpus), grammar.prior, constraint)
 
 
 def cross_entropies(grammar: Grammar, corpus: Corpus) -> Mapping[str, float | None]:
     """Of the sentences and of their best trees, in bits per word, under the first member without the prior."""
-    member, corpus = grammar.members[0], corpus.raw()
-    bits = {"sentences": 0.0, "best_trees": 0.0}
-    for inputs, constraint in _groups(corpus):
-        chart = chart_for(corpus.take(inputs), member.categories, None, constraint)
-        totals = chart.log_likelihoods(member.with_unseen()), chart.best_trees(member.with_unseen(), 0)[0]
-        for name, logs in zip(bits, totals, strict=True):
-            bits[name] += cross_entropy(logs, chart.view) * len(chart.view.corpus.words) / len(corpus.words)
-    return bits if len(corpus) else dict.fromkeys(bits)
+    words, sentences, trees = np.sum(shards_of(corpus).map(_bits, _Member.of(grammar.members[0])), axis=0).tolist()
+    return {"sentences": sentences / words if words else None, "best_trees": trees / words if words else None}
 
 
 def parse(grammar: Grammar, corpus: Corpus, viterbi: bool = False) -> Parse:
@@ -66,29 +70,60 @@ def parse(grammar: Grammar, corpus: Corpus, viterbi: bool = False) -> Parse:
 
     A sentence's tree does not depend on the other sentences.
     """
-    sentences = np.flatnonzero(corpus.lengths)
-    pieces = corpus.take(sentences).cut(_cuts(corpus))
-    heads, confidence = np.zeros(len(corpus.words), np.int32), np.zeros(len(corpus.words))
-    for inputs, constraint in _groups(pieces):
-        part = pieces.take(inputs)
-        words = positions(part.offsets) + pieces.offsets[inputs][owners(part.offsets)]
-        posteriors = arc_posteriors(grammar, part, constraint)
-        if viterbi:
-            chart = chart_for(part, grammar.members[0].categories, grammar.prior, constraint)
-            found = chart.best_trees(grammar.members[0].with_unseen(), np.zeros(len(part), np.uint64))[1]
-        else:
-            found = projective_trees(posteriors, part.offsets, part.fragments, constraint, part.known_heads)
-        heads[words] = found
-        confidence[words] = posteriors[pair_rows(part.offsets) + np.where(found, found - 1, positions(part.offsets))]
-    joined = join_pieces(heads, pieces.offsets, corpus.offsets)
-    confidence[(heads == 0) & (joined > 0)] = 0
-    fixed = _with_known_heads(joined, corpus)
-    return Parse(fixed, np.where(corpus.known_heads != NO_HEAD, 1.0, confidence * (fixed == joined)))
+    parts = shards_of(corpus).map(_parse, list(map(_Member.of, grammar.members)), grammar.prior, viterbi)
+    return Parse(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def agreed_trees(members: list[Counts], view: View, model: Model) -> Counts:
     """The counts of the view's consensus trees."""
     return CategoryChart(view).count(parse(Grammar(members, Reading(), view.prior), view.corpus).heads, model)
+
+
+def _mean_posteriors(members: list[_Member], texts: _Texts, prior: Prior | None, constraint: Constraint) -> Floats:
+    total = np.zeros((texts[members[0].categories.key].lengths ** 2).sum())
+    for key, alike in groupby(members, lambda member: member.categories.key):
+        chart = chart_for(texts[key], texts[key].categories, prior, constraint).chart
+        for member in alike:
+            total += chart.arc_posteriors(member.weights)
+    total /= len(members)
+    return total
+
+
+def _under_each(members: list[_Member], corpus: Corpus) -> _Texts:
+    inventories = {member.categories.key: member.categories for member in members}
+    return {key: corpus.under(categories) for key, categories in inventories.items()}
+
+
+def _bits(corpus: Corpus, member: _Member) -> Floats:
+    """The number of words, and the bits of their sentences and of their best trees."""
+    corpus, sums = corpus.raw().under(member.categories), np.zeros(3)
+    for inputs, constraint in _groups(corpus):
+        chart = chart_for(corpus.take(inputs), member.categories, None, constraint).chart
+        costs = 1, chart.soft_cost(member.weights), chart.hard_cost(member.weights)
+        sums += len(chart.view.corpus.words) * np.array(costs)
+    return sums
+
+
+def _parse(corpus: Corpus, members: list[_Member], prior: Prior | None, viterbi: bool) -> Parse:
+    pieces = corpus.take(np.flatnonzero(corpus.lengths)).cut(_cuts(corpus))
+    texts = _under_each(members, pieces)
+    heads, confidence = np.zeros(len(corpus.words), np.int32), np.zeros(len(corpus.words))
+    for inputs, constraint in _groups(pieces):
+        parts = {key: text.take(inputs) for key, text in texts.items()}
+        part, first = parts[members[0].categories.key], members[0]
+        posteriors = _mean_posteriors(members, parts, prior, constraint)
+        if viterbi:
+            chart = chart_for(part, first.categories, prior, constraint).chart
+            found = chart.best_trees(first.weights, None, first.is_empty)[1]
+        else:
+            found = projective_trees(posteriors, part.offsets, part.fragments, constraint, part.known_heads)
+        words, places = items_of(pieces.offsets, inputs), positions(part.offsets)
+        heads[words] = found
+        confidence[words] = posteriors[pair_rows(part.offsets) + np.where(found, found - 1, places)]
+    joined = join_pieces(heads, pieces.offsets, corpus.offsets)
+    confidence[(heads == 0) & (joined > 0)] = 0
+    fixed = with_known_heads(joined, corpus)
+    return Parse(fixed, np.where(corpus.known_heads != NO_HEAD, 1.0, confidence * (fixed == joined)))
 
 
 def _cuts(corpus: Corpus) -> np.ndarray:
@@ -112,26 +147,3 @@ def _groups(corpus: Corpus) -> Iterator[tuple[Ints, Constraint]]:
         groups = offsets_of(corpus.lengths[inputs] ** 2)[:-1] // _PAIRS_AT_ONCE
         for group in np.unique(groups):
             yield inputs[groups == group], constraint
-
-
-def _with_known_heads(heads: Ints, corpus: Corpus) -> Ints:
-    """Put in the user's heads that no projective tree could hold, and mend the tree around them."""
-    known, fixed = corpus.known_heads, heads.copy()
-    for sentence in np.unique(owners(corpus.offsets)[(known != NO_HEAD) & (known != heads)]):
-        words = slice(*corpus.offsets[sentence : sentence + 2])
-        given, offsets = known[words], np.array([0, corpus.lengths[sentence]])
-        tree = np.where(given == NO_HEAD, heads[words], given)
-        root = int(np.argmax(given == 0) if (given == 0).any() else np.argmax(heads[words] == 0))
-        while given[root] > 0:
-            root = given[root] - 1
-        tree[tree == 0], tree[root] = root + 1, 0
-        while (lost := rootless(tree, offsets)).any():
-            # Going up from a lost word ends in a cycle, which has an arc that the user did not give.
-            word, above = int(np.argmax(lost)), head_indices(tree, offsets)
-            for _ in tree:
-                word = above[word]
-            while given[word] != NO_HEAD:
-                word = above[word]
-            tree[word] = root + 1
-        fixed[words] = tree
-    return fixed

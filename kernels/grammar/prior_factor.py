@@ -1,13 +1,14 @@
 """A prior as a factor of the chart. It multiplies a tree's weight, and nothing is renormalised."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from lateen.data.arrays import Bools, Floats, Ints, owners, positions
+from lateen.data.arrays import Bools, Floats, Ints
 from lateen.data.corpus import MAX_WORDS, Corpus
 from lateen.data.grammar.prior import BOUNDARY, Prior, PriorRule
-from lateen.kernels.chart import Codes, Factor
+from lateen.kernels.chart import FIRST_RULE, Codes, Factor, Weights
 
 # Arc lengths fall into buckets, two for each doubling.
 _DOUBLINGS = np.minimum(np.rint(2 * np.log2(np.maximum(np.arange(MAX_WORDS), 1))), 10) / 2
@@ -16,6 +17,7 @@ _BUCKET_DOUBLINGS, _BUCKETS = np.unique(_DOUBLINGS, return_inverse=True)
 # The tags that each kind of rule looks at: the word's own, and those of the words before and after it.
 _HEAD, _CHILD = ("head", "head-before", "head-after"), ("child", "before", "after")
 _ROOT = ("head", "before", "after")
+_FEW_TAGS = 24
 
 
 class _Kinds(NamedTuple):
@@ -26,15 +28,33 @@ class _Kinds(NamedTuple):
     """[rule, kind]"""
 
 
-def prior_factor(prior: Prior, corpus: Corpus, first_rule: int) -> tuple[Factor, Floats]:
-    """The factor, and the weights of its rules, which are numbered from `first_rule`."""
-    names = [*dict.fromkeys(corpus.categories.tags), BOUNDARY]
-    size, words, sides = len(names), len(corpus.tags), np.arange(2)[:, None]
-    tags = np.array([names.index(tag) for tag in corpus.categories.tags], int)[corpus.tags]
-    starts = (positions(corpus.offsets) == 0) | corpus.after_mark
+def prior_factor(prior: Prior, corpus: Corpus) -> tuple[Factor, Weights]:
+    names = (*dict.fromkeys(corpus.categories.tags), BOUNDARY)
+    size, tags = len(names), np.array([names.index(tag) for tag in corpus.categories.tags], int)[corpus.tags]
+    # A word's context is its tag, and those before and after it in its fragment.
+    starts = corpus.after_mark.copy()
+    starts[corpus.offsets[:-1][corpus.lengths > 0]] = True
     before = np.where(starts, size - 1, np.roll(tags, 1))
-    after = np.where(np.roll(starts, -1), size - 1, np.roll(tags, -1))
-    contexts, context_of = np.unique((tags * size + before) * size + after, return_inverse=True)
+    context_of = (tags * size + before) * size + np.where(np.roll(starts, -1), size - 1, np.roll(tags, -1))
+    if size <= _FEW_TAGS:
+        (arcs, decisions, _), weights = _for_every_context(prior, names)
+    else:
+        contexts, context_of = np.unique(context_of, return_inverse=True)
+        (arcs, decisions, _), weights = _for_contexts(prior, names, contexts)
+    arcs, decisions = arcs.take(context_of), decisions.take(context_of)
+    arcs.own[:] += np.repeat(corpus.complete, corpus.lengths)
+    return Factor(arcs, decisions), weights
+
+
+@lru_cache(4)
+def _for_every_context(prior: Prior, names: tuple[str, ...]) -> tuple[Factor, Weights]:
+    """This serves every view and shard."""
+    return _for_contexts(prior, names, np.arange(len(names) ** 3))
+
+
+def _for_contexts(prior: Prior, names: tuple[str, ...], contexts: Ints) -> tuple[Factor, Weights]:
+    """The factor of an incomplete input that has a word in each context."""
+    size, words, sides = len(names), len(contexts), np.arange(2)[:, None]
     columns = np.unravel_index(contexts, (size, size, size))
 
     def kinds(rules: list[PriorRule], roles: tuple[str | None, ...]) -> _Kinds:
@@ -45,7 +65,7 @@ def prior_factor(prior: Prior, corpus: Corpus, first_rule: int) -> tuple[Factor,
                     row &= np.array([name in rule.tags[role] for name in names])[column]
         signatures = np.ascontiguousarray(np.packbits(meets, axis=0).T)
         _, examples, kind = np.unique(signatures.view(f"V{signatures.shape[1]}")[:, 0], True, True)
-        return _Kinds(kind[context_of], meets[:, examples])
+        return _Kinds(kind, meets[:, examples])
 
     def of_kind(*wanted: str) -> list[PriorRule]:
         return [rule for rule in prior.rules if rule.kind in wanted and not rule.when]
@@ -68,19 +88,19 @@ def prior_factor(prior: Prior, corpus: Corpus, first_rule: int) -> tuple[Factor,
     edge_of = np.array([found.of_word + number for found, number in zip([*edges, *bare], numbers, strict=False)])
     decision = _table(rules, deciders, ("left", "right"), _Kinds(edge_of, np.hstack(meets)), ("stop", "go"))
 
-    first_arc, first_decision = first_rule + root.size // 2, first_rule + (root.size + arc.size) // 2
+    first_arc, first_decision = FIRST_RULE + root.size // 2, FIRST_RULE + (root.size + arc.size) // 2
     across = arc.shape[3] * arc.shape[4]
     arcs = Codes.of(
         words,
         head=first_arc + (2 * heads.of_word + sides) * 2 * across,
         other=children.of_word * arc.shape[4],
-        own=first_rule + 2 * roots.of_word + corpus.complete[owners(corpus.offsets)],
+        own=FIRST_RULE + 2 * roots.of_word,
         by_distance=_BUCKETS,
         across=across,
     )
     head = first_decision + (2 * deciders.of_word + sides) * numbers[-1]
     decisions = Codes.of(words, head=head, other=edge_of[:2], own=head + edge_of[2:])
-    return Factor(arcs, decisions), np.concatenate([table.reshape(-1, 2) for table in (root, arc, decision)])
+    return Factor(arcs, decisions), Weights(root, arc, decision)
 
 
 def _table(rules: list[PriorRule], *axes: _Kinds | tuple[str, str]) -> Floats:

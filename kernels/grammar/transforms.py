@@ -8,7 +8,7 @@ import numpy as np
 from lateen.data.arrays import owners, positions
 from lateen.data.grammar import DBM3, Counts, View
 from lateen.kernels.grammar.estimation import Tables
-from lateen.kernels.grammar.unlexicalised import CategoryChart
+from lateen.kernels.grammar.unlexicalised import CategoryChart, chart_weights
 
 
 def decode(counts: Counts, view: View, seed: int) -> Counts:
@@ -24,7 +24,7 @@ def symmetrize(counts: Counts, view: View, seed: int) -> Counts:
     linked = 1 + (rightward + leftward.T) / 2
     chart = CategoryChart(view)
     tables = Tables(np.ones(1), np.stack([linked.T, linked], axis=1)[:, :, None, :, None], np.ones(1))
-    return chart.count(chart.chart.best_trees(chart.weights(tables), seed)[1])
+    return chart.counts(chart.chart.hard_step(chart_weights(tables, counts.categories), seed)[1], DBM3)
 
 
 def ablate(counts: Counts, distributions: Sequence[str]) -> Counts:

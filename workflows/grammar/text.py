@@ -1,6 +1,7 @@
 """A corpus as networks see it: a source of views."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from lateen.data.corpus import Corpus
 from lateen.data.grammar import Prior, View
@@ -12,10 +13,11 @@ from lateen.workflows.stages import Stage, inline, seeded, source
 @inline
 def view(corpus: Corpus, kind: str, length: int, prior: Prior | None, seed: int) -> View:
     """The seed is here so that every stage on the view has a key, and so random numbers, of its own."""
-    return View(getattr(corpus, kind)(length), prior)
+    return View(corpus.view(kind, length), prior)
 
 
 @inline
+@lru_cache(1)  # Most stages need it, and sources are the same objects for all.
 def suited(prior: Prior, corpus: Corpus) -> Prior:
     return prior.suited_to(corpus)
 

@@ -8,8 +8,9 @@ import pytest
 import enumeration as brute
 from lateen.data.grammar import DBM3, MODELS, Counts, Model, View
 from lateen.kernels.chart import projective_trees
-from lateen.kernels.grammar import CategoryChart, estimate
-from lateen.kernels.grammar.lexicalised import WordChart
+from lateen.kernels.grammar import CategoryChart
+from lateen.kernels.grammar.unlexicalised import weights_of
+from lateen.kernels.grammar.word_chart import WordChart
 
 CONSTRAINTS = ["none", "loose", "strict"]
 PLAIN_MODELS = [model for model in MODELS.values() if not model.back_off]
@@ -76,10 +77,10 @@ def test_the_lexicalised_model(constraint):
                 getattr(counts, kind)[index] += 1
     smoothed = brute.smoothed_model(counts, replace(DBM3, smoothing=1e-30))
     words = WordChart(view, parses)
-    weights = words.weights(parses)
+    weights = words.weights(words.counts)
     forests = [weighed_trees(sentence, constraint, smoothed) for sentence in brute.each_sentence(fine)]
     assert words.chart.log_totals(weights) == pytest.approx([log(sum(forest.values())) for forest in forests])
-    assert words.chart.best_trees(weights)[0] == pytest.approx([log(max(forest.values())) for forest in forests])
+    assert words.chart.best_trees(weights, 0)[0] == pytest.approx([log(max(forest.values())) for forest in forests])
 
 
 def test_counting_trees():
@@ -103,7 +104,7 @@ def test_draws_follow_the_weights_and_are_uniform_without_counts(constraint, lea
     forest = weighed_trees(sentence, constraint, brute.smoothed_model(counts, counts.model))
     copies = sentence.take(np.zeros(20_000, int))
     chart = CategoryChart(View(copies, None, constraint))
-    heads = chart.chart.sample(chart.weights(estimate(counts)), 7) if learned else chart.best_trees(counts, 7)[1]
+    heads = (chart.chart.best_trees(weights_of(counts), 7, draw=True) if learned else chart.best_trees(counts, 7))[1]
     drawn, scale = Counter(brute.each_tree(heads, copies)), len(copies) / sum(forest.values())
     assert drawn.keys() <= forest.keys()
     assert all(abs(drawn[tree] - scale * weight) < 5 * (scale * weight + 1) ** 0.5 for tree, weight in forest.items())
@@ -112,7 +113,7 @@ def test_draws_follow_the_weights_and_are_uniform_without_counts(constraint, lea
 def test_ties_are_broken_by_the_seed():
     corpus = brute.random_corpus(np.random.default_rng(4), [4] * 3000, marks=0)
     chart = CategoryChart(View(corpus))
-    weights = chart.weights(estimate(Counts.empty(corpus.categories)))
+    weights = weights_of(Counts.empty(corpus.categories))
     first, again, other = (chart.chart.best_trees(weights, seed)[1] for seed in (0, 0, 1))
     assert (first == again).all() and (first != other).any()
     assert set(brute.each_tree(first, corpus)) == set(brute.projective_trees(4))

@@ -8,15 +8,15 @@ import pytest
 import enumeration as brute
 from lateen.data.grammar import DBM3, View
 from lateen.data.treebank import NO_HEAD, rootless
-from lateen.kernels.chart import FIRST_RULE, Chart, Codes, Factor, pair_rows, weight_table
-from lateen.kernels.grammar import CategoryChart, Tables
+from lateen.kernels.chart import FIRST_RULE, Chart, Codes, Factor, Weights, pair_rows
+from lateen.kernels.grammar import CategoryChart, Tables, chart_weights
 from support import corpus_of, real_data
 
 
 def chart_by_child(n):
     """One sentence, in which every arc into a word has that word's rule."""
     rules = FIRST_RULE + np.arange(n)
-    return Chart(np.array([0, n]), [Factor(Codes.of(n, 0, rules, rules), Codes.neutral(n))])
+    return Chart(np.array([0, n]), Factor(Codes.of(n, 0, rules, rules), Codes.neutral(n)))
 
 
 @pytest.mark.parametrize(
@@ -25,12 +25,12 @@ def chart_by_child(n):
     ids=["underflow", "overflow", "both at once"],
 )
 def test_totals_outside_the_range_of_doubles(weights):
-    n, table = len(weights), weight_table(np.repeat(weights, 2))
+    n, table = len(weights), Weights(np.repeat(weights, 2))
     chart = chart_by_child(n)
     totals, counts = chart.expected_counts(table)
     assert totals == pytest.approx([log(comb(3 * n - 2, n - 1) // n) + np.log(weights).sum()], rel=1e-10)
     assert counts[FIRST_RULE:].sum(1) == pytest.approx(np.ones(n))
-    heads = chart.sample(table)
+    heads = chart.sample(table).heads
     assert (heads == 0).sum() == 1 and heads.min() == 0 and not rootless(heads, chart.offsets).any()
 
 
@@ -46,7 +46,7 @@ def test_a_long_sentence_does_not_disturb_those_beside_it():
 
 
 def test_a_sentence_without_a_tree():
-    chart, table = chart_by_child(3), weight_table(np.repeat([1.0, 0.0, 1.0], 2))
+    chart, table = chart_by_child(3), Weights(np.repeat([1.0, 0.0, 1.0], 2))
     totals, counts = chart.expected_counts(table)
     assert totals.tolist() == [-np.inf] and not counts.any()
     assert chart.best_trees(table)[1].tolist() == [NO_HEAD] * 3
@@ -54,12 +54,12 @@ def test_a_sentence_without_a_tree():
 
 def test_threads_change_no_bit(monkeypatch):
     rng = np.random.default_rng(1)
-    corpus = brute.random_corpus(rng, rng.integers(1, 40, 600))
+    corpus = brute.random_corpus(rng, rng.integers(1, 40, 2000))
     counts, results = brute.random_counts(rng, corpus.categories, DBM3), []
     for threads in "1", "3":
         monkeypatch.setenv("LATEEN_THREADS", threads)
         chart = CategoryChart(View(corpus))
-        assert len(chart.chart._shards) > 3
+        assert len(corpus.shards) > 1 and len(chart.chart._charts.values[0].chart._runs) > 3
         results.append((chart.soft_step(counts).counts.child.tobytes(), chart.best_trees(counts, 0)[1].tobytes()))
     assert results[0] == results[1]
 
@@ -75,6 +75,7 @@ def test_log_likelihoods_of_outside_programs(longest, summed, best):
     root, attach, stop = (np.array(grammar[name])[order] for name in ("root", "attach", "stop"))
     by_edge = stop[:, :, None, [1] * len(order) + [0]]
     chart = CategoryChart(View(corpus, None, "none"))
-    weights = chart.weights(Tables(root, attach[:, :, None, order, None], np.stack([by_edge, 1 - by_edge], -1)))
+    tables = Tables(root, attach[:, :, None, order, None], np.stack([by_edge, 1 - by_edge], -1))
+    weights = chart_weights(tables, corpus.categories)
     assert chart.chart.log_totals(weights).sum() == pytest.approx(summed, abs=0.006)
-    assert chart.chart.best_trees(weights)[0].sum() == pytest.approx(best, abs=0.006)
+    assert chart.chart.best_trees(weights, 0)[0].sum() == pytest.approx(best, abs=0.006)

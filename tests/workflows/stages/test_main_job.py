@@ -31,7 +31,8 @@ def test_trees_do_not_depend_on_workers_threads_or_gold(desk, gifj):
 
 
 def test_that_corpus_is_work_for_several_threads(gifj):
-    assert len(CategoryChart(View(support.corpus_of(gifj / "corpus.conllu").raw(45))).chart._shards) >= 3
+    [shard] = CategoryChart(View(support.corpus_of(gifj / "corpus.conllu").raw(45))).chart._charts.values
+    assert len(shard.chart._runs) >= 3
 
 
 def test_gifj_after_fj_reuses_its_stages(gifj):

@@ -1,0 +1,139 @@
+"""Arithmetic on lanes. `+` and `*` are those of their semiring."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+
+from lateen.kernels.chart.lanes import DOUBLE, INT, LANES, VECTOR, WHOLES, Lanes, Max, Ring, Sum, Whole, filled, shuffle
+
+
+@intrinsic
+def zero(_: Any, ring: Any) -> Any:
+    return Lanes(ring.instance_class)(ring), lambda *_: filled(ring.instance_class().zero)
+
+
+@intrinsic
+def times(_: Any, ring: Any, a: Any, b: Any) -> Any:
+    """The product of two plain numbers in a ring."""
+    signature = types.float64(ring, types.float64, types.float64)
+    return signature, lambda _, builder, __, args: _multiply(builder, ring.instance_class, *args[1:])
+
+
+@intrinsic
+def probability(_: Any, value: Any) -> Any:
+    """Leave the ring. A lane that overflowed, and so is NaN, gives 0."""
+
+    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        positive = builder.fcmp_ordered(">", args[0], filled(value.ring().zero))
+        if value.ring is Sum:
+            return builder.select(positive, args[0], filled(0.0))
+        return _lanewise(builder, "exp", args[0], positive)
+
+    return Lanes(Sum)(value), emit
+
+
+@intrinsic
+def remainder(_: Any, whole: Any, part: Any) -> Any:
+    """The difference of two probabilities, which rounding must not take below 0."""
+
+    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *args), builder.fsub(*args), filled(0.0))
+
+    return whole(whole, part), emit
+
+
+@intrinsic
+def unless_left_behind(_: Any, value: Any, head: Any, child: Any, end: Any) -> Any:
+    """`value`, or zero where the child is in its head's fragment and the end of its subtree is not."""
+
+    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        barred = builder.and_(
+            builder.fcmp_ordered("==", args[1], args[2]), builder.fcmp_ordered("!=", args[1], args[3])
+        )
+        return builder.select(barred, filled(value.ring().zero), args[0])
+
+    return value(value, head, child, end), emit
+
+
+@intrinsic
+def spread(_: Any, number: Any) -> Any:
+    """An integer in every lane."""
+
+    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        first = builder.insert_element(ir.Constant(WHOLES, None), args[0], INT(0))
+        return shuffle(builder, first, first, [0] * LANES)
+
+    return Lanes(Whole)(types.int64), emit
+
+
+@intrinsic
+def differs(_: Any, a: Any, b: Any) -> Any:
+    """All bits where two lanes of integers differ, and none elsewhere."""
+    return a(a, b), lambda _, builder, __, args: builder.sext(builder.icmp_signed("!=", *args), WHOLES)
+
+
+@intrinsic
+def opaque(_: Any, count: Any) -> Any:
+    """A loop's counter, hidden from the compiler, which would unroll a short loop to no gain."""
+
+    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        return builder.asm(ir.FunctionType(args[0].type, [args[0].type]), "", "=r,0", args, side_effect=False)
+
+    return types.intp(types.intp), emit
+
+
+def _lanewise(builder: Any, name: str, vector: Any, needed: Any) -> Any:
+    """Call a function of the C library on the lanes that need it; the others get 0."""
+    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(DOUBLE, [DOUBLE]), name)
+    result = cgutils.alloca_once(builder, VECTOR)
+    builder.store(filled(0.0), result)
+    with (
+        cgutils.for_range(builder, INT(LANES)) as lane,
+        builder.if_then(builder.extract_element(needed, lane.index)),
+    ):
+        value = builder.call(function, [builder.extract_element(vector, lane.index)])
+        builder.store(builder.insert_element(builder.load(result), value, lane.index), result)
+    return builder.load(result)
+
+
+def _add(builder: Any, ring: type[Ring | Whole], a: Any, b: Any) -> Any:
+    if ring is Whole:
+        return builder.add(a, b)
+    if ring is Sum:
+        return builder.fadd(a, b, flags=("contract",))
+    a_is_larger = builder.fcmp_ordered(">", a, b)
+    larger = builder.select(a_is_larger, a, b)
+    if ring is Max:
+        return larger
+    gap = builder.fsub(builder.select(a_is_larger, b, a), larger)
+    matters = builder.fcmp_ordered(">", gap, filled(-40.0))
+    return builder.fadd(larger, _lanewise(builder, "log1p", _lanewise(builder, "exp", gap, matters), matters))
+
+
+def _multiply(builder: Any, ring: type[Ring], a: Any, b: Any) -> Any:
+    return builder.fmul(a, b, flags=("contract",)) if ring is Sum else builder.fadd(a, b)
+
+
+def _define(operators: list[Callable[..., Any]], operation: Callable[..., Any]) -> None:
+    @intrinsic
+    def apply(_: Any, a: Any, b: Any) -> Any:
+        return a(a, b), lambda _, builder, __, args: operation(builder, a.ring, *args)
+
+    def on_lanes(a: Any, b: Any) -> Any:
+        def implementation(a: Any, b: Any) -> Any:
+            return apply(a, b)
+
+        return implementation if isinstance(a, Lanes) and a == b else None
+
+    for symbol in operators:
+        overload(symbol, jit_options={"forceinline": True})(on_lanes)
+
+
+_define([operator.add, operator.iadd], _add)
+_define([operator.mul, operator.imul], _multiply)
+_define([operator.and_], lambda builder, _, a, b: builder.and_(a, b))

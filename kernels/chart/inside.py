@@ -1,0 +1,105 @@
+"""The split-head dependency chart (Eisner and Satta 1999), forwards, in any semiring."""
+
+from typing import Any
+
+from lateen.data.arrays import Floats
+from lateen.kernels.chart.arithmetic import zero
+from lateen.kernels.chart.lanes import Ring, load, store
+from lateen.kernels.chart.layout import (
+    ARC_LEFT,
+    ARC_RIGHT,
+    ARCS,
+    BOOST,
+    CLOSED_LEFT,
+    CLOSED_RIGHT,
+    DECISIONS,
+    ENDS_HERE,
+    GOING_LEFT,
+    GOING_RIGHT,
+    LEFT,
+    RECORD,
+    RIGHT,
+    ROOTED,
+    STARTING_CLOSED_LEFT,
+    STARTING_CLOSED_RIGHT,
+    TOTAL,
+    Weighing,
+    by_end,
+    by_start,
+    margin,
+    rules_of,
+)
+from lateen.kernels.chart.sums import four_sums, weigh
+from lateen.kernels.jit import inlined
+
+# Where the factors of the four sums lie, from the records of a split's two parts.
+_FIRST_PART = (GOING_RIGHT, STARTING_CLOSED_RIGHT - RECORD, ARC_RIGHT, STARTING_CLOSED_LEFT)
+_LAST_PART = (CLOSED_LEFT + RECORD, GOING_LEFT, CLOSED_RIGHT, ARC_LEFT)
+
+
+@inlined
+def _decide(
+    ring: Ring, chart: Floats, weighing: Weighing, rules: int, starting: int, ending: int, left: Any, right: Any
+) -> Any:
+    """Keep a span's two halves as closed and as going. Returns the closed right one."""
+    stop, go = weigh(ring, weighing, rules + DECISIONS + LEFT)
+    store(chart, starting + STARTING_CLOSED_LEFT, left * stop)
+    store(chart, ending + CLOSED_LEFT, left * stop)
+    store(chart, ending + GOING_LEFT, left * go)
+    stop, go = weigh(ring, weighing, rules + DECISIONS + RIGHT)
+    store(chart, starting + STARTING_CLOSED_RIGHT, right * stop)
+    store(chart, ending + CLOSED_RIGHT, right * stop)
+    store(chart, starting + GOING_RIGHT, right * go)
+    return right * stop
+
+
+@inlined
+def inside(ring: Ring, chart: Floats, n: int, weighing: Weighing, first_span: int, strict: bool) -> None:
+    """Fill the spans from the last start to the first, and ROOTED and TOTAL. Needs FRAGMENT, ENDS_HERE and BOOST."""
+    none = zero(ring)
+    for i in range(n - 1, -1, -1):
+        rules, starting = rules_of(first_span, n, i, i), by_start(n, i, i)
+        # Every tree has each word's left half once, so scaling that scales all trees alike.
+        left, right = load(ring, chart, margin(0) + BOOST + LEFT), load(ring, chart, margin(0) + BOOST + RIGHT)
+        closed = _decide(ring, chart, weighing, rules, starting, by_end(n, i, i), left, right)
+        to_the_end = closed * load(ring, chart, margin(i) + ENDS_HERE)
+        for j in range(i + 1, n):
+            rules, ending, last = rules + RECORD, by_end(n, i, j), by_end(n, j, j)
+            here = starting + (j - i) * RECORD
+            parts = (starting + RECORD, RECORD, _FIRST_PART), (ending + RECORD, RECORD, _LAST_PART)
+            to_right, to_left, right, left = four_sums(
+                ring,
+                chart,
+                j - i - 1,
+                parts[0],
+                parts[1],
+                strict,
+                (i, i + 1, j),
+                (0, 1, 0),
+                (none, none, none, none),
+            )
+            first, later = weigh(ring, weighing, rules + ARCS + RIGHT)
+            to_right *= later
+            first *= load(ring, chart, starting + GOING_RIGHT) * load(ring, chart, ending + RECORD + CLOSED_LEFT)
+            store(chart, here + ARC_RIGHT, first + to_right)
+            right += (first + to_right) * load(ring, chart, last + CLOSED_RIGHT)
+
+            first, later = weigh(ring, weighing, rules + ARCS + LEFT)
+            to_left *= later
+            first *= load(ring, chart, last + GOING_LEFT) * load(ring, chart, here - RECORD + STARTING_CLOSED_RIGHT)
+            store(chart, ending + ARC_LEFT, first + to_left)
+            left += (first + to_left) * load(ring, chart, starting + STARTING_CLOSED_LEFT)
+
+            closed = _decide(ring, chart, weighing, rules, here, ending, left, right)
+            to_the_end += closed * load(ring, chart, margin(j) + ENDS_HERE)
+        store(chart, margin(i) + ROOTED + RIGHT, to_the_end)
+
+    total = zero(ring)
+    for h in range(n):
+        root, _ = weigh(ring, weighing, rules_of(first_span, n, h, h) + ARCS + LEFT)
+        left = root * load(ring, chart, by_start(n, 0, h) + STARTING_CLOSED_LEFT)
+        right = load(ring, chart, margin(h) + ROOTED + RIGHT)
+        store(chart, margin(h) + ROOTED + LEFT, left)
+        store(chart, margin(h) + ROOTED + RIGHT, root * right)
+        total += left * right
+    store(chart, margin(0) + TOTAL, total)

@@ -1,0 +1,98 @@
+"""Lexicalised DBM-3, over pairs of word and category. It is not smoothed, so it parses only its own view."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from lateen.data.arrays import Floats, Ints, numbered
+from lateen.data.corpus import Corpus
+from lateen.data.grammar import View
+from lateen.kernels.chart import FIRST_RULE, Codes, Factor, Numbering, Tally, Weights
+from lateen.kernels.grammar.view_chart import ViewChart
+from lateen.kernels.jit import kernel
+
+_STEM = 4
+"""A word is known by this many letters, in lower case. Whole words are too sparse to tell rival grammars apart."""
+
+
+class WordChart:
+    """A view's chart over the rules of some parses. Unsmoothed hard EM never leaves the rules that it starts from."""
+
+    def __init__(self, view: View, parses: Ints) -> None:
+        tallies, size = ViewChart(view, _codes).tallies(parses), _outcomes(view.corpus)
+        codes = np.sort(np.concatenate([part.places for part in tallies]) >> 1)
+        codes = codes[(codes >= size) & (np.diff(codes, prepend=0) > 0)]
+        rules = _Rules(codes)
+        self.chart = ViewChart(view, rules)
+        self._numbering, self._arcs = rules.numbering, int(np.searchsorted(codes, (3 + 4 * size) * size))
+        self._context_starts = np.flatnonzero(np.diff(codes // size, prepend=0))
+        self.counts = self._table(tallies)
+
+    def count(self, parses: Ints) -> Floats:
+        return self._table(ViewChart(self.chart.view, _codes).tallies(parses))
+
+    def weights(self, counts: Floats) -> Weights:
+        """The relative frequencies of the rules."""
+        weights = Weights.blank(len(counts))
+        _relative(counts[FIRST_RULE:], self._context_starts, self._arcs, weights.plain[FIRST_RULE:])
+        return weights
+
+    def _table(self, tallies: list[Tally]) -> Floats:
+        numbered = [Tally(2 * self._numbering.rules(places >> 1) + (places & 1), counts) for places, counts in tallies]
+        return Tally.table(numbered, FIRST_RULE + len(self._numbering.codes))
+
+
+@kernel
+def _relative(counts: Floats, starts: Ints, arcs: int, weights: Floats) -> None:
+    """Divide counts by those of their context. The first rules are `arcs`, which weigh the same first or later."""
+    for context in range(len(starts)):
+        start, stop = starts[context], starts[context + 1] if context + 1 < len(starts) else len(counts)
+        total = 0.0
+        for rule in range(start, stop):
+            total += counts[rule, 0] + counts[rule, 1]
+        for rule in range(start, stop if total > 0 else start):
+            for column in range(2):
+                weights[rule, column] = (
+                    counts[rule, 0] + counts[rule, 1] if rule < arcs else counts[rule, column]
+                ) / total
+
+
+def _outcomes(corpus: Corpus) -> int:
+    return len(corpus.vocabulary) * len(corpus.categories) + FIRST_RULE
+
+
+@lru_cache(1)
+def _stems(vocabulary: tuple[str, ...]) -> Ints:
+    return numbered([word[:_STEM].lower() for word in vocabulary])[1].astype(np.int64)
+
+
+def _codes(corpus: Corpus) -> Factor:
+    """A code is context × size + outcome. The contexts of roots come first, then of children, then of stops."""
+    words = _stems(tuple(corpus.vocabulary))[corpus.words] * len(corpus.categories) + corpus.tags
+    size, complete = _outcomes(corpus), np.repeat(corpus.complete, corpus.lengths)
+    word_side = 2 * words + np.arange(2)[:, None]
+    children, stops = (3 + 2 * word_side) * size, (3 + 4 * size + 2 * (2 * word_side + complete)) * size
+    return Factor(
+        Codes.of(len(words), children, words, own=(1 + complete) * size + words, across=size),
+        Codes.of(len(words), 0, stops, own=stops + size),
+    )
+
+
+@dataclass(frozen=True)
+class _Rules:
+    """Numbers the rules that have these codes, and forbids all others."""
+
+    codes: Ints
+
+    @cached_property
+    def numbering(self) -> Numbering:
+        return Numbering.of(self.codes)
+
+    def __reduce__(self) -> tuple[type, tuple[Ints]]:
+        return _Rules, (self.codes,)  # The hash table is quicker made than sent.
+
+    def __call__(self, corpus: Corpus) -> Factor:
+        arcs, decisions, _ = _codes(corpus)
+        rules = self.numbering.rules
+        return Factor(arcs, decisions._replace(other=rules(decisions.other), own=rules(decisions.own)), self.numbering)

@@ -1,0 +1,52 @@
+"""A corpus in shards, and what is made of each. They are in this process, or with $LATEEN_DASK on a Dask cluster.
+
+Shards depend on the corpus alone, and callers sum over them in order, so results do not depend on where they are.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from lateen.data.corpus import Corpus
+from lateen.kernels.threads import in_threads
+
+DASK = "LATEEN_DASK"
+
+Each = Sequence[tuple[Any, ...]] | None
+"""For each shard, arguments of its own."""
+
+
+class Shards(Protocol):
+    """Functions get a shard's value, then `common`, then its own arguments. They must be found by their names."""
+
+    def map(self, function: Callable[..., Any], *common: Any, each: Each = None) -> list[Any]:
+        """The results, brought here."""
+
+    def derive(self, function: Callable[..., Any], *common: Any, each: Each = None) -> "Shards":
+        """The results, left with their shards."""
+
+
+@dataclass(frozen=True)
+class LocalShards:
+    values: Sequence[Any]
+
+    def map(self, function: Callable[..., Any], *common: Any, each: Each = None) -> list[Any]:
+        pairs = list(zip(self.values, each or [()] * len(self.values), strict=True))
+        return in_threads(lambda pair: function(pair[0], *common, *pair[1]), pairs)
+
+    def derive(self, function: Callable[..., Any], *common: Any, each: Each = None) -> "LocalShards":
+        return LocalShards(self.map(function, *common, each=each))
+
+
+def shards_of(corpus: Corpus) -> Shards:
+    """A cluster gets the views of a network, which it makes from the corpus that it has, and any large corpus."""
+    address = os.environ.get(DASK)
+    if not address or not (corpus.origin or len(corpus.shards) > 1):
+        return LocalShards(corpus.shards)
+    from lateen.kernels.dask_shards import cluster_at
+
+    if not corpus.origin:
+        return cluster_at(address).shards_of(corpus)
+    source, kind, length = corpus.origin
+    return cluster_at(address).shards_of(source).derive(getattr(Corpus, kind), length)
