@@ -1,7 +1,7 @@
 """The job that runs any grammar-induction network: it learns, parses, scores and reports."""
 
-from collections import Counter
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -22,9 +22,10 @@ from lateen.kernels import grammar as kernels
 from lateen.kernels.brackets import Brackets
 from lateen.kernels.scoring import Gold
 from lateen.workflows.corpus_job import CorpusJob
+from lateen.workflows.grammar.on_dask import dask_option, on_dask
 from lateen.workflows.grammar.operators import consensus, parse
 from lateen.workflows.grammar.parsed_text import ParsedText, check_tags
-from lateen.workflows.grammar.priors import PRIOR_HELP, choose_prior
+from lateen.workflows.grammar.priors import PRIOR_HELP, prior_for
 from lateen.workflows.grammar.report import network_report
 from lateen.workflows.grammar.summary import summary_of
 from lateen.workflows.grammar.text import Text
@@ -44,6 +45,7 @@ class NetworkJob(CorpusJob):
     )
     lexicon = text_option("", "Common words with their tags, a pair a line, to name induced classes for the prior.")
     brackets = text_option("", "Penn-style trees of the test text, for unlabelled bracket scores.")
+    dask = dask_option()
 
     writes: ClassVar[tuple[str, ...]] = ("grammar.npz", "parsed.conllu")
 
@@ -72,10 +74,7 @@ class NetworkJob(CorpusJob):
 
     @cached_property
     def chosen_prior(self) -> Prior | None:
-        if self.reading.tags == "induced":
-            return choose_prior(self.prior, Counter(self.lexicon_entries.values()), self.input_file)
-        tags = tagsets.tag_column(self.training_text, self.reading.tags)
-        return choose_prior(self.prior, tags.counts(), self.input_file)
+        return prior_for(self.prior, self.training_text, self.reading, self.input_file, self.lexicon_entries.values())
 
     @cached_property
     def known_heads(self) -> tuple[Ints | None, Ints | None]:
@@ -123,6 +122,9 @@ class NetworkJob(CorpusJob):
         """The grammar that a network's last stages make, and its parse of the test text."""
         grammar = consensus([ends] if isinstance(ends, Stage) else ends, self.reading, text.prior).named("grammar")
         return [grammar, parse(grammar, self.test_corpus, self.decoding == "viterbi")]
+
+    def while_running(self) -> AbstractContextManager[None]:
+        return on_dask(self.dask)
 
     def warm_up(self) -> None:
         kernels.load_kernels()
