@@ -40,6 +40,14 @@ def _tally(neighbours: Neighbours, word: int, classes: Ints, tally: Ints, presen
     return found, itself
 
 
+@inlined
+def _add_gains(gains: Floats, pairs: Ints, other: int, count: int, x_log_x: Floats) -> None:
+    """Of `count` more pairs of each class with another."""
+    for c in range(len(gains)):
+        gain = x_log_x[np.uint64(pairs[c] + count)] - x_log_x[np.uint64(pairs[c])]
+        gains[c] += gain if c != other else 0.0
+
+
 @kernel
 def exchange_pass(
     before: Neighbours, after: Neighbours, spellings: Ints,
@@ -62,7 +70,7 @@ def exchange_pass(
 
     left, right = np.zeros(size, np.int64), np.zeros(size, np.int64)
     lefts, rights = np.empty(size, np.int64), np.empty(size, np.int64)
-    features, moved = spellings.shape[1], 0
+    features, moved, gains = spellings.shape[1], 0, np.empty(choices)
     for word in order:
         left_count, itself = _tally(before, word, classes, left, lefts)
         right_count, _ = _tally(after, word, classes, right, rights)
@@ -70,24 +78,23 @@ def exchange_pass(
         for other in rights[:right_count]:
             frequency += right[other]
         for sign in (-1, 1):
-            best = -np.inf
-            for c in range(choices if sign == 1 else 0):
-                gain = 2 * (x_log_x[tokens[c]] - x_log_x[tokens[c] + frequency])
-                gain += x_log_x[pairs[c, c] + left[c] + right[c] + itself] - x_log_x[pairs[c, c]]
+            if sign == 1:
+                for c in range(choices):
+                    gains[c] = 2 * (x_log_x[tokens[c]] - x_log_x[tokens[c] + frequency])
+                    gains[c] += x_log_x[pairs[c, c] + left[c] + right[c] + itself] - x_log_x[pairs[c, c]]
                 for other in lefts[:left_count]:
-                    if other != c:
-                        gain += x_log_x[pairs[other, c] + left[other]] - x_log_x[pairs[other, c]]
+                    _add_gains(gains, pairs[other], other, left[other], x_log_x)
                 for other in rights[:right_count]:
-                    if other != c:
-                        gain += x_log_x[pairs[c, other] + right[other]] - x_log_x[pairs[c, other]]
-                chance = types[c] + 1.0
-                for value in spellings[word]:
-                    chance *= (spelled[value, c] + _SPELLING_SMOOTHING) / (
-                        types[c] + _SPELLING_SMOOTHING * values / features
-                    )
-                gain += log(chance)
-                if gain > best:
-                    best, classes[word] = gain, c
+                    _add_gains(gains, pairs[:, other], other, right[other], x_log_x)
+                best = -np.inf
+                for c in range(choices):
+                    chance = types[c] + 1.0
+                    for value in spellings[word]:
+                        chance *= (spelled[value, c] + _SPELLING_SMOOTHING) / (
+                            types[c] + _SPELLING_SMOOTHING * values / features
+                        )
+                    if gains[c] + log(chance) > best:
+                        best, classes[word] = gains[c] + log(chance), c
             # Take the word out of its class, and on the second round put it into the best one.
             c = classes[word]
             for other in lefts[:left_count]:

@@ -141,7 +141,7 @@ def undisturbed(new_desk):
 def gifj(new_desk):
     """The desk of FJ and then GIFJ on a part of the bundled sample, with one worker and one thread."""
     desk = new_desk()
-    (desk / "corpus.conllu").write_text(support.sample_text(100) + long_sentences(40), "utf-8")
+    (desk / "corpus.conllu").write_text(support.sample_text(100) + long_sentences(80), "utf-8")
     options = {"module": "lateen.workflows", "env": {"LATEEN_THREADS": "1"}}
     desk.run("--corpus", "corpus.conllu", "--levels", 3, task="FJ", **options)
     desk.after_fj = {file.name: file.stat().st_mtime_ns for file in (desk / ".lateen/stages").glob("*.npz")}
