@@ -27,7 +27,6 @@ def main(options: list[str]) -> None:
         return result
 
     CPUDispatcher.__call__ = timed
-    multiprocessing.set_start_method("fork")
     with tempfile.TemporaryDirectory() as folder:
         places = ["--store", f"{folder}/store", "--out", f"{folder}/out", "--local-scheduler"]
         try:
