@@ -50,15 +50,16 @@ class Reading:
             return tagsets.punctuation_by_form(treebank, self.marks)
         return tagsets.punctuation(treebank)
 
-    def corpus(self, treebank: Treebank, known_heads: Ints | None = None) -> Corpus:
-        """An input for each sentence. `known_heads` has one for each of the treebank's tokens."""
+    def corpus(self, treebank: Treebank, known_heads: Ints | None = None, spelled: bool = True) -> Corpus:
+        """An input for each sentence. `known_heads` has one for each of the treebank's tokens.
+
+        Unless `spelled`, all words are alike, which is quicker, and enough for a grammar over tags.
+        """
         is_mark = self.punctuation(treebank)
         is_word, offsets = ~is_mark, word_offsets(treebank.offsets, is_mark)
-        untagged = self.tags == "induced"
-        tags = (Column.filled(EMPTY, len(is_mark)) if untagged else tagsets.tag_column(treebank, self.tags)).take(
-            is_word
-        )
-        words = treebank.column("forms").take(is_word).map(composed)
+        blank = Column.filled(EMPTY, len(is_mark))
+        tags = (blank if self.tags == "induced" else tagsets.tag_column(treebank, self.tags)).take(is_word)
+        words = (treebank.column("forms") if spelled else blank).take(is_word).map(composed)
         after_mark = np.roll(is_mark, 1)[is_word]
         after_mark[offsets[offsets < len(after_mark)]] = False
         heads = np.full(len(after_mark), NO_HEAD, np.int32)

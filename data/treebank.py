@@ -1,7 +1,7 @@
 """Sentences as their files hold them, punctuation and gold trees included. Learners see a `Corpus` instead."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, zip_longest
@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from lateen.data.arrays import Bools, Ints, offsets_of, positions
+from lateen.data.arrays import Bools, Ints, items_of, offsets_of
 from lateen.data.column import Column, Numbering, narrowed
 from lateen.data.errors import InputError, counted, excerpt
 from lateen.data.sentence import EMPTY, MAX_TOKENS, Sentence
@@ -80,17 +80,11 @@ class Treebank:
     def lengths(self) -> Ints:
         return np.diff(self.offsets)
 
-    def tokens_of(self, sentences: Sequence[int] | Ints) -> tuple[Ints, Ints]:
-        """The numbers of these sentences' tokens, and where each sentence starts among them."""
-        chosen = np.asarray(sentences, np.int64)
-        offsets = offsets_of(lengths := self.lengths[chosen])
-        return positions(offsets) + np.repeat(self.offsets[:-1][chosen], lengths), offsets
-
     def take(self, numbers: Iterable[int] | Ints) -> "Treebank":
         chosen = np.fromiter(numbers, np.int64)
-        tokens, offsets = self.tokens_of(chosen)
+        tokens = items_of(self.offsets, chosen)
         return Treebank(
-            offsets,
+            offsets_of(self.lengths[chosen]),
             {name: column.take(tokens) for name, column in self.columns.items()},
             self.line_steps[tokens],
             self.first_lines[chosen],

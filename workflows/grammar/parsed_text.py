@@ -9,7 +9,7 @@ from typing import Any, overload
 import numpy as np
 
 from lateen.data import tagsets
-from lateen.data.arrays import Floats, Ints
+from lateen.data.arrays import Floats, Ints, items_of, offsets_of
 from lateen.data.categories import Categories
 from lateen.data.column import Column
 from lateen.data.corpus import Corpus
@@ -116,7 +116,8 @@ def _trees(
     text: Treebank, sentences: Sequence[int], tags: str, heads: Ints, gold: Ints | None, labels: Column | None = None
 ) -> list[Tree]:
     """`heads`, `gold` and `labels` are for all the text's tokens."""
-    tokens, offsets = text.tokens_of(sentences)
+    chosen = np.array(sentences, int)
+    tokens, offsets = items_of(text.offsets, chosen), offsets_of(text.lengths[chosen])
     columns: list[list[Any]] = [
         text.column("forms").strings(tokens),
         tagsets.tag_column(text, tags).strings(tokens),
@@ -139,7 +140,7 @@ def _scored_heads(treebank: Treebank) -> Ints:
 
 def parse_text(grammar: Grammar, treebank: Treebank, known: Ints | None = None, viterbi: bool = False) -> ParsedText:
     """Parse a text. `known` has a head or NO_HEAD for each of its tokens."""
-    corpus = grammar.reading.corpus(treebank, known)
+    corpus = grammar.reading.corpus(treebank, known, any(member.categories.read_words for member in grammar.members))
     check_tags(grammar.members[0].categories, corpus, treebank)
     return ParsedText.of(treebank, grammar.reading, *kernels.parse(grammar, corpus, viterbi), known)
 
