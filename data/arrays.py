@@ -28,7 +28,7 @@ def positions(offsets: Ints) -> Ints:
 
 def items_of(offsets: Ints, runs: Ints) -> Ints:
     """The items of these runs, in this order."""
-    starts, lengths = offsets[runs], offsets[1:][runs] - offsets[runs]
+    starts, lengths = offsets[:-1][runs], offsets[1:][runs] - offsets[:-1][runs]
     found = offsets_of(lengths)
     return np.arange(found[-1]) + np.repeat(starts - found[:-1], lengths)
 
