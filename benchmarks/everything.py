@@ -8,6 +8,7 @@ compile is run again. A peer is timed if it is installed: `pip install -e '.[pee
 import json
 import shutil
 import socket
+import subprocess
 import sys
 import tempfile
 import time
@@ -19,8 +20,7 @@ from re import search
 from urllib.request import ProxyHandler, build_opener
 
 import click
-from inputs import write_inputs
-from measuring import Cost, measure, running
+from measuring import HERE, Cost, measure, running
 from rows import BOSQUE, FIRST_RUNS, PUD, ROWS, SCHEDULER, Input, Row
 
 KERNEL_PEERS = {"chart": ("torch_struct", "data/ud/sv/dev.conllu.gz"), "spanning": ("ufal.chu_liu_edmonds", "")}
@@ -159,7 +159,8 @@ def main(data: Path, names: tuple[str, ...], size: str | None) -> None:
     ]:
         raise click.UsageError(f"no row holds {unknown[0]!r}")
     with tempfile.TemporaryDirectory() as folder:
-        write_inputs(data, Path(folder))
+        # A child starts with its parent's peak memory, so this process must stay small.
+        subprocess.run([sys.executable, HERE / "inputs.py", data, folder], check=True)
         bench = Bench(Path(folder), (size,) if size else ("small", "large"))
         click.echo("| What | Small input | s | CPU s | MB | Large input | s | CPU s | MB |")
         click.echo("|---|---|--:|--:|--:|---|--:|--:|--:|")

@@ -1,7 +1,8 @@
-"""The inputs of `rows.py` that are not files of the corpora as they stand."""
+"""The inputs of `rows.py` that are not files of the corpora as they stand: `inputs.py DATA FOLDER`."""
 
 import gzip
 import random
+import sys
 from pathlib import Path
 
 from rows import MEDIUM, TINY
@@ -29,3 +30,7 @@ def write_inputs(data: Path, folder: Path) -> None:
     (folder / "data").symlink_to(data)
     for name, text in texts.items():
         (folder / name).write_text(text, "utf-8")
+
+
+if __name__ == "__main__":
+    write_inputs(*map(Path, sys.argv[1:]))
