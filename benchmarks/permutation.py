@@ -12,7 +12,7 @@ from pathlib import Path
 
 from lateen.data.permutation import read_problem
 from lateen.kernels.monitor import Monitor
-from lateen.kernels.permutation import load_kernels, ordering_problem, restart
+from lateen.kernels.permutation import load_kernels_for, ordering_problem, restart
 from lateen.kernels.permutation.limits import default_rounds
 from lateen.workflows.permutation import permute
 from lateen.workflows.stages import Store
@@ -37,7 +37,7 @@ def main() -> None:
         if options.only not in str(path):
             continue
         costs, _ = read_problem(path)
-        load_kernels(costs)
+        load_kernels_for(costs)
         with tempfile.TemporaryDirectory() as folder:
             started = time.process_time()
             found = costs(permute(costs, seed=options.seed, store=Store(folder)))

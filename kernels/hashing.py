@@ -17,6 +17,7 @@ import numpy as np
 
 from lateen.data.arrays import Floats, Ints, numbered, offsets_of, owners, positions
 from lateen.kernels.jit import inlined, kernel
+from lateen.kernels.prefetch import prefetch
 
 # fmt: off
 END_TEMPLATES = (
@@ -171,14 +172,24 @@ def slot(weights: Floats, key: int, shift: int) -> int:
 
 
 @inlined
+def _weight_sum(
+    weights: Floats, keys: Ints, shifts: tuple[int, int], later: Ints, later_shifts: tuple[int, int]
+) -> float:
+    """Of one pair. Most of the time goes in waiting for memory, so meanwhile send for the weights of a later pair."""
+    alone = joined = np.float32(0)
+    for number in range(len(keys)):
+        prefetch(weights, slot(weights, later[number], later_shifts[0]))
+        prefetch(weights, slot(weights, later[number], later_shifts[1]))
+        alone += weights[slot(weights, keys[number], shifts[0])]
+        joined += weights[slot(weights, keys[number], shifts[1])]
+    return alone + joined  # type: ignore[return-value]
+
+
+@inlined
 def pair_score(features: PairFeatures, weights: Floats, sentence: int, head: int, modifier: int, keys: Ints) -> float:
     """The sum of a pair's weights. `keys` is scratch space."""
-    direction, length = pair_shifts(head, modifier)
-    alone = joined = np.float32(0)
-    for number in range(pair_keys(features, sentence, head, modifier, keys)):
-        alone += weights[slot(weights, keys[number], direction)]
-        joined += weights[slot(weights, keys[number], length)]
-    return alone + joined  # type: ignore[return-value]
+    shifts = pair_shifts(head, modifier)
+    return _weight_sum(weights, keys[: pair_keys(features, sentence, head, modifier, keys)], shifts, keys, shifts)
 
 
 @kernel
@@ -190,10 +201,15 @@ def pair_scores(features: PairFeatures, weights: Floats, sentences: Ints, rightw
     scores, at = np.zeros(total), 0
     for sentence in sentences:
         n = features.offsets[sentence + 1] - features.offsets[sentence]
-        keys = np.empty(most_keys(features, sentence), np.uint32)
+        keys, counts = np.empty((n, most_keys(features, sentence)), np.uint32), np.empty(n, np.int64)
         for modifier in range(n):
-            for head in range(modifier if rightward_only else n):
-                scores[at + modifier * n + head] = pair_score(features, weights, sentence, head, modifier, keys)
+            heads = modifier if rightward_only else n
+            for head in range(heads):
+                counts[head] = pair_keys(features, sentence, head, modifier, keys[head])
+            for head in range(heads):
+                ours, later = keys[head, : counts[head]], min(head + 2, heads - 1)
+                shifts, later_shifts = pair_shifts(head, modifier), pair_shifts(later, modifier)
+                scores[at + modifier * n + head] = _weight_sum(weights, ours, shifts, keys[later], later_shifts)
         at += n * n
     return scores
 

@@ -14,5 +14,6 @@ from .ranking import ranks_of as ranks_of
 from .ranking import word_overlap as word_overlap
 from .warm_up import load_kernels as load_kernels
 from .warm_up import load_projection_kernels as load_projection_kernels
+from .warm_up import load_ranking_kernels as load_ranking_kernels
 from .warm_up import load_tree_kernels as load_tree_kernels
 from .word_aligner import align_words as align_words

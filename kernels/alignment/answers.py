@@ -6,7 +6,6 @@ given the sense's. With lexical features it may instead copy the sense's word or
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +13,7 @@ import numpy as np
 from lateen.data.alignment import CONFIGURATIONS, NULL
 from lateen.data.alignment.questions import ParsedSentences, Questions, Ranker
 from lateen.data.arrays import Bools, Floats, Ints, offsets_of, owners, positions
+from lateen.data.column import Column
 from lateen.kernels.alignment.configurations import KINDS, permitted, relations
 from lateen.kernels.alignment.known_tree import SenseTrees
 from lateen.kernels.alignment.tallies import tally
@@ -34,7 +34,7 @@ def train_ranker(
 ) -> Ranker:
     """EM on each question with each of its correct candidates."""
     asked, offered = _columns(text.questions), _columns(text.candidates)
-    tallies = {name: Counter(asked[name] + offered[name]) for name in asked}
+    tallies = {name: asked[name].counts() + offered[name].counts() for name in asked}
     names = {name: sorted(tally) for name, tally in tallies.items()}
     openers = Counter(asked["word"][token] for token in np.flatnonzero(positions(text.questions.offsets) < 2))
     names["asking"] = [word for word, _ in openers.most_common(_ASKING_WORDS)]
@@ -58,15 +58,14 @@ def answer_scores(ranker: Ranker, text: Questions) -> Floats:
     return np.concatenate([_Pairs(coded, batch).expect(ranker.counts)[0] for batch in batches])
 
 
-def _columns(sentences: ParsedSentences) -> dict[str, list[str]]:
-    words = [word.lower() for word in sentences.words]
-    kinds = {entity: _POSITION_MARK.sub("", entity) for entity in set(sentences.entities)}
+def _columns(sentences: ParsedSentences) -> dict[str, Column]:
+    words = Column.of(sentences.words).map(str.lower)
     return {
         "word": words,
-        "stem": [word[:_STEM_LETTERS] for word in words],
-        "tag": sentences.tags,
-        "label": sentences.labels,
-        "entity": [kinds[entity] for entity in sentences.entities],
+        "stem": words.map(lambda word: word[:_STEM_LETTERS]),
+        "tag": Column.of(sentences.tags),
+        "label": Column.of(sentences.labels),
+        "entity": Column.of(sentences.entities).map(lambda entity: _POSITION_MARK.sub("", entity)),
     }
 
 
@@ -77,8 +76,8 @@ class _Coded:
         self.ranker, self.text = ranker, text
         numbers = {name: {key: number for number, key in enumerate(keys)} for name, keys in ranker.names.items()}
 
-        def coded(name: str, column: Iterable[str]) -> Ints:
-            return np.array([numbers[name].setdefault(key, len(numbers[name])) for key in column])
+        def coded(name: str, column: Column) -> Ints:
+            return np.array([numbers[name].setdefault(key, len(numbers[name])) for key in column.names])[column.numbers]
 
         asked, offered = _columns(text.questions), _columns(text.candidates)
         self.asked = {name: coded(name, column) for name, column in (asked | {"asking": asked["word"]}).items()}

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from lateen.data.alignment import Bitext, Senses
+from lateen.data.alignment.questions import ParsedSentences, Questions
 from lateen.data.formats.text import read_tokenized
 from lateen.data.grammar import DMV, View
 from lateen.data.reading import Reading
@@ -29,3 +30,8 @@ def load_projection_kernels() -> None:
     corpus = Reading("induced").corpus(_TEXT)
     guide = alignment.guide_of(_BITEXT, _HEADS, load_kernels()[0], _HEADS >= 0)
     alignment.project(alignment.synchronous_start(corpus), View(corpus), guide, DMV, steps=1)
+
+
+def load_ranking_kernels() -> None:
+    sentences = ParsedSentences.of([{"words": ["a", "b"], "heads": _HEADS.tolist()}])
+    alignment.train_ranker(Questions(["1"], sentences, sentences, np.array([0, 1])), np.ones(1, bool), steps=0)

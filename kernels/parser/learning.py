@@ -13,11 +13,13 @@ from lateen.kernels.monitor import Monitor
 from lateen.kernels.parser.decoding import cells, decode, reachable, suited_decoder
 from lateen.kernels.parser.features import Arcs
 from lateen.kernels.parser.products import LearningTerm
+from lateen.kernels.pieces import groups_of
 from lateen.kernels.scoring import percent
+from lateen.kernels.threads import in_threads
 
 PERCEPTRON_STEP = 2.0**-8
 """Any step gives the same trees from hashed weights alone. This one is near MIRA's, so dense scores suit both."""
-_BATCH = 64
+_BATCH, _PAIRS_A_THREAD = 64, 5_000
 _KEYS_A_TOKEN = 16
 
 
@@ -75,22 +77,26 @@ class _Learner:
         arcs, offsets = self.arcs, self.arcs.offsets(sentences)
         gold = self.gold[arcs.text.tokens_of(sentences)]
         head_start, wanted = arcs.head_start(sentences), cells(gold, offsets)
-        scores = head_start + arcs.learned_scores(sentences, self.table.weights, self.terms)
+        shards = [sentences[group] for group in groups_of(arcs.lengths[sentences], _PAIRS_A_THREAD)]
+        learned = in_threads(lambda shard: arcs.learned_scores(shard, self.table.weights, self.terms), shards)
+        scores = head_start + np.concatenate(learned)
         if self.mira:
             scores[wanted] -= gold != NO_HEAD  # So the tree that is found is the one that most violates its margin.
         found = np.where(gold == NO_HEAD, gold, decode(scores, offsets, self.decoder))
         leads = np.add.reduceat(head_start[wanted] - head_start[cells(found, offsets)], offsets[:-1])
-        for sentence, start, end, lead in zip(sentences, offsets, offsets[1:], leads, strict=False):
-            self._learn(sentence, gold[start:end], found[start:end], lead)
-            self.time += 1
-        return int(np.count_nonzero(found != gold))
+        wrong = np.add.reduceat(found != gold, offsets[:-1], dtype=int)
+        for number in np.flatnonzero(wrong).tolist():
+            words = slice(*offsets[number : number + 2])
+            self._learn(sentences[number], gold[words], found[words], leads[number], self.time + number)
+        self.time += len(sentences)
+        return int(wrong.sum())
 
-    def _learn(self, sentence: int, gold: Ints, found: Ints, lead: float) -> None:
-        changes = [term.change(sentence, gold, found) for term in self.terms if (gold != found).any()]
+    def _learn(self, sentence: int, gold: Ints, found: Ints, lead: float, time: int) -> None:
+        changes = [term.change(sentence, gold, found) for term in self.terms]
         lead, norm = lead + sum(change.lead for change in changes), sum((change.norm for change in changes), 0.0)
-        step = update(self.arcs.features, self.table, sentence, gold, found, lead, norm, self.mira, self.time)
-        for term, change in zip(self.terms, changes, strict=False):
-            term.apply(change, step, self.time)
+        step = update(self.arcs.features, self.table, sentence, gold, found, lead, norm, self.mira, time)
+        for term, change in zip(self.terms, changes, strict=True):
+            term.apply(change, step, time)
 
     def scorer(self) -> Scorer:
         averaged = self.settings.averaged

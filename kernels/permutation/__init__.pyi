@@ -11,5 +11,5 @@ from .restarts import compare_searches as compare_searches
 from .restarts import restart as restart
 from .walks import anneal as anneal
 from .walks import metropolis as metropolis
-from .warm_up import load_kernels as load_kernels
+from .warm_up import load_kernels_for as load_kernels_for
 from .warm_up import load_learners as load_learners

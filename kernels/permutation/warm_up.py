@@ -14,8 +14,13 @@ from lateen.kernels.permutation.problems import ordering_problem
 from lateen.kernels.permutation.walks import anneal
 
 
-def load_kernels(costs: Costs) -> None:
-    """Those that these costs need."""
+def load_kernels() -> None:
+    """Those of any problem, for a process that cannot know which will come. No stage's time then includes loading."""
+    for costs_of in Costs.of_pairs, Costs.of_tour:
+        load_kernels_for(costs_of(np.tri(4)))
+
+
+def load_kernels_for(costs: Costs) -> None:
     tiny = (Costs.of_tour if costs.parts == ["steps"] else Costs.of_pairs)(np.tri(4))
     ordering_problem(tiny, 1).optimize(np.zeros((4, 4), np.int16), 0, Monitor())
     anneal(Costs.of_pairs(np.tri(4)), descend(tiny, np.arange(4), BLOCK), 1)

@@ -55,7 +55,7 @@ class RankAnswers(Job):
         return goals
 
     def warm_up(self) -> None:
-        kernels.load_tree_kernels()
+        kernels.load_ranking_kernels()
 
     def results(self, store: Store) -> Results:
         import pandas as pd

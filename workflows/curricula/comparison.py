@@ -54,9 +54,6 @@ class Curricula(CurriculumJob):
         _ = self.gold  # A bad file is refused before any stage runs.
         return [stage for run in self.runs for stage in run.exams]
 
-    def waves(self) -> Sequence[Sequence[Stage]]:
-        return [run.exams for run in self.runs]
-
     def results(self, store: Store) -> Results:
         from lateen.workflows.curricula.comparison_report import comparison_results
 

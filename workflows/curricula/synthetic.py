@@ -21,8 +21,6 @@ from lateen.workflows.stages.options import choice_option, number_option
 
 NO_CURRICULUM = "No curriculum"
 _TREES_FOR_DISTANCE = 1000
-# Luigi's scheduler is quadratic in pending tasks, and its summary of a failed run recurses down a pending chain.
-_WAVE = 200
 
 
 class Run(NamedTuple):
@@ -30,7 +28,6 @@ class Run(NamedTuple):
     fold: int
     draw: int
     entries: Ints
-    lessons: list[Stage]
     exam: Stage
 
 
@@ -81,13 +78,10 @@ class SyntheticCurricula(TreebankJob):
                         learned = synthetic_lesson(learned, corpus, order, stage, guard).named(f"stage {stage + 1}")
                         lessons.append(learned)
                     exam = synthetic_exam(lessons, training, order, test, self.target, draws).named("exam")
-                yield Run(name, fold, draw, entries, lessons, exam)
+                yield Run(name, fold, draw, entries, exam)
 
     def goals(self) -> Sequence[Stage]:
         return [run.exam for run in self.runs]
-
-    def waves(self) -> Sequence[Sequence[Stage]]:
-        return [[stage] for run in self.runs for stage in [*run.lessons[_WAVE::_WAVE], run.exam]]
 
     def warm_up(self) -> None:
         grammar.load_kernels()

@@ -1,6 +1,6 @@
 """The task that orders the items of one problem."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import isfinite
 from pathlib import Path
@@ -69,10 +69,6 @@ class Permute(Job):
         rounds = limits.ANNEALING_STEPS if self.search == "anneal" and self.rounds is None else self.rounds
         return problem_and_starts(self.posed[0], rounds, self.starts, self.seed)
 
-    @property
-    def compares_restarts(self) -> bool:
-        return self.search == "network" and not self.no_comparison
-
     def goals(self) -> Sequence[Stage]:
         comparison = [] if self.no_comparison else [operators.compare_searches(self.problem_and_starts[0])]
         return [self._solution(), *comparison]
@@ -94,8 +90,18 @@ class Permute(Job):
         limits.check_step(costs, neighbourhood)
         return best(problem, [operators.steepest_descent(problem, start, neighbourhood) for start in starts])
 
+    def further_goals(self, store: Store) -> Iterator[Sequence[Stage]]:
+        if restarts := self._restarts(store):
+            yield [restarts]
+
+    def _restarts(self, store: Store) -> Stage | None:
+        """They get the CPU time that the network took."""
+        if self.search != "network" or self.no_comparison:
+            return None
+        return operators.random_restarts(self.problem_and_starts[0], store.cpu_seconds(self.planned[:1]))
+
     def warm_up(self) -> None:
-        kernels.load_kernels(self.posed[0])
+        kernels.load_kernels_for(self.posed[0])
 
     def results(self, store: Store) -> Results:
         (costs, objective), problem, (solution, *comparison) = self.posed, self.problem_and_starts[0], self.planned
@@ -106,10 +112,7 @@ class Permute(Job):
         outcome = Outcome(self.file.name, objective, self.search, costs, order, progress_of(nodes))
         if comparison:
             outcome.searches = store.value(comparison[0])
-        if self.compares_restarts:
-            # Their length is known only now, and so they are no goal.
-            self.warm_up()
-            store.compute(restarts := operators.random_restarts(problem, outcome.cpu_seconds))
+        if restarts := self._restarts(store):
             outcome.restarts = [(step["cpu_seconds"], step["score"]) for step in store.notes(restarts)["trace"]]
         scores: dict[str, Any] = {"task": self.task_family, "seed": self.seed, **outcome.scores()}
         describe_network(

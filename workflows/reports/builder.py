@@ -88,20 +88,6 @@ class Report:
         legend = {mark.name: next(first for first in marks if first.name == mark.name) for mark in marks}
         self._blocks.append({"kind": "plots", "text": caption, "drawings": drawings, "legend": legend})
 
-    @contextmanager
-    def figure(self, caption: str, width: float, height: float) -> Iterator[Any]:
-        """A matplotlib figure to draw on, of a size in inches. Only `Compare` still uses it."""
-        import io
-
-        import matplotlib
-        from matplotlib.figure import Figure
-
-        with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "lateen", "text.parse_math": False}):
-            yield (figure := Figure((width, height), layout="constrained"))
-            figure.savefig(buffer := io.StringIO(), format="svg", metadata={"Date": None})
-        self.drawing(buffer.getvalue()[buffer.getvalue().index("<svg") :])
-        self.text(caption)
-
     def provenance(self, command: str, input_digests: Mapping[str, str]) -> None:
         """What is needed to repeat the run."""
         self.heading("Repeating this run")

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from lateen.data import records
 from lateen.workflows.stages import Stage, Store, walk
 
 
@@ -62,10 +61,5 @@ class Node:
 
 def nodes_of(store: Store, goals: Sequence[Stage], measure: Callable[[Any], Measures] | None = None) -> list[Node]:
     """The tasks under the goals, each after its inputs. `measure` is given each one's value."""
-    nodes = []
-    for stage in walk(goals):
-        if stage.is_task:
-            value = store.value(stage)  # This also mends a damaged file.
-            notes = records.load_notes(store.value_file(stage.key))
-            nodes.append(Node(stage, notes, measure(value) if measure else Measures()))
-    return nodes
+    tasks = (stage for stage in walk(goals) if stage.is_task)
+    return [Node(task, store.notes(task), measure(store.value(task)) if measure else Measures()) for task in tasks]

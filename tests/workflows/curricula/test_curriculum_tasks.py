@@ -153,15 +153,6 @@ def test_a_killed_experiment_repeats_no_finished_stage(tmp_path):
     assert all(float(ideal[0][name]) > float(ideal[-1][name]) for name in ("stage_d1", "stage_tv", "learned_d1"))
 
 
-def test_a_long_chain_is_released_in_short_waves(folder):
-    task, done = job(SyntheticCurricula, folder, "long", sentences=500, folds=2), set()
-    for wave in task.waves():
-        tasks = {stage.key for stage in walk(wave) if stage.is_task}
-        assert len(tasks - done) <= 202
-        done |= tasks
-    assert len(done) == sum(stage.is_task for stage in walk(task.planned)) > 500
-
-
 def test_the_analysis_follows_the_chosen_head(folder):
     out = built(CurriculumAnalysis, folder, "analysis", head="NOUN", max_length=12)
     rows, scores = rows_in(out), scores_in(out)
