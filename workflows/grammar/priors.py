@@ -18,11 +18,6 @@ def prior_for(
 ) -> Prior | None:
     """For a text as it is read. Induced classes have only `class_tags`, those that a lexicon gives."""
     tags = Counter(class_tags) if reading.tags == "induced" else tag_column(text, reading.tags).counts()
-    return choose_prior(option, tags, find)
-
-
-def choose_prior(option: str, tags: Counter[str], find: Callable[[str], Path]) -> Prior | None:
-    """`tags` counts the text's tags, those of punctuation included."""
     del tags[EMPTY]
     if option == "none" or (option == "auto" and not (tags and tags.keys() <= UPOS)):
         return None

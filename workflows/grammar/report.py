@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lateen.data.errors import counted
 from lateen.data.grammar import Counts, Grammar
 from lateen.workflows.grammar.parsed_text import ParsedText
 from lateen.workflows.grammar.probe import Probe
@@ -61,7 +62,7 @@ def describe_grammar(report: Report, grammar: Grammar) -> None:
         models = ", ".join(dict.fromkeys(member.model.name for member in members.values()))
         which = f"{'The sum of members' if len(members) > 1 else 'Member'} {', '.join(map(str, members))}: "
         shown = f", of which {_CATEGORIES_SHOWN} are shown" if len(names) > _CATEGORIES_SHOWN else ""
-        size = "1 category" if len(names) == 1 else f"{len(names)} categories"
+        size = counted(len(names), "category", "categories")
         title = f"{which if len(grammar.members) > 1 else ''}{models} over {size}{shown}"
         with report.folded(title, unfolded=place == 0):
             _describe_rules(report, Rules(Counts.total(list(members.values()))))
