@@ -75,7 +75,7 @@ def pack(value: Any, arrays: dict[str, np.ndarray]) -> Any:
         arrays[name] = value
         return {"array": name}
     if isinstance(value, list | tuple):
-        return [pack(item, arrays) for item in value]
+        return [item if type(item) is str else pack(item, arrays) for item in value]  # A vocabulary is long.
     if isinstance(value, dict) and all(isinstance(key, str) for key in value):
         return {"dict": {key: pack(item, arrays) for key, item in value.items()}}
     if type(value).__module__ in _RECORDS.get(type(value).__name__, {}):
@@ -86,7 +86,7 @@ def pack(value: Any, arrays: dict[str, np.ndarray]) -> Any:
 
 def unpack(packed: Any, arrays: Mapping[str, np.ndarray]) -> Any:
     if isinstance(packed, list):
-        return [unpack(item, arrays) for item in packed]
+        return [item if type(item) is str else unpack(item, arrays) for item in packed]
     if not isinstance(packed, dict):
         return packed
     if "array" in packed:
