@@ -18,12 +18,18 @@ class Connection(RemoteScheduler):
 
     def __init__(self, url: str) -> None:
         super().__init__(url)
-        self._rpc_retry_attempts, self._rpc_log_retries, self._patience = 1, False, 0
+        self._rpc_retry_attempts, self._rpc_log_retries = 1, False
+        if not self.answers():
+            raise self._unanswered()
+
+    def answers(self) -> bool:
+        self._patience = 0
         try:
-            self._request("/api/is_paused", {})
-        except (ValueError, LookupError, TypeError):  # A malformed address, or the answer of some other server.
-            raise self._unanswered() from None
-        self._patience = _OUTAGE_SECONDS
+            return "paused" in self._request("/api/is_paused", {})
+        except (RPCError, SystemExit, ValueError, LookupError, TypeError):  # Also a bad address, or another server.
+            return False
+        finally:
+            self._patience = _OUTAGE_SECONDS
 
     def _fetch(self, url_suffix: str, body: Any) -> str:
         for waited in range(self._patience + 1):

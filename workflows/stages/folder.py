@@ -92,3 +92,6 @@ class StoreFolder:
     def leases(self) -> list[Path]:
         """A file of keys for each network that a living process holds, named for its owner."""
         return [lease for lease in self.locks.glob("*.lease") if self.is_locked(lease.stem)]
+
+    def is_leased_by(self, owner: str) -> bool:
+        return any(self.is_locked(lease.stem) for lease in self.locks.glob(f"{owner}-*.lease"))

@@ -217,13 +217,15 @@ class Job(StoreTask):
         self._record = self._record.including(stages, missing)
         if not self._started:
             total = len(self._record.tasks)
-            self._record.save(store)
+            self._save_record()
             say(f"{total} stages: {total - len(missing)} cached, {len(missing)} to run")
         if missing and was_idle:
             self.warm_up()
-        self._record = replace(self._record, workplace=vars(Workplace.here(self.module)))
-        self._record.save(store)
+        self._save_record()  # Now with the kernels that were loaded.
         return missing
+
+    def _save_record(self) -> None:
+        replace(self._record, workplace=vars(Workplace.here(self.module))).save(self.cache)
 
 
 def _check_writable(folder: Path, option: str) -> None:

@@ -6,10 +6,10 @@ The scheduler says only which runs there are. All else comes from the store, so 
 import os
 import time
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import Any
 
 from luigi.task_status import DONE
+from luigi.worker import GetWorkResponse
 
 from lateen.data.errors import InputError
 from lateen.workflows.settings import say
@@ -29,22 +29,23 @@ _HEARTBEATS = 4  # A submitter gives one a second. The scheduler lists a killed 
 
 def join(scheduler: Connection, workers: int, patience: float, only: Store | None = None) -> list[StageTask]:
     """Work until the runs have ended, or none has come for `patience` seconds. Gives the stages that failed here."""
-    lookout, deadline, ran, expected = _Lookout(scheduler, only), time.monotonic() + patience, 0, True
-    while True:
-        if runs := list(lookout.runs()):
-            with _JoinedWorker(runs, scheduler=scheduler, worker_processes=workers) as worker:
-                worker.run()
-            ran += worker.ran
-            if worker.failures:
-                return worker.failures
-            deadline, expected = time.monotonic() + patience, not all(run.has_ended for run in runs)
-            if expected:
-                say(f"The submitter has stopped. Waiting {patience:g} seconds for its command to be given again.")
-        elif not expected or (time.monotonic() >= deadline and not lookout.is_in_doubt):
-            say(f"{'No run came' if expected else 'The work is done'}. Stages run here: {ran}")
-            return []
+    lookout, ran = _Lookout(scheduler, only), 0
+    runs, parting = lookout.wait_for_runs(patience), "No run came"
+    while runs:
+        with _JoinedWorker(runs, scheduler=scheduler, worker_processes=workers) as worker:
+            worker.run()
+        ran += worker.ran
+        if worker.failures:
+            return worker.failures
+        if not worker.left_runs:  # It was disabled on the scheduler's page, or sent SIGUSR1.
+            runs, parting = [], "Given no more work"
+        elif all(run.has_ended for run in worker.left_runs):
+            runs, parting = lookout.runs() if scheduler.answers() else [], "The work is done"
         else:
-            time.sleep(_LOOK_SECONDS)
+            say(f"The submitter has stopped. Waiting {patience:g} seconds for its command to be given again.")
+            runs, parting = lookout.wait_for_runs(patience), "No run came"
+    say(f"{parting}. Stages run here: {ran}")
+    return []
 
 
 class _JoinedRun:
@@ -97,23 +98,24 @@ class _Lookout:
         self._passed_over: set[str] = set()
         self._doubted = 0.0
 
-    @property
-    def is_in_doubt(self) -> bool:
-        """Whether a run that cannot be reached may yet turn out to be live."""
-        return time.monotonic() - self._doubted < _HEARTBEATS / 2
+    def wait_for_runs(self, patience: float) -> list[_JoinedRun]:
+        """A run that is announced but cannot be found is waited for until it is clear why."""
+        deadline = time.monotonic() + patience
+        while not (runs := self.runs()) and time.monotonic() < max(deadline, self._doubted + _HEARTBEATS / 2):
+            time.sleep(_LOOK_SECONDS)
+        return runs
 
-    def runs(self) -> Iterator[_JoinedRun]:
-        found = set()
+    def runs(self) -> list[_JoinedRun]:
+        found = {}
         for worker in self._scheduler.worker_list(include_running=False):
-            for folder, name in worker.get(RUNS, []):
-                store = Store(folder)
+            for store, name in ((Store(folder), name) for folder, name in worker.get(RUNS, [])):
                 if name in found or not self._is_trusted(store, name):
                     continue
-                if run_file(store, name).is_file() and Run.load(run_file(store, name)).is_running(store):
-                    found.add(name)
-                    yield _JoinedRun(store, name)
+                if store.is_leased_by(name):
+                    found[name] = _JoinedRun(store, name)
                 else:
                     self._doubt(store, name, worker)
+        return list(found.values())
 
     def _is_trusted(self, store: Store, name: str) -> bool:
         """A run names code to import, and anyone who reaches the scheduler can announce one."""
@@ -133,7 +135,7 @@ class _Lookout:
             self._doubted = time.monotonic()
         if len(heartbeats) < _HEARTBEATS:
             return
-        if run_file(store, name).is_file():
+        if os.path.isfile(run_file(store, name)):  # noqa: PTH113
             raise InputError(f"{store.folder}: the submitter's locks do not show here; share it with support for flock")
         raise InputError(f"{store.folder}: the submitter's store is not here; mount it at the same path")
 
@@ -144,6 +146,8 @@ class _JoinedWorker(FeedingWorker):
         self._runs, self._checked = runs, time.monotonic()
         self._backlogs += [run.backlog for run in runs]
         self.ran = 0
+        self.left_runs: list[_JoinedRun] = []
+        """Those whose submitters have gone."""
 
     @property
     def failures(self) -> list[StageTask]:
@@ -158,10 +162,19 @@ class _JoinedWorker(FeedingWorker):
     def _is_waiting(self) -> bool:
         return True
 
+    def _get_work(self) -> GetWorkResponse:
+        self._offer(0)
+        if any(self._backlogs):
+            return super()._get_work()
+        self._pause = _LOOK_SECONDS / 5  # More stages would show in the store, and the scheduler may be shut down.
+        return GetWorkResponse(None, [], 0, 0, 0, None)
+
     def _replenish(self) -> None:
-        if time.monotonic() - self._checked >= _LOOK_SECONDS:
-            self._checked, live = time.monotonic(), [run for run in self._runs if run.is_live]
-            for run in live:
-                run.catch_up()
-            if len(live) < len(self._runs):  # The others are joined afresh, with any that have come since.
-                self._start_phasing_out()
+        if time.monotonic() - self._checked >= _LOOK_SECONDS and not self._stop_requesting_work:
+            self._checked = time.monotonic()
+            for run in self._runs:
+                if run.is_live:
+                    run.catch_up()
+                else:  # Any other runs are joined afresh, with those that have come since.
+                    self.left_runs.append(run)
+                    self._start_phasing_out()

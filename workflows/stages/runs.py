@@ -64,7 +64,7 @@ class Run:
         write_text(self.file(store), json.dumps(vars(self)))
 
     def is_running(self, store: Store) -> bool:
-        return any(lease.name.startswith(self.name) for lease in store.leases())
+        return store.is_leased_by(self.name)
 
 
 class RunStore(Store):

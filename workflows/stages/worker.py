@@ -107,6 +107,8 @@ class Worker(FeedingWorker):
         return [*super()._count_moves(), (len(self._released),)]
 
     def _is_waiting(self) -> bool:
+        if not self.worker_processes and any(map(self._has_failed, self._offered())):
+            return False  # The worker that failed has left, and there may be no other.
         return super()._is_waiting() or any(not backlog.offered for backlog, _ in self._held.values())
 
     def _awaited(self) -> list[StoreTask]:

@@ -7,6 +7,7 @@ import re
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -48,6 +49,7 @@ class Workplace:
                 load()
 
 
+@cache
 def _versions() -> dict[str, str]:
     """Lateen's comes with a hash of its source, since many commits share one number."""
     digest = hashlib.sha256()
