@@ -52,11 +52,6 @@ class Worker(FeedingWorker):
             say("Interrupted. The same command resumes the run.")
             sys.exit(130)
 
-    def add(self, task: luigi.Task, *args: Any, **kwargs: Any) -> bool:
-        if isinstance(task, Job):  # It may be refused before it is scheduled, and must still be closed.
-            self._jobs.setdefault(task.task_id, task)
-        return super().add(task, *args, **kwargs)
-
     def _add(self, task: luigi.Task, is_complete: Any) -> Iterator[luigi.Task]:
         if isinstance(task, Job):
             self._jobs[task.task_id] = task

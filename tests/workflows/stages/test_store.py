@@ -7,6 +7,7 @@ from collections import Counter
 import luigi
 import numpy as np
 import pytest
+from luigi.scheduler import Scheduler
 
 from lateen.data import records
 from lateen.data.errors import InputError
@@ -226,6 +227,34 @@ def test_builds_in_one_process_see_an_edited_input_and_let_go_of_the_store(store
         job = Shifted(numbers=tmp_path / "numbers", out=tmp_path / "out", store=store.folder)
         assert luigi.build([job], local_scheduler=True) and not store.leases()
         assert json.loads((tmp_path / "out/scores.json").read_text())["sum"] == expected
+
+
+class Chains(Job):
+    def goals(self):
+        return [shift(shift(shift(start))) for start in range(self.seed, self.seed + 30)]
+
+    def results(self, store):
+        return Results("chains", {"sum": sum(map(store.value, self.planned))}, Report("Chains"))
+
+
+class TwoJobs(luigi.WrapperTask):
+    folder = luigi.Parameter()
+
+    def requires(self):
+        return [Chains(seed=seed, out=f"{self.folder}/{seed}", store=f"{self.folder}/store") for seed in (0, 10)]
+
+
+def test_the_scheduler_holds_few_stages_at_a_time_also_of_jobs_under_another_task(store, tmp_path, monkeypatch):
+    pending, get_work = [], Scheduler.get_work
+
+    def counting(scheduler, **options):
+        pending.append(scheduler._state.num_pending_tasks())
+        return get_work(scheduler, **options)
+
+    monkeypatch.setattr(Scheduler, "get_work", counting)
+    assert luigi.build([TwoJobs(str(tmp_path))], local_scheduler=True)
+    assert world.calls["shift"] == 120 and max(pending) < 20
+    assert json.loads((tmp_path / "10/scores.json").read_text())["sum"] == sum(range(13, 43))
 
 
 def test_a_job_is_known_by_its_folder_and_gives_its_command(tmp_path, monkeypatch):
