@@ -21,7 +21,7 @@ from lateen.workflows.stages.runs import Run, run_file, stage_status
 from lateen.workflows.stages.store import Store
 from lateen.workflows.stages.task import StageTask
 from lateen.workflows.stages.worker import RUNS
-from lateen.workflows.stages.workplace import Workplace
+from lateen.workflows.stages.workplace import Workplace, load_kernels
 
 _LOOK_SECONDS = 0.5
 _HEARTBEATS = 4  # A submitter gives one a second. The scheduler lists a killed one for another minute.
@@ -58,7 +58,7 @@ class _JoinedRun:
         workplace.adopt()
         self.catch_up()
         say(f"Joining {self.run.task} for {self.run.out}")
-        workplace.load_kernels()
+        load_kernels(workplace.warm_ups)
 
     @property
     def is_live(self) -> bool:

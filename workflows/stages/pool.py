@@ -9,6 +9,7 @@ import multiprocessing
 import signal
 import sys
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from types import SimpleNamespace
 from typing import Any
@@ -20,6 +21,7 @@ from lateen.data.errors import InputError
 from lateen.workflows.settings import say
 from lateen.workflows.stages.operator import CHECKED, check_code
 from lateen.workflows.stages.task import StageTask
+from lateen.workflows.stages.workplace import load_kernels, warm_ups_here
 
 
 class Runner:
@@ -32,7 +34,8 @@ class Runner:
     def __init__(self, scheduler: Any, worker: str, context: str | None) -> None:
         self.pipe, theirs = multiprocessing.Pipe()
         self.is_busy = False
-        arguments = (theirs, self.pipe, scheduler, worker, context, list(CHECKED.values()))
+        inheritance = partial(_inherit, warm_ups_here(), list(CHECKED.values()))
+        arguments = (theirs, self.pipe, inheritance, scheduler, worker, context)
         self._process = multiprocessing.Process(target=_serve, args=arguments)
         with fork_lock:
             self._process.start()
@@ -70,13 +73,19 @@ class Runner:
             self._process.join()
 
 
-def _serve(pipe: Connection, parents: Connection, scheduler: Any, worker: str, context: str | None, code: Any) -> None:
+def _inherit(warm_ups: list[str], code: list[tuple[str, dict[str, Any]]]) -> None:
+    """What a forked process has already, and a spawned one must get before its first stage."""
+    load_kernels(warm_ups)
+    for module, recipe in code:
+        with suppress(InputError, ImportError):  # It shows again when its stage runs.
+            check_code(module, recipe)
+
+
+def _serve(pipe: Connection, parents: Connection, inherit: Any, scheduler: Any, worker: str, context: Any) -> None:
     parents.close()  # So that the pipe ends with the parent, however that ends.
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C is the parent's to report.
     gc.freeze()  # A collection would copy every inherited page.
-    for module, recipe in code:  # A spawned process imports the code anew. Any fault shows when its stage runs.
-        with suppress(InputError, ImportError):
-            check_code(module, recipe)
+    inherit()
     with suppress(EOFError, OSError):
         while task := pipe.recv():
             reporter = TaskStatusReporter(scheduler, task.task_id, worker, None)

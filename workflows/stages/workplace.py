@@ -2,7 +2,6 @@
 
 import hashlib
 import importlib
-import inspect
 import re
 import sys
 from contextlib import suppress
@@ -30,8 +29,7 @@ class Workplace:
     def here(cls, module: str) -> "Workplace":
         folders = [Path(folder).absolute() for folder in sys.path]
         own = (path for path in folders if not any(map(path.is_relative_to, (sys.prefix, sys.base_prefix))))
-        warm_ups = list(filter(_WARM_UP.fullmatch, list(sys.modules)))
-        return cls(_versions(), [str(folder) for folder in own if folder.is_dir()], module, warm_ups)
+        return cls(_versions(), [str(folder) for folder in own if folder.is_dir()], module, warm_ups_here())
 
     def adopt(self) -> None:
         """Make this process like it, or refuse: other code could store other results under the same keys."""
@@ -42,11 +40,17 @@ class Workplace:
         with suppress(ImportError):  # Only the operators' modules are sure to be needed.
             importlib.import_module(self.module)
 
-    def load_kernels(self) -> None:
-        """Those that the submitter loaded, but for any that depend on the input. Processes load these on first use."""
-        for name in filter(_WARM_UP.fullmatch, self.warm_ups):
-            if not inspect.signature(load := importlib.import_module(name).load_kernels).parameters:
-                load()
+
+def warm_ups_here() -> list[str]:
+    """The modules through which this process has loaded kernels."""
+    return list(filter(_WARM_UP.fullmatch, list(sys.modules)))
+
+
+def load_kernels(warm_ups: list[str]) -> None:
+    """Load what another process did, so that no stage is charged the time."""
+    for name in filter(_WARM_UP.fullmatch, warm_ups):
+        if name not in sys.modules:
+            importlib.import_module(name).load_kernels()
 
 
 @cache
