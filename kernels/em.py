@@ -27,11 +27,11 @@ class LazyStep:
     """A Step that is taken only if its counts are wanted."""
 
     cost: float
-    take: Callable[[], tuple[float, Any]]
+    take: Callable[[], Any]
 
     @cached_property
     def counts(self) -> Any:
-        return self.take()[1]
+        return self.take()
 
 
 Steps = Mapping[str, Step | LazyStep]

@@ -22,7 +22,11 @@ from lateen.kernels.threads import in_threads
 # A run of batches is worth a thread from about this many chart steps. Runs depend on the inputs alone.
 _RUN_COST, _MAX_RUNS = 400_000, 16
 _NONE, _NO_COUNTS, _NO_OFFSETS = np.empty(0), np.empty((0, 2)), np.empty(0, np.int64)
+_TOTALS_ONLY = _NONE, _NO_COUNTS, _NO_OFFSETS, _NONE
 _NO_TREES = Descent(False, np.empty(0, np.uint64), np.empty(0, np.int32), np.empty((0, 4), np.int64))
+
+# glibc keeps freed memory up to the largest block that it has seen go. Fresh pages would take a quarter of the time.
+np.empty(2**25 - 2**16, np.uint8)
 
 
 class Trees(NamedTuple):
@@ -73,7 +77,7 @@ class Chart:
 
     def log_totals(self, weights: Weights) -> Floats:
         """The summed weight of each input's trees."""
-        return self._run_in_range(sum_batches, weights, lambda _: (_NONE, _NO_COUNTS, _NO_OFFSETS, _NONE))
+        return self._run_in_range(sum_batches, weights, lambda _: _TOTALS_ONLY)
 
     def expected_counts(self, weights: Weights, input_weights: Floats | None = None) -> tuple[Floats, Floats]:
         """The totals, and the expected counts of the model's rules."""
@@ -93,6 +97,10 @@ class Chart:
         posteriors = np.zeros(pairs[-1])
         self._run_in_range(sum_batches, weights, lambda _: (_NONE, _NO_COUNTS, pairs, posteriors))
         return posteriors
+
+    def count_trees(self, allowed: Weights) -> Floats:
+        """How many trees each input has under weights of 0 and 1, whatever the bias; NaN for none, or past counting."""
+        return np.rint(np.exp(self._run(sum_batches, Sum(), allowed.plain, None, lambda _: _TOTALS_ONLY)))
 
     def best_weights(self, weights: Weights) -> Floats:
         """The weight of each input's best tree, which is quicker to find than the tree."""
@@ -132,12 +140,14 @@ class Chart:
         return totals
 
     def _run(
-        self, kernel: Callable[..., None], ring: Ring, table: Floats, bias: Floats, arguments: Callable[[int], tuple],
-        totals: Floats | None = None, log_boosts: Floats = _NONE,
+        self, kernel: Callable[..., None], ring: Ring, table: Floats, bias: Floats | None,
+        arguments: Callable[[int], tuple], totals: Floats | None = None, log_boosts: Floats = _NONE,
     ) -> Floats:  # fmt: skip
         """Find the totals, or those of `totals` that are NaN."""
         totals = np.where(self.lengths > 0, np.nan, 0.0) if totals is None else totals
-        weighing = Weighing(self._rules, table, self._bias_rules, bias)
+        weighing = Weighing(
+            self._rules, table, *((self._rules[:0], table) if bias is None else (self._bias_rules, bias))
+        )
         sweep = Sweep(self._batches, weighing, self._strict, log_boosts, totals)
 
         def sweep_run(run: int) -> None:

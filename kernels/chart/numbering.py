@@ -8,6 +8,8 @@ from lateen.data.arrays import Ints
 from lateen.kernels.chart.layout import FIRST_RULE, FORBIDDEN
 from lateen.kernels.jit import inlined, kernel
 
+_AT_ONCE = 512
+
 
 class Numbering(NamedTuple):
     """An open-addressed hash table from `codes[i]` to rule `FIRST_RULE + i`. Any other code is FORBIDDEN."""
@@ -23,21 +25,36 @@ class Numbering(NamedTuple):
         return numbering
 
     def rules(self, codes: Ints) -> Ints:
-        return _look_up_all(self, codes.ravel()).reshape(codes.shape)
+        rules = np.empty(codes.shape, np.int64)
+        _look_up_all(self, codes.ravel(), rules.reshape(-1))
+        return rules
 
 
 @inlined
-def slot_of(numbering: Numbering, code: int) -> int:
-    mask = len(numbering.slots) - 1
-    slot = np.int64((np.uint64(code) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)) & mask
-    while numbering.slots[slot] != FORBIDDEN and numbering.codes[numbering.slots[slot] - FIRST_RULE] != code:
-        slot = (slot + 1) & mask
-    return slot  # type: ignore[return-value]
+def _first_slot(numbering: Numbering, code: int) -> np.uint64:
+    return ((np.uint64(code) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)) & np.uint64(len(numbering.slots) - 1)
 
 
 @inlined
-def look_up(numbering: Numbering, code: int) -> int:
-    return numbering.slots[slot_of(numbering, code)]
+def slot_of(numbering: Numbering, code: int) -> np.uint64:
+    """The slot that holds a code, or else the free one where it belongs."""
+    slot = _first_slot(numbering, code)
+    while numbering.slots[slot] != FORBIDDEN and numbering.codes[np.uint32(numbering.slots[slot] - FIRST_RULE)] != code:
+        slot = (slot + np.uint64(1)) & np.uint64(len(numbering.slots) - 1)
+    return slot
+
+
+@inlined
+def look_up(numbering: Numbering, codes: Ints, rules: Ints) -> None:
+    """Fill `rules`. The first two loops have no branch, so that many reads from memory are under way at once."""
+    for at in range(len(codes)):
+        rules[at] = numbering.slots[_first_slot(numbering, codes[at])]
+    for at in range(len(codes)):
+        taken_by = numbering.codes[np.uint64(max(rules[at] - FIRST_RULE, 0))]
+        rules[at] |= -int((rules[at] != FORBIDDEN) & (taken_by != codes[at]))
+    for at in range(len(codes)):
+        if rules[at] < 0:
+            rules[at] = numbering.slots[slot_of(numbering, codes[at])]
 
 
 @kernel
@@ -47,8 +64,6 @@ def _enter(numbering: Numbering) -> None:
 
 
 @kernel
-def _look_up_all(numbering: Numbering, codes: Ints) -> Ints:
-    rules = np.empty(len(codes), np.int64)
-    for number in range(len(codes)):
-        rules[number] = look_up(numbering, codes[number])
-    return rules
+def _look_up_all(numbering: Numbering, codes: Ints, rules: Ints) -> None:
+    for start in range(0, len(codes), _AT_ONCE):
+        look_up(numbering, codes[start : start + _AT_ONCE], rules[start : start + _AT_ONCE])

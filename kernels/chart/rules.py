@@ -1,13 +1,11 @@
 """Writing out the rules of every span once, so that each pass only has to gather their weights."""
 
-from typing import Any
-
 import numpy as np
 
 from lateen.data.arrays import Ints
 from lateen.kernels.chart.arithmetic import differs, spread
 from lateen.kernels.chart.factors import Codes
-from lateen.kernels.chart.lanes import LANES, Whole, lane_of, load, set_lane, store
+from lateen.kernels.chart.lanes import LANES, Whole, load, set_lane, store
 from lateen.kernels.chart.layout import (
     ARCS,
     LAST_RESORT,
@@ -43,16 +41,6 @@ def _lay_out(parts: Ints, batches: Batches, batch: int, codes: Codes, loose: boo
             set_lane(parts, i * _PARTS + _PRESENT, lane, 0)
 
 
-@inlined
-def _write(rules: Ints, at: int, codes: Any, numbering: Numbering, scratch: Ints) -> None:
-    if len(numbering.codes):
-        store(scratch, 0, codes)
-        for lane in range(LANES):
-            set_lane(rules, at, lane, 2 * look_up(numbering, lane_of(scratch, 0, lane)))
-    else:
-        store(rules, at, codes + codes)
-
-
 @kernel
 def write_rules(
     rules: Ints, batches: Batches, start: int, stop: int, table: int, codes: Codes, numbering: Numbering, loose: bool
@@ -61,7 +49,9 @@ def write_rules(
 
     With `loose`, so does a half that ends in the midst of another fragment than its head's.
     """
-    parts, scratch = np.empty(batches.widths[stop - 1] * _PARTS * LANES, np.int64), np.empty(LANES, np.int64)
+    widest = batches.widths[stop - 1]
+    parts, found = np.empty(widest * _PARTS * LANES, np.int64), np.empty(widest * 2 * LANES, np.int64)
+    numbers = np.empty_like(found) if len(numbering.codes) else found
     ring, across, every_bit = Whole(0, 1), spread(codes.across), spread(-1)
     for batch in range(start, stop):
         _lay_out(parts, batches, batch, codes, loose)
@@ -75,8 +65,12 @@ def write_rules(
                     code = load(ring, parts, head + _HEAD) + load(ring, parts, other + _OTHER)
                     code = code + distance + (across & apart) if i < j else load(ring, parts, head + _OWN)
                     allowed = differs(apart & load(ring, parts, other + _CUTS), every_bit)
-                    code = code & allowed & load(ring, parts, j * _PARTS + _PRESENT)
-                    _write(rules, rules_of(first_span, n, i, j) + table + side, code, numbering, scratch)
+                    store(found, 2 * (j - i) + side, code & allowed & load(ring, parts, j * _PARTS + _PRESENT))
+            if len(numbering.codes):
+                look_up(numbering, found[: 2 * (n - i) * LANES], numbers)
+            for cell in range(2 * (n - i)):
+                number = load(ring, numbers, cell)
+                store(rules, rules_of(first_span, n, i, i + (cell >> 1)) + table + (cell & 1), number + number)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from lateen.data.records import fingerprint
 from lateen.kernels.chart import Weights
 from lateen.kernels.em import LazyStep, climb
 from lateen.kernels.grammar.unlexicalised import CategoryChart
-from lateen.kernels.grammar.view_chart import cross_entropy
 from lateen.kernels.grammar.word_chart import WordChart
 from lateen.kernels.monitor import Monitor
 
@@ -43,12 +42,10 @@ class LexicalisedParsing:
 
         def evaluate(counts: Floats) -> dict[str, LazyStep]:
             weights = weigh(counts)
-            return {
-                "cross_entropy": LazyStep(words.chart.soft_cost(weights), partial(words.chart.hard_step, weights, seed))
-            }
+            return {"cross_entropy": LazyStep(words.cost(weights), lambda: words.step(weights, seed))}
 
-        totals, trees = words.chart.best_trees(weigh(climb(words.counts, evaluate, monitor)[0]), seed)
-        counts, cost = CategoryChart(self.view).count(trees), cross_entropy(totals, self.view)
+        cost, trees = words.trees(weigh(climb(words.counts, evaluate, monitor)[0]), seed)
+        counts = CategoryChart(self.view).count(trees)
         return replace(counts, trees=trees[None], view=self._fingerprint, tree_cross_entropy=cost)
 
     def score(self, solution: Counts) -> float:

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from lateen.data.grammar import Counts, Model, View
 from lateen.kernels.chart import Weights
-from lateen.kernels.em import MAX_STEPS, TOLERANCE, LazyStep, Step, climb
+from lateen.kernels.em import MAX_STEPS, TOLERANCE, LazyStep, Step, Steps, climb
 from lateen.kernels.grammar.unlexicalised import CategoryChart, weights_of
 from lateen.kernels.monitor import Monitor
 
@@ -33,13 +32,15 @@ def run_em(
         cost, rules = chart.soft_step(weights) if kind == "soft" else chart.hard_step(weights, seed, draw)
         return Step(cost, categories.counts(rules, model))
 
-    def evaluate(counts: Counts) -> dict[str, Step | LazyStep]:
+    def judge(kind: str, weights: Weights, draw: bool) -> Step | LazyStep:
         """A cost alone takes a third of the time, so only the objective that led the last step is also counted."""
-        weights, costs = weights_of(counts), {"soft": chart.soft_cost, "hard": chart.hard_cost}
-        steps = {kind: partial(step, kind, weights, counts.is_empty) for kind in kinds}
-        return {
-            OBJECTIVES[kind]: steps[kind]() if kind == leading else LazyStep(costs[kind](weights), steps[kind])
-            for kind in kinds
-        }
+        if kind == leading:
+            return step(kind, weights, draw)
+        cost = chart.soft_cost(weights) if kind == "soft" else chart.hard_cost(weights)
+        return LazyStep(cost, lambda: step(kind, weights, draw).counts)
+
+    def evaluate(counts: Counts) -> Steps:
+        weights = weights_of(counts)
+        return {OBJECTIVES[kind]: judge(kind, weights, counts.is_empty) for kind in kinds}
 
     return climb(replace(start.with_tables(), model=model), evaluate, monitor, max_steps, tolerance)[0]

@@ -1,5 +1,6 @@
 """Lexicalised DBM-3, over pairs of word and category. It is not smoothed, so it parses only its own view."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -9,28 +10,37 @@ from lateen.data.arrays import Floats, Ints, numbered
 from lateen.data.corpus import Corpus
 from lateen.data.grammar import View
 from lateen.kernels.chart import FIRST_RULE, Codes, Factor, Numbering, Tally, Weights
+from lateen.kernels.grammar.shard_chart import OpenShardChart
 from lateen.kernels.grammar.view_chart import ViewChart
 from lateen.kernels.jit import kernel
+from lateen.kernels.shards import Shards
 
 _STEM = 4
 """A word is known by this many letters, in lower case. Whole words are too sparse to tell rival grammars apart."""
 
 
-class WordChart:
-    """A view's chart over the rules of some parses. Unsmoothed hard EM never leaves the rules that it starts from."""
+class WordChart(ViewChart):
+    """A view's chart over the rules of some parses, for hard steps.
+
+    Unsmoothed hard EM never leaves the rules that it starts from, and these leave most inputs just one tree. Such
+    inputs are counted once, and only the others are parsed at each step.
+    """
 
     def __init__(self, view: View, parses: Ints) -> None:
         tallies, size = ViewChart(view, _codes).tallies(parses), _outcomes(view.corpus)
         codes = np.sort(np.concatenate([part.places for part in tallies]) >> 1)
-        codes = codes[(codes >= size) & (np.diff(codes, prepend=0) > 0)]
-        rules = _Rules(codes)
-        self.chart = ViewChart(view, rules)
-        self._numbering, self._arcs = rules.numbering, int(np.searchsorted(codes, (3 + 4 * size) * size))
+        self._rules = _Rules(codes := codes[(codes >= size) & (np.diff(codes, prepend=0) > 0)])
+        super().__init__(view, self._rules)
+        self._arcs = int(np.searchsorted(codes, (3 + 4 * size) * size))
         self._context_starts = np.flatnonzero(np.diff(codes // size, prepend=0))
         self.counts = self._table(tallies)
 
+        biases, parts = zip(*self._charts.map(OpenShardChart.settled), strict=True)
+        settled = Tally.table(parts, len(self.counts)).ravel()
+        self._settled_bias, self._settled = sum(biases), Tally(np.flatnonzero(settled), settled[settled > 0])
+
     def count(self, parses: Ints) -> Floats:
-        return self._table(ViewChart(self.chart.view, _codes).tallies(parses))
+        return self._table(ViewChart(self.view, _codes).tallies(parses))
 
     def weights(self, counts: Floats) -> Weights:
         """The relative frequencies of the rules."""
@@ -38,9 +48,33 @@ class WordChart:
         _relative(counts[FIRST_RULE:], self._context_starts, self._arcs, weights.plain[FIRST_RULE:])
         return weights
 
-    def _table(self, tallies: list[Tally]) -> Floats:
-        numbered = [Tally(2 * self._numbering.rules(places >> 1) + (places & 1), counts) for places, counts in tallies]
-        return Tally.table(numbered, FIRST_RULE + len(self._numbering.codes))
+    def cost(self, weights: Weights) -> float:
+        """Of the inputs, summed over their trees."""
+        return self._bits([*self._charts.map(OpenShardChart.soft_sum, weights), self._settled_sum(weights.logs)])
+
+    def step(self, weights: Weights, seed: int) -> Floats:
+        """The counts of the best trees."""
+        tallies = [found for _, found in self._charts.map(OpenShardChart.hard_step, weights, seed, False)]
+        return Tally.table([self._settled, *tallies], len(weights))
+
+    def trees(self, weights: Weights, seed: int) -> tuple[float, Ints]:
+        """The cost of the best trees, and their heads."""
+        sums, heads = zip(*self._charts.map(OpenShardChart.all_trees, weights, seed), strict=True)
+        return self._bits([*sums, self._settled_sum(weights.scores)]), np.concatenate(heads)
+
+    @cached_property
+    def _charts(self) -> Shards:
+        allowed = self.weights(self.counts)
+        np.ceil(allowed.plain, out=allowed.plain)
+        return self._corpora.derive(OpenShardChart, self._terms, allowed, each=self._places)
+
+    def _settled_sum(self, logs: Floats) -> float:
+        return self._settled_bias + (logs.take(self._settled.places) * self._settled.counts).sum()
+
+    def _table(self, tallies: Sequence[Tally]) -> Floats:
+        rules = self._rules.numbering.rules
+        numbered = [Tally(2 * rules(places >> 1) + (places & 1), counts) for places, counts in tallies]
+        return Tally.table(numbered, FIRST_RULE + len(self._rules.codes))
 
 
 @kernel

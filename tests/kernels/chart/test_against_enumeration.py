@@ -7,7 +7,7 @@ import pytest
 
 import enumeration as brute
 from lateen.data.grammar import DBM3, MODELS, Counts, Model, View
-from lateen.kernels.chart import projective_trees
+from lateen.kernels.chart import FIRST_RULE, projective_trees
 from lateen.kernels.grammar import CategoryChart
 from lateen.kernels.grammar.unlexicalised import weights_of
 from lateen.kernels.grammar.word_chart import WordChart
@@ -64,7 +64,7 @@ def test_sums_counts_posteriors_and_best_trees(model, constraint):
 def test_the_lexicalised_model(constraint):
     rng = np.random.default_rng(1)
     corpus = brute.random_corpus(rng, LENGTHS * 3, tags="AB")
-    view = View(corpus, None, constraint)
+    view = View(corpus, None, constraint, shares := rng.integers(1, 4, len(corpus)) / 2)
     parses = np.array([CategoryChart(view).best_trees(Counts.empty(corpus.categories), seed)[1] for seed in range(2)])
 
     # A pair of word and tag is just a finer category.
@@ -72,15 +72,24 @@ def test_the_lexicalised_model(constraint):
     fine = replace(corpus, categories=pairs, tags=corpus.words * 2 + corpus.tags)
     counts = Counts.empty(pairs)
     for heads in parses:
-        for sentence, tree in zip(brute.each_sentence(fine), brute.each_tree(heads, fine), strict=True):
+        for sentence, tree, share in zip(brute.each_sentence(fine), brute.each_tree(heads, fine), shares, strict=True):
             for kind, index in brute.cells(tree, sentence):
-                getattr(counts, kind)[index] += 1
+                getattr(counts, kind)[index] += share
     smoothed = brute.smoothed_model(counts, replace(DBM3, smoothing=1e-30))
     words = WordChart(view, parses)
-    weights = words.weights(words.counts)
     forests = [weighed_trees(sentence, constraint, smoothed) for sentence in brute.each_sentence(fine)]
-    assert words.chart.log_totals(weights) == pytest.approx([log(sum(forest.values())) for forest in forests])
-    assert words.chart.best_trees(weights, 0)[0] == pytest.approx([log(max(forest.values())) for forest in forests])
+    choices = [sum(weight > 1e-20 for weight in forest.values()) for forest in forests]
+    assert min(choices) == 1 and max(choices) > 1
+
+    def bits(total):
+        return -np.average([log(total(forest.values()), 2) for forest in forests], weights=shares) / mean_length
+
+    weights, mean_length = words.weights(words.counts), np.average(corpus.lengths, weights=shares)
+    cost, heads = words.trees(weights, 0)
+    assert (words.cost(weights), cost) == pytest.approx((bits(sum), bits(max)))
+    found = [forest[tree] for forest, tree in zip(forests, brute.each_tree(heads, corpus), strict=True)]
+    assert found == pytest.approx([max(forest.values()) for forest in forests])
+    assert words.step(weights, 0)[FIRST_RULE:] == pytest.approx(words.count(heads[None])[FIRST_RULE:])
 
 
 def test_counting_trees():
