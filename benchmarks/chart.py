@@ -1,8 +1,8 @@
-"""The chart beside torch-struct, on one core: `python benchmarks/chart.py CORPUS`.
+"""The chart beside torch-struct and the processor's limit: `python benchmarks/chart.py CORPUS`.
 
-Needs `pip install torch torch-struct`. Both programs get the corpus's sentences of up to 45 words.
-Lateen's time covers a DMV's M-step and its counts by rule; torch-struct's only a first-order model's arcs,
-from potentials that are already in batches of one length.
+Needs the extra `peers`. Both programs get the corpus's sentences of up to 45 words. Lateen's time covers a DMV's M-step
+and its counts by rule; torch-struct's only a first-order model's arcs, from potentials that are already in batches of
+one length. torch-struct has one thread, and Lateen first one and then twice as many at a time.
 """
 
 import os
@@ -15,22 +15,42 @@ import numpy as np
 import torch
 from torch_struct import DependencyCRF
 
+from lateen.data.arrays import Floats
 from lateen.data.formats import read_treebank
 from lateen.data.grammar import DMV, View
 from lateen.data.reading import Reading
 from lateen.kernels import grammar
+from lateen.kernels.chart.arithmetic import opaque
+from lateen.kernels.chart.lanes import LANES, Sum, load, store
+from lateen.kernels.jit import kernel
+from lateen.kernels.threads import thread_count
 
-ROUNDS = 5
+ROUNDS, REPEATS, STEPS = 5, 5, 2_000_000
 
 
-def cpu_seconds(work: Callable[[], object]) -> float:
-    started = time.process_time()
-    work()
-    return time.process_time() - started
+def seconds(work: Callable[[], object], threads: int = 1, repeats: int = REPEATS) -> float:
+    os.environ["LATEEN_THREADS"], times = str(threads), []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return min(times)
+
+
+@kernel
+def multiply_and_add(ring: Sum, cells: Floats) -> None:
+    """Seven chains of multiply-adds in registers, which keep the processor's units full."""
+    a, b, c, d = load(ring, cells, 0), load(ring, cells, 1), load(ring, cells, 2), load(ring, cells, 3)
+    e, f, g, x = load(ring, cells, 4), load(ring, cells, 5), load(ring, cells, 6), load(ring, cells, 7)
+    step = 0
+    while step != STEPS:
+        a, b, c, d, e, f, g = a * x + x, b * x + x, c * x + x, d * x + x, e * x + x, f * x + x, g * x + x
+        step = opaque(step + 1)
+    store(cells, 0, a + b + c + d + e + f + g)
 
 
 def main(files: str) -> None:
-    os.environ["LATEEN_THREADS"] = "1"
+    thread_counts = [2**power for power in range(thread_count().bit_length())]
     torch.set_num_threads(1)
     warnings.simplefilter("ignore")
     treebank = read_treebank(files)
@@ -42,13 +62,22 @@ def main(files: str) -> None:
         return [getattr(DependencyCRF(batch.clone().requires_grad_(), multiroot=False), result) for batch in batches]
 
     print(view.corpus)
-    for name, ours, theirs in (
-        ("expected counts", lambda: chart.soft_step(counts), lambda: peer("marginals")),
-        ("best trees", lambda: chart.best_trees(counts, 0), lambda: peer("argmax")),
+    limit = 7 * LANES * STEPS / seconds(lambda: multiply_and_add(Sum(), np.full(8 * LANES, 0.5)))
+    # A span of width w has 4w products in its four sums. Going backwards takes two for each.
+    products = (4 * (view.corpus.lengths**3 - view.corpus.lengths) / 6).sum()
+    for name, ours, theirs, work in (
+        ("expected counts", lambda: chart.soft_step(counts), lambda: peer("marginals"), 3 * products),
+        ("best trees", lambda: chart.best_trees(counts, 0), lambda: peer("argmax"), products),
     ):
         # Taking turns gives both the same share of any noise.
-        fast, slow = np.min([(cpu_seconds(ours), cpu_seconds(theirs)) for _ in range(ROUNDS)], axis=0)
+        rounds = [
+            [seconds(theirs, repeats=1), *(seconds(ours, count) for count in thread_counts)] for _ in range(ROUNDS)
+        ]
+        slow, fast, *threaded = np.min(rounds, axis=0)
         print(f"{name}: Lateen {fast * 1000:.1f} ms, torch-struct {slow * 1000:.0f} ms, {slow / fast:.0f} times")
+        print(f"  {work / fast / 1e9:.1f} of the {limit / 1e9:.1f} billion multiply-adds a second that a core can do")
+        for count, taken in zip(thread_counts[1:], threaded, strict=True):
+            print(f"  on {count} cores: {taken * 1000:.1f} ms, {fast / taken:.2f} times as fast")
 
 
 if __name__ == "__main__":

@@ -55,6 +55,7 @@ class Chart:
         self._batches = batches = Batches.of(
             offsets, np.zeros(offsets[-1], np.int32) if fragments is None else fragments
         )
+        self._no_totals = np.where(self.lengths > 0, np.nan, 0.0)
         self._strict, self._bias = constraint == "strict", bias[1] if bias else Weights()
         costs = np.cumsum(batches.widths**2 * (batches.widths + 30))
         count = int(np.clip(costs[-1:].sum() // _RUN_COST, 1, _MAX_RUNS))
@@ -144,7 +145,7 @@ class Chart:
         arguments: Callable[[int], tuple], totals: Floats | None = None, log_boosts: Floats = _NONE,
     ) -> Floats:  # fmt: skip
         """Find the totals, or those of `totals` that are NaN."""
-        totals = np.where(self.lengths > 0, np.nan, 0.0) if totals is None else totals
+        totals = self._no_totals.copy() if totals is None else totals
         weighing = Weighing(
             self._rules, table, *((self._rules[:0], table) if bias is None else (self._bias_rules, bias))
         )

@@ -1,11 +1,13 @@
 """A table of weights, in each of the forms that the chart takes."""
 
 from functools import cached_property
+from math import inf, log
 
 import numpy as np
 
 from lateen.data.arrays import Floats
 from lateen.kernels.chart.layout import FIXED_WEIGHTS
+from lateen.kernels.jit import inlined, kernel
 
 # Log weights are rounded to this, so that their sums are exact in any order and ties are true ties.
 _QUANTUM = 2.0**-30
@@ -30,8 +32,9 @@ class Weights:
 
     @cached_property
     def logs(self) -> Floats:
-        with np.errstate(divide="ignore"):
-            return np.log(self.plain)
+        logs = np.empty_like(self.plain)
+        _take_logs(self.plain, logs)
+        return logs
 
     @cached_property
     def scores(self) -> Floats:
@@ -43,3 +46,17 @@ def rounded(logs: Floats) -> Floats:
     np.rint(scores, out=scores)
     scores *= _QUANTUM
     return scores
+
+
+@kernel
+def _take_logs(weights: Floats, logs: Floats) -> None:
+    """Most of a sparse model's weights are 0, 1, or equal in both columns."""
+    for rule in range(len(weights)):
+        first, second = weights[rule, 0], weights[rule, 1]
+        logs[rule, 0] = _log(first)
+        logs[rule, 1] = logs[rule, 0] if second == first else _log(second)
+
+
+@inlined
+def _log(weight: float) -> float:
+    return 0.0 if weight == 1 else -inf if weight == 0 else log(weight)

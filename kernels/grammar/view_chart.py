@@ -1,7 +1,6 @@
 """A view's chart in shards, for any model. Weights go to the shards, and costs and counts come back."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -18,7 +17,10 @@ class ViewChart:
 
     def __init__(self, view: View, rules: Rules, whole: bool = False) -> None:
         """A `whole` view stays here, in one piece."""
-        self.view, self._terms, self._whole = view, Terms(rules, view.prior, view.constraint), whole
+        self.view, self._terms = view, Terms(rules, view.prior, view.constraint)
+        self._words = weighed(view.corpus.lengths, view.weights)
+        self._corpora = LocalShards([view.corpus]) if whole else shards_of(view.corpus)
+        self._built: Shards | None = None
         self._firsts = [0, len(view.corpus)] if whole else view.corpus.shard_offsets
         self._places = [
             (first, None if view.weights is None else view.weights[first:end]) for first, end in pairwise(self._firsts)
@@ -58,17 +60,11 @@ class ViewChart:
         each = [(parses[:, slice(*ends)], shares) for ends, (_, shares) in zip(words, self._places, strict=True)]
         return self._corpora.map(tally_parses, self._terms.rules, each=each)
 
-    @cached_property
-    def _corpora(self) -> Shards:
-        return LocalShards([self.view.corpus]) if self._whole else shards_of(self.view.corpus)
-
-    @cached_property
+    @property
     def _charts(self) -> Shards:
-        return self._corpora.derive(ShardChart, self._terms, each=self._places)
-
-    @cached_property
-    def _words(self) -> float:
-        return weighed(self.view.corpus.lengths, self.view.weights)
+        # Python 3.11's cached_property has one lock for all instances, and would let one thread build at a time.
+        self._built = self._built or self._corpora.derive(ShardChart, self._terms, each=self._places)
+        return self._built
 
     def _bits(self, logs: Sequence[float]) -> float:
         return float(-sum(logs) / np.log(2) / self._words) if self._words else 0.0

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from lateen.kernels.chart import FIRST_RULE, Codes, Factor, Numbering, Tally, We
 from lateen.kernels.grammar.shard_chart import OpenShardChart
 from lateen.kernels.grammar.view_chart import ViewChart
 from lateen.kernels.jit import kernel
-from lateen.kernels.shards import Shards
 
 _STEM = 4
 """A word is known by this many letters, in lower case. Whole words are too sparse to tell rival grammars apart."""
@@ -27,20 +27,24 @@ class WordChart(ViewChart):
     """
 
     def __init__(self, view: View, parses: Ints) -> None:
-        tallies, size = ViewChart(view, _codes).tallies(parses), _outcomes(view.corpus)
+        super().__init__(view, _codes)
+        tallies, size = self.tallies(parses), _outcomes(view.corpus)
         codes = np.sort(np.concatenate([part.places for part in tallies]) >> 1)
         self._rules = _Rules(codes := codes[(codes >= size) & (np.diff(codes, prepend=0) > 0)])
-        super().__init__(view, self._rules)
         self._arcs = int(np.searchsorted(codes, (3 + 4 * size) * size))
         self._context_starts = np.flatnonzero(np.diff(codes // size, prepend=0))
         self.counts = self._table(tallies)
 
+        allowed = self.weights(self.counts)
+        np.ceil(allowed.plain, out=allowed.plain)
+        terms = self._terms._replace(rules=self._rules)
+        self._built = self._corpora.derive(OpenShardChart, terms, allowed, each=self._places)
         biases, parts = zip(*self._charts.map(OpenShardChart.settled), strict=True)
         settled = Tally.table(parts, len(self.counts)).ravel()
         self._settled_bias, self._settled = sum(biases), Tally(np.flatnonzero(settled), settled[settled > 0])
 
     def count(self, parses: Ints) -> Floats:
-        return self._table(ViewChart(self.view, _codes).tallies(parses))
+        return self._table(self.tallies(parses))
 
     def weights(self, counts: Floats) -> Weights:
         """The relative frequencies of the rules."""
@@ -61,12 +65,6 @@ class WordChart(ViewChart):
         """The cost of the best trees, and their heads."""
         sums, heads = zip(*self._charts.map(OpenShardChart.all_trees, weights, seed), strict=True)
         return self._bits([*sums, self._settled_sum(weights.scores)]), np.concatenate(heads)
-
-    @cached_property
-    def _charts(self) -> Shards:
-        allowed = self.weights(self.counts)
-        np.ceil(allowed.plain, out=allowed.plain)
-        return self._corpora.derive(OpenShardChart, self._terms, allowed, each=self._places)
 
     def _settled_sum(self, logs: Floats) -> float:
         return self._settled_bias + (logs.take(self._settled.places) * self._settled.counts).sum()
@@ -96,14 +94,23 @@ def _outcomes(corpus: Corpus) -> int:
     return len(corpus.vocabulary) * len(corpus.categories) + FIRST_RULE
 
 
+class _Identical(NamedTuple):
+    """Lets a cache know a long list without reading it."""
+
+    words: list[str]
+
+    def __hash__(self) -> int:
+        return id(self.words)
+
+
 @lru_cache(1)
-def _stems(vocabulary: tuple[str, ...]) -> Ints:
-    return numbered([word[:_STEM].lower() for word in vocabulary])[1].astype(np.int64)
+def _stems(vocabulary: _Identical) -> Ints:
+    return numbered([word[:_STEM].lower() for word in vocabulary.words])[1].astype(np.int64)
 
 
 def _codes(corpus: Corpus) -> Factor:
     """A code is context × size + outcome. The contexts of roots come first, then of children, then of stops."""
-    words = _stems(tuple(corpus.vocabulary))[corpus.words] * len(corpus.categories) + corpus.tags
+    words = _stems(_Identical(corpus.vocabulary))[corpus.words] * len(corpus.categories) + corpus.tags
     size, complete = _outcomes(corpus), np.repeat(corpus.complete, corpus.lengths)
     word_side = 2 * words + np.arange(2)[:, None]
     children, stops = (3 + 2 * word_side) * size, (3 + 4 * size + 2 * (2 * word_side + complete)) * size
