@@ -1,4 +1,4 @@
-"""Error rate and CPU time of `Align` beside eflomal (`pip install eflomal`), on a text with gold links.
+"""The error rate of `Align` beside eflomal (`pip install eflomal`), on a text with gold links.
 
 python benchmarks/alignment.py SOURCE TARGET GOLD
 """
@@ -15,9 +15,9 @@ from rows import LUIGI
 
 from lateen.data.alignment import Links, read_bitext, read_links
 from lateen.data.arrays import owners
-from lateen.kernels import alignment, grammar
+from lateen.kernels import alignment
 
-SETTINGS = "Align", "Align --no-table", "Align --aligner hmm"
+SETTINGS = "Align --no-table", "Align --aligner hmm"
 
 
 def union(directions: Sequence[Links]) -> Links:
@@ -33,9 +33,6 @@ def union(directions: Sequence[Links]) -> Links:
 def main(source: str, target: str, gold: str, skip: int) -> None:
     sides = read_bitext(source, target)
     truth = read_links(gold, *sides)
-    # Compiling happens once for an installation, so it is not timed.
-    alignment.load_tree_kernels()
-    grammar.load_kernels()
 
     def after_skip(links: Links) -> Links:
         kept = owners(links.offsets) >= skip
@@ -43,21 +40,21 @@ def main(source: str, target: str, gold: str, skip: int) -> None:
             len(links), owners(links.offsets)[kept], links.source[kept], links.target[kept], links.sure[kept]
         )
 
-    def show(name: str, links: Links, seconds: float) -> None:
+    def show(name: str, links: Links) -> None:
         scores, later = alignment.link_scores(links, truth), alignment.link_scores(after_skip(links), after_skip(truth))
         figures = "".join(f"{scores[column]:11.1f}" for column in ("precision", "recall", "error_rate"))
-        print(f"{name:<20}{figures}{later['error_rate']:11.1f}{seconds:11.1f}", flush=True)
+        print(f"{name:<20}{figures}{later['error_rate']:11.1f}", flush=True)
 
-    print(" " * 20 + "".join(f"{name:>11}" for name in ("precision", "recall", "error rate", "past skip", "CPU s")))
+    print(" " * 20 + "".join(f"{name:>11}" for name in ("precision", "recall", "error rate", "past skip")))
     with tempfile.TemporaryDirectory() as name:
         folder, files = Path(name), [shlex.quote(file) for file in (source, target)]
-        cost = measure(f"python -m peers eflomal {' '.join(files)} {folder}", Path.cwd())
-        show("eflomal, union", union([read_links([folder / file], *sides) for file in "fr"]), cost.cpu_seconds)
+        measure(f"python -m peers eflomal {' '.join(files)} {folder}", Path.cwd())
+        show("eflomal, union", union([read_links([folder / file], *sides) for file in "fr"]))
         for number, task in enumerate(SETTINGS):
             out = folder / str(number)
             options = f"--source {files[0]} --target {files[1]} --out {out} --store {out}/store --local-scheduler"
-            cost = measure(f"{LUIGI} {task} {options}", Path.cwd())
-            show(task, read_links([out / "links.txt"], *sides), cost.cpu_seconds)
+            measure(f"{LUIGI} {task} {options}", Path.cwd())
+            show(task, read_links([out / "links.txt"], *sides))
 
 
 if __name__ == "__main__":
