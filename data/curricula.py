@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lateen.data.arrays import Ints, offsets_of, owners, positions
+from lateen.data.arrays import Ints, items_of, offsets_of, owners
 from lateen.data.categories import Categories
 from lateen.data.corpus import Corpus
 from lateen.data.reading import Reading, heads_among_words
@@ -55,7 +55,7 @@ class Trees:
 
     def take(self, sentences: Ints) -> "Trees":
         offsets = offsets_of(self.lengths[sentences])
-        words = positions(offsets) + self.offsets[sentences][owners(offsets)]
+        words = items_of(self.offsets, sentences)
         return replace(self, tags=self.tags[words], heads=self.heads[words], offsets=offsets)
 
     def corpus(self) -> Corpus:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lateen.data.alignment.bitext import MAX_ALIGNED
-from lateen.data.arrays import Bools, Ints, offsets_of, owners, positions
+from lateen.data.arrays import Bools, Ints, items_of, offsets_of, owners
 from lateen.data.errors import InputError
 from lateen.data.formats import Files, paths_of
 from lateen.data.lines import read_lines
@@ -43,7 +43,7 @@ class ParsedSentences:
     def tokens_of(self, sentences: Ints) -> tuple[Ints, Ints]:
         """The tokens of these sentences, and their new offsets."""
         offsets = offsets_of(np.diff(self.offsets)[sentences])
-        return positions(offsets) + self.offsets[sentences][owners(offsets)], offsets
+        return items_of(self.offsets, sentences), offsets
 
     def text(self, number: int) -> str:
         return " ".join(self.words[self.offsets[number] : self.offsets[number + 1]])

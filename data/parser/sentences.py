@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lateen.data.arrays import Ints, offsets_of, owners, positions
+from lateen.data.arrays import Ints, items_of, offsets_of, positions
 from lateen.data.column import Column
 from lateen.data.records import record
 from lateen.data.sentence import TOKEN
@@ -73,8 +73,7 @@ class Sentences:
         return self.tags.map(lambda tag: tag.split("\t")[part])
 
     def tokens_of(self, sentences: Ints) -> Ints:
-        offsets = offsets_of(self.lengths[sentences])
-        return positions(offsets) + self.offsets[sentences][owners(offsets)]
+        return items_of(self.offsets, sentences)
 
     def take(self, sentences: Ints) -> "Sentences":
         tokens = self.tokens_of(sentences)

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from lateen.data import tagsets
-from lateen.data.arrays import Bools, Floats, Ints, offsets_of, owners, positions
+from lateen.data.arrays import Bools, Floats, Ints, items_of, offsets_of, owners, positions
 from lateen.data.parser import Knowledge, Scorer, Sentences
-from lateen.kernels.hashing import END_TEMPLATES, NEIGHBOUR_TEMPLATES, PairFeatures, pair_scores
+from lateen.kernels.pair_features import END_TEMPLATES, NEIGHBOUR_TEMPLATES, PairFeatures, pair_scores
 from lateen.kernels.parser import bridge, drafts
 from lateen.kernels.parser.columns import for_each_clustering, tagged_columns
 from lateen.kernels.parser.decoding import decode
@@ -64,8 +64,7 @@ class Arcs:
         return offsets_of(self.lengths[sentences])
 
     def pairs_of(self, sentences: Ints) -> Ints:
-        pairs = offsets_of(self.lengths[sentences] ** 2)
-        return positions(pairs) + self.features.pair_offsets[sentences][owners(pairs)]
+        return items_of(self.features.pair_offsets, sentences)
 
     def head_start(self, sentences: Ints) -> Floats:
         """What a grammar gives each arc before any learning."""

@@ -7,9 +7,10 @@ import numpy as np
 from lateen.data.arrays import Floats, Ints
 from lateen.data.parser import Knowledge, Scorer, Sentences, Settings, Vectors
 from lateen.data.treebank import NO_HEAD
-from lateen.kernels.hashing import PairFeatures, most_keys, new_weights, pair_keys, pair_shifts, slot
+from lateen.kernels.hashing import new_weights, slot
 from lateen.kernels.jit import kernel
 from lateen.kernels.monitor import Monitor
+from lateen.kernels.pair_features import PairFeatures, most_keys, pair_keys, pair_shifts
 from lateen.kernels.parser.decoding import cells, decode, reachable, suited_decoder
 from lateen.kernels.parser.features import Arcs
 from lateen.kernels.parser.products import LearningTerm

@@ -1,7 +1,7 @@
 """What a finished network's tasks left in the store, for reports and notebooks."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from lateen.workflows.stages import Stage, Store, walk
@@ -60,6 +60,11 @@ class Node:
 
 
 def nodes_of(store: Store, goals: Sequence[Stage], measure: Callable[[Any], Measures] | None = None) -> list[Node]:
-    """The tasks under the goals, each after its inputs. `measure` is given each one's value."""
-    tasks = (stage for stage in walk(goals) if stage.is_task)
-    return [Node(task, store.notes(task), measure(store.value(task)) if measure else Measures()) for task in tasks]
+    """The tasks under the goals, each after its inputs. `measure` is given each value that is no join's choice."""
+    nodes: dict[str, Node] = {}
+    for task in (stage for stage in walk(goals) if stage.is_task):
+        nodes[task.key] = node = Node(task, store.notes(task), Measures())
+        if measure:
+            kept = nodes.get(node.winner.key) if node.winner else None
+            nodes[task.key] = replace(node, measures=kept.measures if kept else measure(store.value(task)))
+    return list(nodes.values())
