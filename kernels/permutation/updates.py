@@ -16,6 +16,7 @@ from lateen.kernels.permutation.chart import Chart
 from lateen.kernels.permutation.reordering import MOST_STEPS, climb_trees
 
 MARGIN = 10.0
+"""By how much a wrong reversal must lose."""
 RATE = 0.02
 NEGLIGIBLE = 1e-3
 """Most pairs have a smaller chance than this to flip, and are not worth an update."""
