@@ -37,7 +37,7 @@ class LexicalisedParsing:
         words = WordChart(self.view, parses)
 
         def weigh(counts: np.ndarray) -> Weights:
-            # A checkpoint may also hold the parses, to be counted.
+            # Checkpoints of format 1 may hold parses.
             return words.weights(counts if counts.dtype == float else words.count(counts))
 
         def evaluate(counts: Floats) -> dict[str, LazyStep]:

@@ -58,6 +58,10 @@ def test_sums_counts_posteriors_and_best_trees(model, constraint):
     assert [
         forest[tree] for forest, tree in zip(forests, brute.each_tree(heads, corpus), strict=True)
     ] == pytest.approx(best)
+    step, bits = chart.hard_step(counts, 0), -(shares @ np.log2(best)) / (shares @ corpus.lengths)
+    assert step.cost == chart.chart.hard_cost(weights_of(counts)) == pytest.approx(bits)
+    for kind in "root", "child", "stop":
+        np.testing.assert_allclose(getattr(step.counts, kind), getattr(chart.count(heads), kind), atol=1e-12)
 
 
 @pytest.mark.parametrize("constraint", CONSTRAINTS)
