@@ -20,7 +20,7 @@ from lateen.kernels.chart.weights import Weights
 from lateen.kernels.threads import in_threads
 
 # A run of batches is worth a thread from about this many chart steps. Runs depend on the inputs alone.
-_RUN_COST, _MAX_RUNS = 400_000, 16
+_RUN_COST, _MAX_RUNS = 400_000, 8
 _NONE, _NO_COUNTS, _NO_OFFSETS = np.empty(0), np.empty((0, 2)), np.empty(0, np.int64)
 _TOTALS_ONLY = _NONE, _NO_COUNTS, _NO_OFFSETS, _NONE
 _NO_TREES = Descent(False, np.empty(0, np.uint64), np.empty(0, np.int32), np.empty((0, 4), np.int64))
