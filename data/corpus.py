@@ -9,6 +9,7 @@ import numpy as np
 
 from lateen.data.arrays import Bools, Ints, items_of, offsets_of, owners, positions
 from lateen.data.categories import Categories
+from lateen.data.errors import counted
 from lateen.data.records import fingerprint, record
 from lateen.data.treebank import EMPTY, NO_HEAD
 
@@ -39,7 +40,8 @@ class Corpus:
         return len(self.complete)
 
     def __repr__(self) -> str:
-        return f"<Corpus of {len(self):,} inputs, {len(self.words):,} words and {len(self.categories)} categories>"
+        inputs, words = counted(len(self), "input"), counted(len(self.words), "word")
+        return f"<Corpus of {inputs}, {words} and {counted(len(self.categories), 'category', 'categories')}>"
 
     @property
     def lengths(self) -> Ints:

@@ -5,7 +5,6 @@ An arc weighs p(child | head) p(configuration) / (source words in that configura
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from lateen.kernels.em import Step, climb
 from lateen.kernels.grammar.estimation import estimate
 from lateen.kernels.grammar.prior_factor import prior_factor
 from lateen.kernels.monitor import Monitor
+from lateen.kernels.pieces import groups_of
 from lateen.kernels.threads import in_threads
 
 STEPS = 6
@@ -41,7 +41,7 @@ def project(
 ) -> ProjectionCounts:  # fmt: skip
     """`steps` steps of EM over the target's trees and senses."""
     corpus = view.corpus
-    cuts = np.flatnonzero(np.diff(offsets_of(corpus.lengths**2)[:-1] // _PAIRS_AT_ONCE, prepend=-1, append=-1))
+    batches = [(group[0], group[-1] + 1) for group in groups_of(corpus.lengths, _PAIRS_AT_ONCE)]
 
     def evaluate(counts: ProjectionCounts) -> dict[str, Step]:
         # Each batch is laid out anew at every step, so that memory does not grow with the text.
@@ -49,7 +49,7 @@ def project(
             part = guide.part(slice(*ends), slice(*corpus.offsets[list(ends)]))
             return GuidedChart(View(corpus.take(np.arange(*ends)), view.prior), part, allowed).expect(counts)
 
-        bits, parts = zip(*in_threads(expect, list(pairwise(cuts.tolist()))), strict=True)
+        bits, parts = zip(*in_threads(expect, batches), strict=True)
         total = ProjectionCounts(
             Counts.total([part.grammar for part in parts]), np.sum([part.configurations for part in parts], axis=0)
         )

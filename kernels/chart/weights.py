@@ -27,6 +27,9 @@ class Weights:
         weights.plain[: len(FIXED_WEIGHTS)] = FIXED_WEIGHTS
         return weights
 
+    def __getstate__(self) -> dict[str, Floats]:
+        return {"plain": self.plain}  # The other forms are quicker made than sent.
+
     def __len__(self) -> int:
         return len(self.plain)
 

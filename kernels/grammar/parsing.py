@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lateen.data.arrays import Floats, Ints, items_of, offsets_of, owners, positions
+from lateen.data.arrays import Floats, Ints, items_of, owners, positions
 from lateen.data.categories import Categories
-from lateen.data.corpus import MAX_WORDS, Corpus
+from lateen.data.corpus import Corpus
 from lateen.data.grammar import Counts, Grammar, Model, Prior, View
 from lateen.data.grammar.view import Constraint
 from lateen.data.reading import Reading
@@ -17,12 +17,11 @@ from lateen.data.treebank import NO_HEAD
 from lateen.kernels.chart import Weights, pair_rows, projective_trees
 from lateen.kernels.grammar.known_heads import with_known_heads
 from lateen.kernels.grammar.unlexicalised import CategoryChart, weights_of
+from lateen.kernels.pieces import groups_of, piece_starts
 from lateen.kernels.shards import shards_of
 from lateen.kernels.trees import join_pieces
 
 _PAIRS_AT_ONCE = 500_000
-_PIECE = 100
-"""A sentence too long to parse whole is cut into pieces of at most this many words."""
 
 _Texts = dict[tuple[str, bytes], Corpus]
 """The same words under each of the members' categories, by their key."""
@@ -105,7 +104,7 @@ def _bits(corpus: Corpus, member: _Member) -> Floats:
 
 
 def _parse(corpus: Corpus, members: list[_Member], prior: Prior | None, viterbi: bool) -> Parse:
-    pieces = corpus.take(np.flatnonzero(corpus.lengths)).cut(_cuts(corpus))
+    pieces = corpus.take(np.flatnonzero(corpus.lengths)).cut(piece_starts(corpus.offsets, corpus.after_mark))
     texts = _under_each(members, pieces)
     heads, confidence = np.zeros(len(corpus.words), np.int32), np.zeros(len(corpus.words))
     for inputs, constraint in _groups(pieces):
@@ -126,24 +125,11 @@ def _parse(corpus: Corpus, members: list[_Member], prior: Prior | None, viterbi:
     return Parse(fixed, np.where(corpus.known_heads != NO_HEAD, 1.0, confidence * (fixed == joined)))
 
 
-def _cuts(corpus: Corpus) -> np.ndarray:
-    """Where to cut the sentences that are too long: at the last mark that keeps a piece short, if there is one."""
-    cuts = np.zeros(len(corpus.words), bool)
-    for sentence in np.flatnonzero(corpus.lengths > MAX_WORDS):
-        start, end = corpus.offsets[sentence : sentence + 2]
-        while end - start > _PIECE:
-            marks = np.flatnonzero(corpus.after_mark[start + 1 : start + _PIECE + 1])
-            start += marks[-1] + 1 if len(marks) else _PIECE
-            cuts[start] = True
-    return cuts
-
-
 def _groups(corpus: Corpus) -> Iterator[tuple[Ints, Constraint]]:
     """Inputs to parse together, in bounded memory. A user's heads outrank the punctuation constraint."""
     has_known = np.bincount(owners(corpus.offsets)[corpus.known_heads != NO_HEAD], minlength=len(corpus)) > 0
     constraints: list[tuple[np.ndarray, Constraint]] = [(~has_known, "loose"), (has_known, "none")]
     for chosen, constraint in constraints:
         inputs = np.flatnonzero(chosen)[np.argsort(corpus.lengths[chosen], kind="stable")]
-        groups = offsets_of(corpus.lengths[inputs] ** 2)[:-1] // _PAIRS_AT_ONCE
-        for group in np.unique(groups):
-            yield inputs[groups == group], constraint
+        for group in groups_of(corpus.lengths[inputs], _PAIRS_AT_ONCE):
+            yield inputs[group], constraint

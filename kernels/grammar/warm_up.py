@@ -9,8 +9,14 @@ from lateen.kernels.grammar.parsing import parse
 from lateen.kernels.monitor import Monitor
 
 
-def load_kernels() -> None:
+def load_soft_kernels() -> View:
+    """Those of soft EM and parsing. The others take a third of the time to compile."""
     reading = Reading("induced")
     view = View(reading.corpus(tiny_text()))
-    counts = LexicalisedParsing(view).optimize(Counts.empty(view.corpus.categories), 0, Monitor())
-    parse(Grammar([run_em(counts, view, DBM3, max_steps=1)], reading), view.corpus)
+    parse(Grammar([run_em(Counts.empty(view.corpus.categories), view, DBM3, max_steps=1)], reading), view.corpus)
+    return view
+
+
+def load_kernels() -> None:
+    view = load_soft_kernels()
+    LexicalisedParsing(view).optimize(Counts.empty(view.corpus.categories), 0, Monitor())

@@ -74,7 +74,7 @@ class Align(BitextJob):
     def warm_up(self) -> None:
         (kernels.load_tree_kernels if self.trees else kernels.load_kernels)()
         if any(trees.origins.get("induced") for trees in self.trees.values()):
-            grammar.load_kernels()
+            grammar.load_soft_kernels()
 
     def results(self, store: Store) -> Results:
         links: Links = store.value(self.chosen.links)

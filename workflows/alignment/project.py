@@ -121,7 +121,7 @@ class Project(BitextJob):
 
     def warm_up(self) -> None:
         kernels.load_projection_kernels()
-        grammar_kernels.load_kernels()
+        grammar_kernels.load_soft_kernels()
 
     def results(self, store: Store) -> Results:
         parses = [ParsedText.of(self.test_text, self.reading, *store.value(stage)) for stage in self.planned]

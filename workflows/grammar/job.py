@@ -48,6 +48,8 @@ class NetworkJob(CorpusJob):
     dask = dask_option()
 
     writes: ClassVar[tuple[str, ...]] = ("grammar.npz", "parsed.conllu")
+    is_soft: ClassVar[bool] = False
+    """Whether the network runs soft EM alone, and so needs fewer kernels."""
 
     def network(self, text: Text) -> Stage | Sequence[Stage]:
         """The stage whose counts are the grammar, or several to parse by consensus."""
@@ -127,7 +129,7 @@ class NetworkJob(CorpusJob):
         return on_dask(self.dask)
 
     def warm_up(self) -> None:
-        kernels.load_kernels()
+        (kernels.load_soft_kernels if self.is_soft else kernels.load_kernels)()
         if self.reading.tags == "induced":
             classes.load_kernels()
 

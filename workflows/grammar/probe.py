@@ -6,6 +6,7 @@ import numpy as np
 
 from lateen.data.arrays import Ints
 from lateen.data.categories import Categories
+from lateen.data.errors import counted
 from lateen.data.grammar import Counts, Grammar, Prior
 from lateen.data.reading import Reading
 from lateen.data.treebank import Treebank
@@ -33,7 +34,7 @@ class Probe:
     def method(self) -> str:
         if not self._corpus:
             return f"Nodes are not scored, since the test text has no sentence of words within {LONGEST} tokens."
-        size = f"{len(self._sample):,} sentences, {len(self._corpus.words):,} words"
+        size = f"{counted(len(self._sample), 'sentence')}, {counted(len(self._corpus.words), 'word')}"
         text = "the test text" if self._is_whole else "a fixed sample of the test text"
         accuracy = ", and the directed accuracy of its likeliest trees" if self._gold else ""
         return (

@@ -24,6 +24,8 @@ def start_on(view: Stage, text: Text, kind: str) -> Stage:
 class Induce(NetworkJob):
     """The most accurate network for the tags at hand, or for plain text."""
 
+    is_soft = True
+
     def network(self, text: Text) -> list[Stage]:
         return induce(text)
 

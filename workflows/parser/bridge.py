@@ -56,4 +56,4 @@ class BridgeJob(ParserJob):
     def warm_up(self) -> None:
         super().warm_up()
         if self.bridged_grammar:
-            grammar_kernels.load_kernels()
+            grammar_kernels.load_soft_kernels()
