@@ -70,7 +70,8 @@ class Bench:
     def command_lines(self, row: Row) -> Iterator[str]:
         command, _, remark = row.name.partition(", ")
         cells = {size: _cells(one.label, self.cost(row, size), row.result) for size, one in self.inputs(row).items()}
-        yield _line(f"`{command}`{', ' if remark else ''}{remark}", cells)
+        if cells:
+            yield _line(f"`{command}`{', ' if remark else ''}{remark}", cells)
         theirs = {size: cost for size in cells if (cost := self.peer_cost(row, size))}
         if theirs:
             yield _line(f"↳ {row.peer.name}", {size: _cells("", cost, row.result) for size, cost in theirs.items()})
