@@ -83,7 +83,7 @@ class FeedingWorker(PooledWorker):
             self._pause, self._futile_watches = _SHORTEST_PAUSE, 0
         else:
             self._pause = min(max(1.5 * self._pause, _SHORTEST_PAUSE), _LONGEST_PAUSE)
-            self._watch()
+        self._watch(is_idle=work.task_id is None)
         return work
 
     def _offer(self, limit: int) -> bool:
@@ -99,16 +99,16 @@ class FeedingWorker(PooledWorker):
     def _count_moves(self) -> list[tuple[int, ...]]:
         return [(len(backlog.keys), len(backlog.offered), len(backlog.done)) for backlog in self._backlogs]
 
-    def _watch(self) -> None:
+    def _watch(self, is_idle: bool) -> None:
         """A task that could run, but whose lock is twice found free, was lost by a killed worker or scheduler."""
         if time.monotonic() - self._watched < _WATCH_SECONDS:
             return
-        awaited = set(self._awaited())
+        awaited = {task for task in self._awaited() if is_idle or task.task_id in self._running_anywhere}
         others = (task for task in awaited if task.task_id not in self._running_tasks)
         unattended = {task for task in others if not task.cache.is_locked(task.name_in_store)}
         for task in unattended & self._unattended:
             self._take_over(task)
-        stuck = self.worker_processes and awaited and awaited == unattended == self._unattended
+        stuck = is_idle and self.worker_processes and awaited and awaited == unattended == self._unattended
         futile = stuck and not self._scheduler.is_paused()["paused"]
         self._futile_watches = self._futile_watches + 1 if futile else 0
         self._unattended, self._watched = unattended, time.monotonic()
