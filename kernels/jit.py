@@ -20,7 +20,9 @@ def kernel(function: F) -> F:
     with suppress(RuntimeError):  # With no folder to write to, each process compiles.
         compiled.enable_caching()
         # numba checks only the function's own file, and would go on running an old callee from another.
-        compiled._cache._cache_file._source_stamp = _source_stamp(function.__module__)
+        # The stamp goes in the version, since the rest of an old index may name types that are gone.
+        index = compiled._cache._cache_file
+        index._version, index._source_stamp = index._version + _source_stamp(function.__module__), None
     return cast(F, compiled)
 
 

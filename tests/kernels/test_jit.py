@@ -16,3 +16,11 @@ def test_the_cache_notices_an_edited_callee_in_another_file(tmp_path):
         )
         printed.append(done.stdout.split())
     assert printed == [["1", "0"], ["1", "1"], ["22", "0"]]
+
+
+def test_an_old_cache_that_names_a_type_that_is_gone_is_passed_over(tmp_path):
+    source = "import collections\nfrom lateen.kernels.jit import kernel\nT = collections.namedtuple('T', 'a')\n"
+    source += "@kernel\ndef first(pair): return pair.a\nfound = first(T(7))\n"
+    for name in "Old", "Newer":
+        (tmp_path / "toy.py").write_text(source.replace("T", name))
+        subprocess.run([sys.executable, "-c", "import toy; assert toy.found == 7"], cwd=tmp_path, check=True)
