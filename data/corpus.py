@@ -52,6 +52,11 @@ class Corpus:
         """For each word, a number that changes at punctuation."""
         return np.cumsum(self.after_mark, dtype=np.int32)
 
+    @property
+    def has_known_heads(self) -> Bools:
+        known = np.flatnonzero(self.known_heads != NO_HEAD)
+        return np.bincount(np.searchsorted(self.offsets, known, side="right") - 1, minlength=len(self)) > 0
+
     def raw(self, length: int = MAX_WORDS) -> "Corpus":
         """The sentences of up to `length` words."""
         return self.take(np.flatnonzero((self.lengths > 0) & (self.lengths <= min(length, MAX_WORDS))))
@@ -72,17 +77,16 @@ class Corpus:
     def view(self, kind: str, length: int) -> "Corpus":
         """What the method `kind` gives, in shards that are made from this corpus's, wherever those are."""
         kind, length = ("raw", self._limit_for_a_tenth(length)) if kind == "short" else (kind, length)
-        shards = [getattr(shard, kind)(length) for shard in self.shards]
-        columns: dict[str, Any] = {
-            name: np.concatenate([getattr(shard, name) for shard in shards]) for name in (*_BY_WORD, "complete")
-        }
-        view = replace(self, offsets=offsets_of(np.concatenate([shard.lengths for shard in shards])), **columns)
-        vars(view).update(origin=(self, kind, length), shard_offsets=offsets_of(list(map(len, shards))).tolist())
-        return view
+        return self._by_shard(kind, [length] * len(self.shards))
+
+    def subset(self, inputs: Ints) -> "Corpus":
+        """`take` for inputs in their order, in shards as a `view` is."""
+        parts = np.split(inputs, np.searchsorted(inputs, self.shard_offsets[1:-1]))
+        return self._by_shard("take", [part - first for part, first in zip(parts, self.shard_offsets, strict=False)])
 
     @cached_property
-    def origin(self) -> tuple["Corpus", str, int] | None:
-        """For a `view`: the corpus, the kind and the length."""
+    def origin(self) -> tuple["Corpus", str, list[Any]] | None:
+        """For a `view` or a `subset`: the corpus, and the method and the arguments that make it of each shard."""
         return None
 
     @cached_property
@@ -138,6 +142,15 @@ class Corpus:
     @cached_property
     def _cut_at_marks(self) -> "Corpus":
         return self.cut(self.after_mark)
+
+    def _by_shard(self, method: str, arguments: list[Any]) -> "Corpus":
+        shards = [getattr(shard, method)(argument) for shard, argument in zip(self.shards, arguments, strict=True)]
+        columns: dict[str, Any] = {
+            name: np.concatenate([getattr(shard, name) for shard in shards]) for name in (*_BY_WORD, "complete")
+        }
+        made = replace(self, offsets=offsets_of(np.concatenate([shard.lengths for shard in shards])), **columns)
+        vars(made).update(origin=(self, method, arguments), shard_offsets=offsets_of(list(map(len, shards))).tolist())
+        return made
 
     def _limit_for_a_tenth(self, length: int) -> int:
         lengths = np.sort(self.lengths)

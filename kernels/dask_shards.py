@@ -9,8 +9,8 @@ import os
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from importlib.metadata import version
 from itertools import pairwise
 from typing import Any
 from uuid import uuid4
@@ -21,10 +21,11 @@ from distributed import Client, Future, KilledWorker, get_worker, wait
 
 from lateen.data.corpus import Corpus
 from lateen.data.errors import InputError
+from lateen.data.versions import versions
 from lateen.kernels.shards import Each, LocalShards
 
 _CONNECT_SECONDS, _WORKER_SECONDS = 5, 300
-_MOST_LOSSES, _CORPORA_KEPT = 5, 10
+_MOST_LOSSES, _CORPORA_KEPT = 5, 3
 
 Team = dict[str, int]
 """Workers' addresses, and their threads. Shards are dealt to a team, and are dealt again if it is replaced."""
@@ -54,6 +55,8 @@ class Cluster:
             self.client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False, name="lateen")
         except (OSError, ValueError):
             raise InputError(f"--dask {address}: no Dask scheduler answers there") from None
+        except TypeError:
+            raise InputError(f"--dask {address}: not a scheduler's address, or TLS is not set up here") from None
 
     def shards_of(self, corpus: Corpus) -> "DaskShards":
         """Workers that have joined since the last call get their share too."""
@@ -69,10 +72,10 @@ class Cluster:
         return shards
 
     def workers(self) -> Team:
-        if self.client.status != "running":
-            disconnect()
-            raise InputError(f"--dask {self.address}: the Dask scheduler has gone")
-        return self.client.nthreads()
+        if self.client.status == "running":
+            with suppress(OSError):
+                return self.client.nthreads()
+        raise InputError(f"--dask {self.address}: the Dask scheduler has gone")
 
     def form_team(self) -> None:
         for waited in range(_WORKER_SECONDS):
@@ -83,9 +86,10 @@ class Cluster:
             time.sleep(1)
         else:
             raise InputError(f"--dask {self.address}: the cluster has no workers")
-        for worker, found in self.client.run(version, "lateen", on_error="return").items():
-            if found != version("lateen") and not isinstance(found, OSError):
-                raise InputError(f"--dask {self.address}: install Lateen {version('lateen')} on the worker {worker}")
+        for worker, found in self.client.run(versions, on_error="return").items():
+            if found != versions() and not isinstance(found, OSError):
+                wanted = ", ".join(map(" ".join, versions().items()))
+                raise InputError(f"--dask {self.address}: the worker {worker} needs the same as here: {wanted}")
         self.team = dict(sorted(team.items()))
 
     def gather(self, futures: list[Future]) -> list[Any]:
@@ -114,8 +118,11 @@ class DaskShards:
             try:
                 parts = self.cluster.gather(list(results._futures().values()))
                 return [value for part in parts for value in part.values]
-            except (OSError, CancelledError, KilledWorker):
+            except Exception as error:
                 time.sleep(1)  # For the scheduler to see who has gone.
+                self.cluster.workers()  # Dask's errors are of many kinds if it is the scheduler that has.
+                if not isinstance(error, OSError | CancelledError | KilledWorker):
+                    raise
                 self.cluster.form_team()
                 _say(f"A Dask worker was lost; the shards are now on {', '.join(self.cluster.team)}")
         raise InputError(f"--dask {self.cluster.address}: workers keep being lost; they may need more memory")

@@ -1,4 +1,4 @@
-"""A corpus in shards, and what is made of each. They are in this process, or with $LATEEN_DASK on a Dask cluster.
+"""A corpus in shards, and what is made of each. They are in this process, or on a Dask cluster.
 
 Shards depend on the corpus alone, and callers sum over them in order, so results do not depend on where they are.
 """
@@ -11,7 +11,8 @@ from typing import Any, Protocol
 from lateen.data.corpus import Corpus
 from lateen.kernels.threads import in_threads
 
-DASK = "LATEEN_DASK"
+CLUSTER = "_LATEEN_CLUSTER"
+"""The environment variable that holds the address of a run's cluster, while the run lasts."""
 
 Each = Sequence[tuple[Any, ...]] | None
 """For each shard, arguments of its own."""
@@ -40,13 +41,19 @@ class LocalShards:
 
 
 def shards_of(corpus: Corpus) -> Shards:
-    """A cluster gets the views of a network, which it makes from the corpus that it has, and any large corpus."""
-    address = os.environ.get(DASK)
-    if not address or not (corpus.origin or len(corpus.shards) > 1):
-        return LocalShards(corpus.shards)
+    """A cluster gets any large corpus, and makes for itself the views and subsets of one."""
+    address = os.environ.get(CLUSTER)
+    return (
+        _remote(corpus, address)
+        if address and (corpus.origin or len(corpus.shards) > 1)
+        else LocalShards(corpus.shards)
+    )
+
+
+def _remote(corpus: Corpus, address: str) -> Shards:
     from lateen.kernels.dask_shards import cluster_at
 
     if not corpus.origin:
         return cluster_at(address).shards_of(corpus)
-    source, kind, length = corpus.origin
-    return cluster_at(address).shards_of(source).derive(getattr(Corpus, kind), length)
+    source, method, arguments = corpus.origin
+    return _remote(source, address).derive(getattr(Corpus, method), each=[(argument,) for argument in arguments])

@@ -23,7 +23,9 @@ from lateen.kernels.threads import in_threads
 _RUN_COST, _MAX_RUNS = 400_000, 8
 _NONE, _NO_COUNTS, _NO_OFFSETS = np.empty(0), np.empty((0, 2)), np.empty(0, np.int64)
 _TOTALS_ONLY = _NONE, _NO_COUNTS, _NO_OFFSETS, _NONE
-_NO_TREES = Descent(False, np.empty(0, np.uint64), np.empty(0, np.int32), np.empty((0, 4), np.int64))
+_NO_TREES = Descent(
+    False, np.empty(0, np.uint64), np.empty(0, np.int32), np.empty(0, np.int32), np.empty((0, 4), np.int64)
+)
 
 # glibc keeps freed memory up to the largest block that it has seen go. Fresh pages would take a quarter of the time.
 np.empty(2**25 - 2**16, np.uint8)
@@ -64,17 +66,18 @@ class Chart:
 
         size = batches.span_offsets[-1] * RECORD * LANES
         self._rules, self._bias_rules = np.empty(size, np.int32), np.empty(size if bias else 0, np.int32)
-        known = known_heads.astype(np.int32) if known_heads is not None and (known_heads != NO_HEAD).any() else None
 
         def prepare(run: tuple[int, int]) -> None:
             for rules, factor in [(self._rules, model), *([(self._bias_rules, bias[0])] if bias else [])]:
                 loose = constraint != "none" and factor is model
                 write_rules(rules, batches, *run, ARCS, factor.arcs, factor.numbering, False)
                 write_rules(rules, batches, *run, DECISIONS, factor.decisions, UNNUMBERED, loose)
-            if known is not None:
-                keep_known_heads(self._rules, batches, *run, known)
 
         in_threads(prepare, self._runs)
+        self._counted = self._rules
+        if known_heads is not None and (known_heads != NO_HEAD).any():
+            self._rules = self._rules.copy()
+            keep_known_heads(self._rules, batches, known_heads.astype(np.int32))
 
     def log_totals(self, weights: Weights) -> Floats:
         """The summed weight of each input's trees."""
@@ -125,7 +128,7 @@ class Chart:
     def _descent(self, draw: bool, seed: int | Ints) -> Descent:
         seeds = np.asarray(seed, np.uint64) if isinstance(seed, np.ndarray) else input_seeds(seed, len(self.lengths))
         words = self.offsets[-1]
-        return Descent(draw, seeds, np.full(words, NO_HEAD, np.int32), np.zeros((words, 4), np.int64))
+        return Descent(draw, seeds, self._counted, np.full(words, NO_HEAD, np.int32), np.zeros((words, 4), np.int64))
 
     def _run_in_range(self, kernel: Callable[..., None], weights: Weights, arguments: Callable[[int], tuple]) -> Floats:
         """Work in probabilities; redo what leaves their range scaled by its best tree, and failing that in logs."""

@@ -49,6 +49,8 @@ class Descent(NamedTuple):
     """In proportion to their weights. Otherwise the best, with ties broken evenly."""
     seeds: Ints
     """For each input, so that trees do not depend on batches or threads."""
+    rules: Ints
+    """The model's own, where the chart's may have a LAST_RESORT."""
     heads: Ints
     used: Ints
     """For each word, twice the rule plus the column of: its arc, its head's going on, and its two stops."""
@@ -104,7 +106,7 @@ def descend(
     descent: Descent, number: int, begin: int, length: int, stack: Ints,
 ) -> None:  # fmt: skip
     """Find the tree of input `number`, whose words are `length` from `begin`. `stack` is scratch space, of n + 2."""
-    draw, state, one, rules = descent.draw, descent.seeds[number], ring.one, weighing.rules
+    draw, state, one, rules = descent.draw, descent.seeds[number], ring.one, descent.rules
     heads, used = descent.heads[begin:], descent.used[begin:]
     to_the_end = by_end(n, 0, length - 1) + CLOSED_RIGHT, RECORD
     h, state = _choose(

@@ -74,9 +74,9 @@ def write_rules(
 
 
 @kernel
-def keep_known_heads(rules: Ints, batches: Batches, start: int, stop: int, known: Ints) -> None:
+def keep_known_heads(rules: Ints, batches: Batches, known: Ints) -> None:
     """Make arcs against `known` heads a last resort."""
-    for batch in range(start, stop):
+    for batch in range(len(batches.widths)):
         n, first_span = batches.widths[batch], batches.span_offsets[batch]
         for lane in range(LANES):
             begin, length = words_in(batches, batch, lane)

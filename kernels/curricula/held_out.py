@@ -14,7 +14,7 @@ def tenth_apart(view: View, seed: int) -> tuple[View, View]:
     order = np.random.default_rng(seed).permutation(len(view.corpus))
     held_out, kept = map(np.sort, np.split(order, [max(1, len(order) // 10)]))
     training, dev = (
-        replace(view, corpus=view.corpus.take(part), weights=None if view.weights is None else view.weights[part])
+        replace(view, corpus=view.corpus.subset(part), weights=None if view.weights is None else view.weights[part])
         for part in (kept, held_out)
     )
     return training, dev

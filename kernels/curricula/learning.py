@@ -70,7 +70,7 @@ def weighted(view: View, weights: Floats) -> View:
     """The view under further weights, without the sentences that hardly count."""
     kept = np.flatnonzero(weights >= _NEGLIGIBLE)
     product = weights if view.weights is None else weights * view.weights
-    return replace(view, corpus=view.corpus.take(kept), weights=product[kept])
+    return replace(view, corpus=view.corpus.subset(kept), weights=product[kept])
 
 
 def _climb(counts: Counts, view: View, dev: View | None, model: Model, steps: int, monitor: Monitor | None) -> Counts:

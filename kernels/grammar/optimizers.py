@@ -24,23 +24,22 @@ def run_em(
 ) -> Counts:
     """EM on the first of `kinds`, switching to the other, if there is one, whenever a step fails."""
     categories, leading = CategoryChart(view), kinds[0]
-    chart = categories.chart
 
-    def step(kind: str, weights: Weights, draw: bool) -> Step:
+    def step(kind: str, counts: Counts, weights: Weights) -> Step:
         nonlocal leading
         leading = kind
-        cost, rules = chart.soft_step(weights) if kind == "soft" else chart.hard_step(weights, seed, draw)
-        return Step(cost, categories.counts(rules, model))
+        return categories.soft_step(counts, weights) if kind == "soft" else categories.hard_step(counts, seed, weights)
 
-    def judge(kind: str, weights: Weights, draw: bool) -> Step | LazyStep:
+    def judge(kind: str, counts: Counts, weights: Weights) -> Step | LazyStep:
         """A cost alone takes a third of the time, so only the objective that led the last step is also counted."""
         if kind == leading:
-            return step(kind, weights, draw)
-        cost = chart.soft_cost(weights) if kind == "soft" else chart.hard_cost(weights)
-        return LazyStep(cost, lambda: step(kind, weights, draw).counts)
+            return step(kind, counts, weights)
+        chart = categories.chart
+        cost = chart.cost_of(chart.soft_sum(weights) if kind == "soft" else chart.hard_sum(weights))
+        return LazyStep(cost, lambda: step(kind, counts, weights).counts)
 
     def evaluate(counts: Counts) -> Steps:
         weights = weights_of(counts)
-        return {OBJECTIVES[kind]: judge(kind, weights, counts.is_empty) for kind in kinds}
+        return {OBJECTIVES[kind]: judge(kind, counts, weights) for kind in kinds}
 
     return climb(replace(start.with_tables(), model=model), evaluate, monitor, max_steps, tolerance)[0]

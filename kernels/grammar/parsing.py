@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lateen.data.arrays import Floats, Ints, items_of, owners, positions
+from lateen.data.arrays import Floats, Ints, items_of, positions
 from lateen.data.categories import Categories
 from lateen.data.corpus import Corpus
 from lateen.data.grammar import Counts, Grammar, Model, Prior, View
@@ -17,6 +17,7 @@ from lateen.data.treebank import NO_HEAD
 from lateen.kernels.chart import Weights, pair_rows, projective_trees
 from lateen.kernels.grammar.known_heads import with_known_heads
 from lateen.kernels.grammar.unlexicalised import CategoryChart, weights_of
+from lateen.kernels.grammar.view_chart import bits_per_word
 from lateen.kernels.pieces import groups_of, piece_starts
 from lateen.kernels.shards import shards_of
 from lateen.kernels.trees import join_pieces
@@ -60,8 +61,9 @@ def arc_posteriors(grammar: Grammar, corpus: Corpus, constraint: Constraint = "l
 
 def cross_entropies(grammar: Grammar, corpus: Corpus) -> Mapping[str, float | None]:
     """Of the sentences and of their best trees, in bits per word, under the first member without the prior."""
-    words, sentences, trees = np.sum(shards_of(corpus).map(_bits, _Member.of(grammar.members[0])), axis=0).tolist()
-    return {"sentences": sentences / words if words else None, "best_trees": trees / words if words else None}
+    words, sentences, trees = np.sum(shards_of(corpus).map(_log_sums, _Member.of(grammar.members[0])), axis=0)
+    sums = {"sentences": sentences, "best_trees": trees}
+    return {name: bits_per_word(logs, words) if words else None for name, logs in sums.items()}
 
 
 def parse(grammar: Grammar, corpus: Corpus, viterbi: bool = False) -> Parse:
@@ -93,13 +95,12 @@ def _under_each(members: list[_Member], corpus: Corpus) -> _Texts:
     return {key: corpus.under(categories) for key, categories in inventories.items()}
 
 
-def _bits(corpus: Corpus, member: _Member) -> Floats:
-    """The number of words, and the bits of their sentences and of their best trees."""
+def _log_sums(corpus: Corpus, member: _Member) -> Floats:
+    """The number of words, and the summed log weights of their sentences and of their best trees."""
     corpus, sums = corpus.raw().under(member.categories), np.zeros(3)
     for inputs, constraint in _groups(corpus):
-        chart = chart_for(corpus.take(inputs), member.categories, None, constraint).chart
-        costs = 1, chart.soft_cost(member.weights), chart.hard_cost(member.weights)
-        sums += len(chart.view.corpus.words) * np.array(costs)
+        chart = chart_for(part := corpus.take(inputs), member.categories, None, constraint).chart
+        sums += len(part.words), chart.soft_sum(member.weights), chart.hard_sum(member.weights)
     return sums
 
 
@@ -127,7 +128,7 @@ def _parse(corpus: Corpus, members: list[_Member], prior: Prior | None, viterbi:
 
 def _groups(corpus: Corpus) -> Iterator[tuple[Ints, Constraint]]:
     """Inputs to parse together, in bounded memory. A user's heads outrank the punctuation constraint."""
-    has_known = np.bincount(owners(corpus.offsets)[corpus.known_heads != NO_HEAD], minlength=len(corpus)) > 0
+    has_known = corpus.has_known_heads
     constraints: list[tuple[np.ndarray, Constraint]] = [(~has_known, "loose"), (has_known, "none")]
     for chosen, constraint in constraints:
         inputs = np.flatnonzero(chosen)[np.argsort(corpus.lengths[chosen], kind="stable")]

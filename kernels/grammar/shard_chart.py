@@ -71,7 +71,8 @@ class OpenShardChart(ShardChart):
 
     def __init__(self, corpus: Corpus, terms: Terms, allowed: Weights, first: int, shares: Floats | None) -> None:
         chart = ShardChart(corpus, terms, first, shares).chart
-        is_settled = chart.count_trees(allowed) == 1
+        # A tree that breaks a known head, or counts for nothing, does not weigh what its counts do.
+        is_settled = (chart.count_trees(allowed) == 1) & ~corpus.has_known_heads & (shares is None or shares > 0)
         biases, self._heads, used = chart.best_trees(allowed)
         settled, inputs = np.flatnonzero(is_settled), np.flatnonzero(~is_settled)
         settled_shares, shares = (None, None) if shares is None else (shares[settled], shares[inputs])

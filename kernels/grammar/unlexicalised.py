@@ -13,19 +13,21 @@ from lateen.kernels.grammar.view_chart import ViewChart
 
 
 class CategoryChart:
+    """A step is spared its M-step if it is given the `weights_of` its counts."""
+
     def __init__(self, view: View, whole: bool = False) -> None:
         if view.corpus.tags.max(initial=0) >= len(view.corpus.categories):
             raise ValueError("some words of the view have none of its categories")
         self.view, self.chart = view, ViewChart(view, _rules, whole)
 
-    def soft_step(self, counts: Counts) -> Step:
+    def soft_step(self, counts: Counts, weights: Weights | None = None) -> Step:
         """The cross-entropy of the inputs under the counts' model, and their expected counts."""
-        cost, expected = self.chart.soft_step(weights_of(counts))
+        cost, expected = self.chart.soft_step(weights or weights_of(counts))
         return Step(cost, self.counts(expected, counts.model))
 
-    def hard_step(self, counts: Counts, seed: int) -> Step:
+    def hard_step(self, counts: Counts, seed: int, weights: Weights | None = None) -> Step:
         """The cross-entropy of the best trees, and their counts."""
-        cost, used = self.chart.hard_step(weights_of(counts), seed, counts.is_empty)
+        cost, used = self.chart.hard_step(weights or weights_of(counts), seed, counts.is_empty)
         return Step(cost, self.counts(used, counts.model))
 
     def log_likelihoods(self, counts: Counts) -> Floats:

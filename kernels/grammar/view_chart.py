@@ -1,6 +1,5 @@
 """A view's chart in shards, for any model. Weights go to the shards, and costs and counts come back."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -13,7 +12,10 @@ from lateen.kernels.shards import LocalShards, Shards, shards_of
 
 
 class ViewChart:
-    """Costs are in bits per word. With no seed, ties are broken alike in every input, wherever it stands."""
+    """Sums are of natural logs, and costs in bits per word.
+
+    With no seed, ties are broken alike in every input, wherever it stands.
+    """
 
     def __init__(self, view: View, rules: Rules, whole: bool = False) -> None:
         """A `whole` view stays here, in one piece."""
@@ -26,21 +28,24 @@ class ViewChart:
             (first, None if view.weights is None else view.weights[first:end]) for first, end in pairwise(self._firsts)
         ]
 
-    def soft_cost(self, weights: Weights) -> float:
-        return self._bits(self._charts.map(ShardChart.soft_sum, weights))
+    def soft_sum(self, weights: Weights) -> float:
+        return sum(self._charts.map(ShardChart.soft_sum, weights))
 
-    def hard_cost(self, weights: Weights) -> float:
-        return self._bits(self._charts.map(ShardChart.hard_sum, weights))
+    def hard_sum(self, weights: Weights) -> float:
+        return sum(self._charts.map(ShardChart.hard_sum, weights))
+
+    def cost_of(self, *sums: float) -> float:
+        return bits_per_word(sum(sums), self._words)
 
     def soft_step(self, weights: Weights) -> tuple[float, Floats]:
         """The cost of the inputs, and the expected counts, shaped as the weights are."""
         logs, counts = zip(*self._charts.map(ShardChart.soft_step, weights), strict=True)
-        return self._bits(logs), sum(counts[1:], counts[0])
+        return self.cost_of(*logs), sum(counts[1:], counts[0])
 
     def hard_step(self, weights: Weights, seed: int | None, draw: bool = False) -> tuple[float, Floats]:
         """The cost of the best trees, and their counts, or with `draw` those of trees drawn by their weights."""
         logs, tallies = zip(*self._charts.map(ShardChart.hard_step, weights, seed, draw), strict=True)
-        return self._bits(logs), Tally.table(tallies, len(weights))
+        return self.cost_of(*logs), Tally.table(tallies, len(weights))
 
     def log_totals(self, weights: Weights) -> Floats:
         return np.concatenate(self._charts.map(ShardChart.log_totals, weights))
@@ -66,11 +71,10 @@ class ViewChart:
         self._built = self._built or self._corpora.derive(ShardChart, self._terms, each=self._places)
         return self._built
 
-    def _bits(self, logs: Sequence[float]) -> float:
-        return float(-sum(logs) / np.log(2) / self._words) if self._words else 0.0
-
 
 def cross_entropy(log_totals: Floats, view: View) -> float:
-    """In bits per word."""
-    words = weighed(view.corpus.lengths, view.weights)
-    return float(-weighed(log_totals, view.weights) / np.log(2) / words) if words else 0.0
+    return bits_per_word(weighed(log_totals, view.weights), weighed(view.corpus.lengths, view.weights))
+
+
+def bits_per_word(log_sum: float, words: float) -> float:
+    return float(-log_sum / np.log(2) / words) if words else 0.0

@@ -54,7 +54,7 @@ class WordChart(ViewChart):
 
     def cost(self, weights: Weights) -> float:
         """Of the inputs, summed over their trees."""
-        return self._bits([*self._charts.map(OpenShardChart.soft_sum, weights), self._settled_sum(weights.logs)])
+        return self.cost_of(self.soft_sum(weights), self._settled_sum(weights.logs))
 
     def step(self, weights: Weights, seed: int) -> Floats:
         """The counts of the best trees."""
@@ -64,7 +64,7 @@ class WordChart(ViewChart):
     def trees(self, weights: Weights, seed: int) -> tuple[float, Ints]:
         """The cost of the best trees, and their heads."""
         sums, heads = zip(*self._charts.map(OpenShardChart.all_trees, weights, seed), strict=True)
-        return self._bits([*sums, self._settled_sum(weights.scores)]), np.concatenate(heads)
+        return self.cost_of(*sums, self._settled_sum(weights.scores)), np.concatenate(heads)
 
     def _settled_sum(self, logs: Floats) -> float:
         return self._settled_bias + (logs.take(self._settled.places) * self._settled.counts).sum()

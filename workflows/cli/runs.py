@@ -13,6 +13,7 @@ from luigi.rpc import RPCError
 from tqdm import tqdm
 
 from lateen.data.errors import InputError
+from lateen.workflows.grammar.on_dask import on_dask
 from lateen.workflows.settings import say
 from lateen.workflows.stages import Store, cleaning, joining
 from lateen.workflows.stages.connection import Connection
@@ -51,7 +52,8 @@ def join(address: str, workers: int, wait: int, store: str | None) -> None:
     try:
         scheduler = Connection(url)
         say(f"Looking for runs at {url}, to work on {workers} of their stages at a time")
-        failures = joining.join(scheduler, workers, wait, Store(store) if store else None)
+        with on_dask():
+            failures = joining.join(scheduler, workers, wait, Store(store) if store else None)
     except RPCError:
         raise InputError(f"No scheduler answers at {url}. Start `lateen ui`, and reach it with `ssh -L`.") from None
     except KeyboardInterrupt:

@@ -1,6 +1,7 @@
 """`Compare`: corpora × networks × seeds, beside the baselines and random restarts."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from functools import cache, cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from luigi.task_register import Register, TaskClassException
 from lateen.data.corpus_table import COLUMNS, read_corpus_table
 from lateen.data.errors import InputError
 from lateen.workflows.grammar.job import NetworkJob
+from lateen.workflows.grammar.on_dask import dask_option, on_dask
 from lateen.workflows.grammar.restarts import Restarts
 from lateen.workflows.stages import Job, Results, Stage, Store, scope
 from lateen.workflows.stages.options import choice_option, number_option, text_option
@@ -29,6 +31,7 @@ class Compare(Job):
     networks = text_option("Induce,FJ", "Tasks, with any options: 'Induce,EM model=dmv'. Default: Induce,FJ.")
     seeds = number_option(3, "How many seeds, from --seed.", 1, 100)
     restarts = choice_option("yes", ("yes", "no"), "Also give each run's CPU time to EM from random trees.")
+    dask = dask_option()
 
     writes = ("results.csv",)
 
@@ -65,6 +68,9 @@ class Compare(Job):
         if contests:  # With the runs that an earlier job left in the store, so that this one keeps them too.
             used = [run for _, seconds, restarts in contests for run in restarts.within(seconds)]
             yield [*used, *(goal for _, seconds, restarts in contests for goal in restarts.best_within(seconds)[0])]
+
+    def while_running(self) -> AbstractContextManager[None]:
+        return on_dask(self.dask)
 
     def warm_up(self) -> None:
         for reader in self.readers.values():

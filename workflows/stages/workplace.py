@@ -1,17 +1,14 @@
 """What a worker on another machine must have in common with the process that submitted a run."""
 
-import hashlib
 import importlib
 import re
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 
-from lateen import data, kernels, workflows
 from lateen.data.errors import InputError
+from lateen.data.versions import versions
 
 _WARM_UP = re.compile(r"lateen\.kernels\.\w+\.warm_up")
 
@@ -29,11 +26,11 @@ class Workplace:
     def here(cls, module: str) -> "Workplace":
         folders = [Path(folder).absolute() for folder in sys.path]
         own = (path for path in folders if not any(map(path.is_relative_to, (sys.prefix, sys.base_prefix))))
-        return cls(_versions(), [str(folder) for folder in own if folder.is_dir()], module, warm_ups_here())
+        return cls(versions(), [str(folder) for folder in own if folder.is_dir()], module, warm_ups_here())
 
     def adopt(self) -> None:
         """Make this process like it, or refuse: other code could store other results under the same keys."""
-        for name, ours in _versions().items():
+        for name, ours in versions().items():
             if (theirs := self.versions.get(name)) != ours:
                 raise InputError(f"the submitter has {name} {theirs}, and this is {ours}; install the same here")
         sys.path += [folder for folder in self.folders if folder not in sys.path]
@@ -51,17 +48,3 @@ def load_kernels(warm_ups: list[str]) -> None:
     for name in filter(_WARM_UP.fullmatch, warm_ups):
         if name not in sys.modules:
             importlib.import_module(name).load_kernels()
-
-
-@cache
-def _versions() -> dict[str, str]:
-    """Lateen's comes with a hash of its source, since many commits share one number."""
-    digest = hashlib.sha256()
-    for package in data, kernels, workflows:
-        for file in sorted(Path(package.__path__[0]).rglob("*.py")):
-            digest.update(file.read_bytes())
-    return {
-        "Lateen": f"{version('lateen')} ({digest.hexdigest()[:8]})",
-        "numpy": version("numpy"),
-        "numba": version("numba"),
-    }

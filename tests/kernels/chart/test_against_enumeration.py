@@ -59,7 +59,7 @@ def test_sums_counts_posteriors_and_best_trees(model, constraint):
         forest[tree] for forest, tree in zip(forests, brute.each_tree(heads, corpus), strict=True)
     ] == pytest.approx(best)
     step, bits = chart.hard_step(counts, 0), -(shares @ np.log2(best)) / (shares @ corpus.lengths)
-    assert step.cost == chart.chart.hard_cost(weights_of(counts)) == pytest.approx(bits)
+    assert step.cost == chart.chart.cost_of(chart.chart.hard_sum(weights_of(counts))) == pytest.approx(bits)
     for kind in "root", "child", "stop":
         np.testing.assert_allclose(getattr(step.counts, kind), getattr(chart.count(heads), kind), atol=1e-12)
 
@@ -139,6 +139,14 @@ def test_known_heads_leave_only_the_trees_that_have_them():
     forest = weighed_trees(sentence, "none", brute.smoothed_model(counts, DBM3))
     total = sum(weight for tree, weight in forest.items() if tree[0] == 3 and tree[3] == 0)
     assert CategoryChart(View(sentence, None, "none")).log_likelihoods(counts) == pytest.approx([log(total)])
+
+
+def test_a_tree_that_must_break_a_known_head_is_counted_whole():
+    rng = np.random.default_rng(5)
+    crossing = replace(brute.random_corpus(rng, [4], marks=0), known_heads=np.array([3, 4, 0, 3], np.int32))
+    chart, counts = CategoryChart(View(crossing)), brute.random_counts(rng, crossing.categories, DBM3)
+    found, heads = chart.hard_step(counts, 0).counts, chart.best_trees(counts, 0)[1]
+    assert found.child.sum() == 3 and np.array_equal(found.child, chart.count(heads).child)
 
 
 def test_trees_from_arc_scores():

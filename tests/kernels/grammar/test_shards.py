@@ -31,6 +31,11 @@ def test_a_view_made_in_shards_is_that_of_the_whole(corpus, kind):
     assert fingerprint(view) == fingerprint(getattr(corpus, kind)(4))
 
 
+def test_a_subset_has_the_inputs_of_take(corpus):
+    inputs = np.arange(0, len(corpus), 7)
+    assert fingerprint(corpus.subset(inputs)) == fingerprint(corpus.take(inputs))
+
+
 def test_shards_change_no_tree(corpus):
     def learn(text):
         view = View(text.view("split", 9), read_prior().suited_to(text))

@@ -9,8 +9,10 @@ import pytest
 from distributed import Client
 
 import support
+from lateen.data.errors import InputError
 from lateen.data.grammar import DBM3, Counts, Grammar, View
 from lateen.data.reading import Reading
+from lateen.data.versions import versions
 from lateen.kernels import dask_shards, grammar
 from lateen.kernels.monitor import Monitor
 from lateen.workflows.grammar.on_dask import on_dask
@@ -24,7 +26,9 @@ class Cluster:
     def __init__(self, desk):
         self.desk = desk
         self.log = (desk / "dask.log").open("w")
-        desk.start("dask", "scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", "dask.json", stdout=self.log)
+        self.scheduler = desk.start(
+            "dask", "scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", "dask.json", stdout=self.log
+        )
         self.workers = {name: self.start_worker(name) for name in ("first", "second")}
         self.client = Client(scheduler_file=str(desk / "dask.json"), set_as_default=False)
         self.client.wait_for_workers(2)
@@ -75,6 +79,7 @@ def test_the_corpus_is_sent_once_for_all_its_views(desk, cluster, monkeypatch):
         counts = Counts.empty(corpus.categories)
         for kind, length in ("simple", 5), ("split", 8), ("short", 3):
             view = View(corpus.view(kind, length))
+            view = View(view.corpus.subset(np.arange(1, len(view.corpus), 2)))
             view = replace(view, weights=np.linspace(0, 1, len(view.corpus)))
             counts = grammar.run_em(grammar.decode(counts, view, 1), view, DBM3, ["soft", "hard"], 3, seed=2)
             counts = grammar.LexicalisedParsing(view).optimize(counts, 3, Monitor())
@@ -89,9 +94,22 @@ def test_the_corpus_is_sent_once_for_all_its_views(desk, cluster, monkeypatch):
     assert len(sent) == 2 and not dask_shards._CLUSTERS
 
 
+def test_other_code_on_a_worker_and_a_lost_scheduler_are_named(desk, cluster, monkeypatch):
+    corpus = support.corpus_of(desk / "corpus.conllu")
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="needs the same as here: Lateen 9"):
+        patch.setitem(versions(), "Lateen", "9")
+        on_dask(cluster.address).__enter__()
+    with on_dask(cluster.address), pytest.raises(InputError, match="the Dask scheduler has gone"):
+        chart = grammar.CategoryChart(View(corpus.view("split", 3)))
+        cluster.client.close()
+        cluster.scheduler.kill()
+        chart.soft_step(Counts.empty(corpus.categories))
+
+
 def test_an_address_without_a_scheduler_is_refused(desk):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
-        support.assert_refused(desk.run("--dask", address, check=False, **GIFJ), address, "no Dask scheduler")
+        done = desk.run("--dask", address, check=False, task="Compare", module="lateen.workflows")
+    support.assert_refused(done, address, "no Dask scheduler")
     assert not (desk / "runs").exists()
