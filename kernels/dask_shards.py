@@ -6,6 +6,7 @@ dealt out anew from this process, and the step in hand is taken again.
 
 import logging
 import os
+import pickle
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
@@ -26,6 +27,7 @@ from lateen.kernels.shards import Each, LocalShards
 
 _CONNECT_SECONDS, _WORKER_SECONDS = 5, 300
 _MOST_LOSSES, _CORPORA_KEPT = 5, 3
+_LARGE = 2**19
 
 Team = dict[str, int]
 """Workers' addresses, and their threads. Shards are dealt to a team, and are dealt again if it is replaced."""
@@ -108,8 +110,8 @@ class DaskShards:
     cluster: Cluster
     count: int
     make: Callable[[str, slice, Any], Future]
-    """From a worker, the numbers of its shards, and a future of `shared`: a future of their LocalShards."""
-    shared: Any = None
+    """From a worker, the numbers of its shards, and `shared` or a future of it: a future of their LocalShards."""
+    shared: bytes = b""
     _held: tuple[Team, dict[str, Future]] | None = None
 
     def map(self, function: Callable[..., Any], *common: Any, each: Each = None) -> list[Any]:
@@ -128,17 +130,17 @@ class DaskShards:
         raise InputError(f"--dask {self.cluster.address}: workers keep being lost; they may need more memory")
 
     def derive(self, function: Callable[..., Any], *common: Any, each: Each = None) -> "DaskShards":
-        def make(worker: str, numbers: slice, call: Future) -> Future:
-            own = _Opaque(each and each[numbers])
+        def make(worker: str, numbers: slice, call: Future | bytes) -> Future:
+            own = pickle.dumps(each and each[numbers])
             return self._submit(function.__name__, _derive, self._futures()[worker], call, own, workers=[worker])
 
-        return DaskShards(self.cluster, self.count, make, _Opaque((function, *common)))
+        return DaskShards(self.cluster, self.count, make, pickle.dumps((function, *common)))
 
     def _futures(self) -> dict[str, Future]:
         team = self.cluster.team
         if not self._held or self._held[0] is not team:
-            # What all shards need goes to one worker, and the others fetch it from there.
-            shared = self.shared and self._submit("arguments", _unwrap, self.shared)
+            # What all shards need goes, if it is large, to one worker, and the others fetch it from there.
+            shared = self._submit("arguments", bytes, self.shared) if len(self.shared) > _LARGE else self.shared
             threads = np.cumsum([0, *team.values()])
             ranges = pairwise((-(-threads * self.count // threads[-1])).tolist())
             dealt = [(worker, slice(*ends)) for worker, ends in zip(team, ranges, strict=True) if ends[0] < ends[1]]
@@ -150,20 +152,10 @@ class DaskShards:
             return self.cluster.client.submit(function, *arguments, key=f"{name.strip('_')}-{uuid4().hex}", **options)
 
 
-@dataclass(frozen=True)
-class _Opaque:
-    """Keeps Dask from searching a value for tasks."""
-
-    value: Any
-
-
-def _unwrap(wrapped: _Opaque) -> Any:
-    return wrapped.value
-
-
-def _derive(shards: LocalShards, call: tuple[Any, ...], each: _Opaque) -> LocalShards:
+def _derive(shards: LocalShards, call: bytes, each: bytes) -> LocalShards:
+    """Arguments come packed, which keeps Dask from searching them for tasks."""
     os.environ.setdefault("LATEEN_THREADS", str(get_worker().state.nthreads))
-    return shards.derive(*call, each=each.value)
+    return shards.derive(*pickle.loads(call), each=pickle.loads(each))
 
 
 def _say(message: str) -> None:

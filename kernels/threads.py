@@ -18,7 +18,8 @@ def thread_count() -> int:
 
 def in_threads(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """Map over items. The caller works too, and idle threads help it, so calls may be nested."""
-    threads = thread_count() if len(items) > 1 else 1
+    if len(items) <= 1 or (threads := thread_count()) == 1:
+        return list(map(function, items))
     results: list[Any] = [None] * len(items)
     waiting = iter(list(enumerate(items)))
 
@@ -29,11 +30,14 @@ def in_threads(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
         finally:
             deque(waiting, 0)  # After an error or Ctrl-C, nothing more is begun.
 
-    helpers = [_pool(os.getpid(), threads - 1).submit(work) for _ in range(min(threads, len(items)) - 1)]
+    # A cancelled call stays in the pool's queue until a thread is free, and must not keep our arrays alive.
+    offer, pool = [work], _pool(os.getpid(), threads - 1)
+    helpers = [pool.submit(lambda: offer[0]()) for _ in range(min(threads, len(items)) - 1)]
     work()
     for helper in helpers:
         if not helper.cancel():
             helper.result()
+    offer.clear()
     return results
 
 

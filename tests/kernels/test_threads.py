@@ -1,5 +1,6 @@
 import multiprocessing
 import threading
+import weakref
 
 import pytest
 
@@ -26,6 +27,21 @@ def test_an_error_on_any_thread_reaches_the_caller():
     barrier, caller = threading.Barrier(3, timeout=60), threading.get_ident()
     with pytest.raises(ZeroDivisionError):
         in_threads(lambda _: barrier.wait() / (threading.get_ident() == caller), range(3))
+
+
+def test_a_call_that_found_no_helper_keeps_nothing_alive():
+    barrier = threading.Barrier(3, timeout=60)
+
+    def is_freed(_):
+        barrier.wait()
+        held = weakref.ref(value := set())
+        in_threads(value.add, [1, 2])
+        del value
+        freed = held() is None
+        barrier.wait()
+        return freed
+
+    assert in_threads(is_freed, range(3)) == [True] * 3
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
