@@ -150,6 +150,9 @@ class Job(StoreTask):
     def run(self) -> None:
         store = RunStore(self.store, self.name_in_store)
         with store.lock(self.name_in_store):
+            for goals in self.further_goals(store):  # Lateen's own worker has left none to do.
+                for stage in store.missing(goals):
+                    store.compute(stage)
             self.show_status("Writing the results", 0)
             results = self.results(store)
             results.report.provenance(self.command, self.input_digests)

@@ -4,6 +4,8 @@ The scheduler says only which runs there are. All else comes from the store, so 
 """
 
 import os
+import signal
+import sys
 import time
 from collections import defaultdict
 from typing import Any
@@ -100,6 +102,8 @@ class _Lookout:
 
     def wait_for_runs(self, patience: float) -> list[_JoinedRun]:
         """A run that is announced but cannot be found is waited for until it is clear why."""
+        if hasattr(signal, "SIGUSR1"):  # Luigi's way to ask a worker to leave.
+            signal.signal(signal.SIGUSR1, lambda *_: sys.exit())
         deadline = time.monotonic() + patience
         while not (runs := self.runs()) and time.monotonic() < max(deadline, self._doubted + _HEARTBEATS / 2):
             time.sleep(_LOOK_SECONDS)

@@ -8,6 +8,7 @@ import gc
 import multiprocessing
 import signal
 import sys
+import time
 from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection, wait
@@ -132,7 +133,8 @@ class PooledWorker(luigi.worker.Worker):
     def _handle_next_task(self) -> None:
         runners = (run for run in self._running_tasks.values() if isinstance(run, Runner))
         busy: dict[Any, Runner] = {runner.pipe: runner for runner in runners if runner.is_busy}
-        for pipe in wait(busy, self._pause if len(busy) == len(self._running_tasks) else 0)[:1]:
+        ready = wait([*busy, self._task_result_queue._reader], self._pause) if busy else []
+        for pipe in [pipe for pipe in ready if pipe in busy][:1]:
             task_id = (runner := busy.pop(pipe)).task.task_id
             if outcome := runner.outcome():
                 self._task_result_queue.put(outcome)
@@ -142,5 +144,10 @@ class PooledWorker(luigi.worker.Worker):
                 del self._running_tasks[task_id]
                 self._run_task(task_id)
                 return
-        if len(busy) < len(self._running_tasks):
+        # Luigi waits on its own queue alone, and would keep a finished stage waiting behind a task of another kind.
+        if ready or not busy or any(map(_is_over, self._running_tasks.values())):
             super()._handle_next_task()
+
+
+def _is_over(process: Any) -> bool:
+    return not process.is_alive() or (process.timeout_time is not None and time.time() > process.timeout_time)

@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import luigi
 from luigi.scheduler import Scheduler
-from luigi.task_status import DONE, FAILED, PENDING
+from luigi.task_status import DONE, FAILED, PENDING, UNKNOWN
 
 from lateen.workflows.settings import on_command_line, say
 from lateen.workflows.stages.backlog import Backlog
@@ -89,8 +90,9 @@ class Worker(FeedingWorker):
 
     def _replenish(self) -> None:
         for job, (backlog, rounds) in list(self._held.items()):
-            while not backlog and (stages := next(rounds, None)) is not None:
-                backlog.extend((stage.key, [need.key for need in stage.needs()]) for stage in stages)
+            with suppress(Exception):  # The job then asks for its further goals itself, and fails as any task does.
+                while not backlog and (stages := next(rounds, None)) is not None:
+                    backlog.extend((stage.key, [need.key for need in stage.needs()]) for stage in stages)
             if not backlog:
                 del self._held[job]
                 self._released.append(job)
@@ -112,8 +114,8 @@ class Worker(FeedingWorker):
 
     def _settle(self) -> list[StoreTask]:
         """Enter what other workers did in the history that Luigi's exit code is made from, and give the failures."""
-        done = {task for task, status, _ in self._add_task_history if status == DONE}
-        rest = {task for task in [*self._scheduled_tasks.values(), *self._offered()] if task not in done}
+        settled = {task for task, status, _ in self._add_task_history if status in (DONE, UNKNOWN)}
+        rest = {task for task in [*self._scheduled_tasks.values(), *self._offered()] if task not in settled}
         finished = {task for task in rest if self._jobs and task.complete()}
         failed = [task for task in rest - finished if isinstance(task, StoreTask) and self._has_failed(task)]
         blocked = [job for job, (backlog, _) in self._held.items() if failed and backlog]

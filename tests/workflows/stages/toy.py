@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lateen.data.errors import InputError
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.stages import Job, Results, join, optimizer, scope, source, transform
 from lateen.workflows.stages.options import flag_option, number_option, text_option
@@ -73,6 +74,8 @@ class Toy(Job):
         return [first, counts, descend(counts).named("descent <i>")]
 
     def further_goals(self, store):
+        if Path("no encore").exists():
+            raise InputError("no room for an encore")
         if self.encore:
             yield [jiggle(self.planned[-1], len(store.value(self.planned[-1])))]
 
