@@ -33,6 +33,11 @@ def items_of(offsets: Ints, runs: Ints) -> Ints:
     return np.arange(found[-1]) + np.repeat(starts - found[:-1], lengths)
 
 
+def any_in(offsets: Ints, flags: Bools) -> Bools:
+    """Which runs hold a flagged item."""
+    return np.logical_or.reduceat(np.append(flags, False), offsets[:-1]) & (np.diff(offsets) > 0)
+
+
 def numbered(items: Sequence[str]) -> tuple[list[str], Ints]:
     """The distinct strings in sorted order, and each item's number among them."""
     names = sorted(set(items))

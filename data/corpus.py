@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lateen.data.arrays import Bools, Ints, items_of, offsets_of, owners, positions
+from lateen.data.arrays import Bools, Ints, any_in, items_of, offsets_of, owners, positions
 from lateen.data.categories import Categories
 from lateen.data.errors import counted
 from lateen.data.records import fingerprint, record
@@ -54,8 +54,7 @@ class Corpus:
 
     @property
     def has_known_heads(self) -> Bools:
-        known = np.flatnonzero(self.known_heads != NO_HEAD)
-        return np.bincount(np.searchsorted(self.offsets, known, side="right") - 1, minlength=len(self)) > 0
+        return any_in(self.offsets, self.known_heads != NO_HEAD)
 
     def raw(self, length: int = MAX_WORDS) -> "Corpus":
         """The sentences of up to `length` words."""
@@ -67,8 +66,7 @@ class Corpus:
 
     def simple(self, length: int = MAX_WORDS) -> "Corpus":
         """The complete sentences of up to `length` words with no punctuation inside."""
-        marks = np.bincount(owners(self.offsets)[self.after_mark], minlength=len(self))
-        return self.take(np.flatnonzero(self.complete & (marks == 0))).raw(length)
+        return self.take(np.flatnonzero(self.complete & ~any_in(self.offsets, self.after_mark))).raw(length)
 
     def split(self, length: int = MAX_WORDS) -> "Corpus":
         """The runs of up to `length` words between punctuation marks, each as an input of its own."""

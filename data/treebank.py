@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from lateen.data.arrays import Bools, Ints, items_of, offsets_of
+from lateen.data.arrays import Bools, Ints, any_in, items_of, offsets_of
 from lateen.data.column import Column, Numbering, narrowed
 from lateen.data.errors import InputError, counted, excerpt
 from lateen.data.sentence import EMPTY, MAX_TOKENS, Sentence
@@ -141,7 +141,7 @@ class Treebank:
 
     def sentences_with(self, tokens: Bools) -> Bools:
         """Which sentences hold any of these tokens."""
-        return np.logical_or.reduceat(np.append(tokens, False), self.offsets[:-1]) & (self.lengths > 0)
+        return any_in(self.offsets, tokens)
 
     @cached_property
     def has_trees(self) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lateen.data.alignment.bitext import MAX_ALIGNED
-from lateen.data.arrays import Bools, Ints, items_of, offsets_of, owners
+from lateen.data.arrays import Bools, Ints, any_in, items_of, offsets_of, owners
 from lateen.data.errors import InputError
 from lateen.data.formats import Files, paths_of
 from lateen.data.lines import read_lines
@@ -36,7 +36,7 @@ class ParsedSentences:
             return list(chain.from_iterable(one.get(name) or [default] * len(one["words"]) for one in sentences))
 
         offsets, heads = offsets_of([len(one["words"]) for one in sentences]), np.array(column("heads", -1), np.int32)
-        treeless = np.bincount(owners(offsets)[(heads < 0) | rootless(heads, offsets)], minlength=len(sentences)) > 0
+        treeless = any_in(offsets, (heads < 0) | rootless(heads, offsets))
         words, tags, labels, entities = ([composed(text.strip()) for text in column(name, EMPTY)] for name in _COLUMNS)
         return cls(words, tags, labels, entities, np.where(treeless[owners(offsets)], 0, heads), offsets, treeless)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from lateen.data.alignment import NULL, Bitext, Links, Senses
 from lateen.data.alignment.projection import Guide
-from lateen.data.arrays import Bools, Ints, offsets_of, owners, positions
+from lateen.data.arrays import Bools, Ints, any_in, offsets_of, owners, positions
 from lateen.data.corpus import Corpus
 from lateen.data.reading import word_offsets
 from lateen.data.treebank import NO_HEAD, head_indices
@@ -46,5 +46,5 @@ def projected_heads(bitext: Bitext, source_heads: Ints, links: Links, words: Boo
 def with_heads(corpus: Corpus, heads: Ints, whole_trees: bool) -> Corpus:
     """A corpus whose known heads are these; with `whole_trees`, just its inputs in which every word has one."""
     known = replace(corpus, known_heads=heads)
-    gaps = np.bincount(owners(corpus.offsets)[heads == NO_HEAD], minlength=len(corpus))
-    return known.take(np.flatnonzero(gaps == 0)) if whole_trees else known
+    gaps = any_in(corpus.offsets, heads == NO_HEAD)
+    return known.take(np.flatnonzero(~gaps)) if whole_trees else known

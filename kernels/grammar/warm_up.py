@@ -10,7 +10,7 @@ from lateen.kernels.monitor import Monitor
 
 
 def load_soft_kernels() -> View:
-    """Those of soft EM and parsing. The others take a third of the time to compile."""
+    """Those of soft EM and parsing. The others add a third to the time of compiling."""
     reading = Reading("induced")
     view = View(reading.corpus(tiny_text()))
     parse(Grammar([run_em(Counts.empty(view.corpus.categories), view, DBM3, max_steps=1)], reading), view.corpus)

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lateen.data.arrays import owners
+from lateen.data.arrays import any_in
 from lateen.data.corpus import MAX_WORDS
 from lateen.data.errors import InputError
 from lateen.data.parser import DECODERS, LEARNERS, Sentences, Settings
@@ -74,8 +74,8 @@ class ParserJob(CorpusJob):
     def trees_of(self, treebank: Treebank) -> Sentences:
         """The sentences that can teach or test a parser: those with some head, which are not too long."""
         text = self.columns.read(treebank, trees=True)
-        known = np.bincount(owners(text.offsets)[text.gold.heads != NO_HEAD], minlength=len(text))
-        return text.take(np.flatnonzero((known > 0) & (text.lengths <= MAX_WORDS)))
+        known = any_in(text.offsets, text.gold.heads != NO_HEAD)
+        return text.take(np.flatnonzero(known & (text.lengths <= MAX_WORDS)))
 
     def training_trees(self, treebank: Treebank) -> Sentences:
         trees = self.trees_of(treebank)
