@@ -55,7 +55,7 @@ def main(files: str) -> None:
     warnings.simplefilter("ignore")
     treebank = read_treebank(files)
     view = View(Reading.suited_to(treebank).corpus(treebank).raw(45), constraint="none")
-    counts, chart = grammar.run_em(grammar.harmonic(view), view, DMV, max_steps=3), grammar.CategoryChart(view)
+    counts, chart = grammar.fit_model(grammar.harmonic(view), view, DMV, max_steps=3), grammar.CategoryChart(view)
     batches = [torch.randn(size, n, n) for n, size in enumerate(np.bincount(view.corpus.lengths)) if size]
 
     def peer(result: str) -> list[torch.Tensor]:

@@ -19,7 +19,7 @@ from numba.core.registry import CPUDispatcher
 
 from lateen.kernels import grammar
 
-ENTRIES = ("agreed_trees", "decode", "harmonic", "parse", "run_em", "structural_bias", "symmetrize")
+ENTRIES = ("agreed_trees", "decode", "harmonic", "parse", "fit_model", "structural_bias", "symmetrize")
 
 
 def timed(function: Callable[..., Any], clock: Callable[[], float], seconds: Any) -> Callable[..., Any]:

@@ -6,7 +6,7 @@ from scipy import sparse, special
 from lateen.data.files import SAMPLE
 from lateen.data.formats import read_treebank
 from lateen.data.reading import Reading
-from lateen.kernels.em import Step, climb
+from lateen.kernels.em import Step, run_em
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.network import describe_network
 from lateen.workflows.reports.nodes import nodes_of
@@ -30,7 +30,7 @@ class Mixture:
         return Step(-totals.sum() / np.log(2) / (self.text.sum() - len(totals)), self.text.T @ np.exp(joint - totals))
 
     def optimize(self, start, seed, monitor):
-        return climb(start, lambda counts: {"cross_entropy": self.em_step(counts)}, monitor, tolerance=1e-4)[0]
+        return run_em(start, lambda counts: {"cross_entropy": self.em_step(counts)}, monitor, tolerance=1e-4)[0]
 
     def score(self, counts):
         return self.em_step(counts).cost

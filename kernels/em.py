@@ -37,7 +37,7 @@ class LazyStep:
 Steps = Mapping[str, Step | LazyStep]
 
 
-def climb(
+def run_em(
     start: S,
     evaluate: Callable[[S], Steps],
     monitor: Monitor | None = None,
@@ -68,6 +68,10 @@ def climb(
         monitor.checkpoint([current, taken, active, failures])
     monitor.note(**_costs(steps))
     return current, steps
+
+
+climb = run_em
+"""The name under which 0.2.0 documents it."""
 
 
 def _costs(steps: Steps) -> dict[str, float]:

@@ -13,7 +13,7 @@ class Problem(Protocol[S]):
     """A hard optimisation problem. Its solutions are counts: storable values that can be added together."""
 
     def optimize(self, start: S, seed: int, monitor: Monitor) -> S:
-        """Climb from `start` to a local optimum."""
+        """A local optimum near `start`."""
 
     def score(self, solution: S) -> float:
         """The cost of an optimised solution. Lower is better."""

@@ -21,7 +21,7 @@ from lateen.kernels import breakdown
 from lateen.kernels.scoring import Gold
 from lateen.workflows.grammar.notebook import Run, run
 from lateen.workflows.grammar.parsed_text import ParsedText, given_trees, parse_text
-from lateen.workflows.grammar.rules import Rules
+from lateen.workflows.grammar.rules import RuleFrequencies
 from lateen.workflows.reports.trees import Tree
 
 __all__ = ["Run", "accuracy_by", "counts", "load", "parse", "read", "run", "score", "tokens", "trees"]
@@ -73,7 +73,9 @@ def accuracy_by(parsed: ParsedText, what: str, gold: Treebank | None = None) -> 
 def counts(learned: Grammar | Counts) -> pd.DataFrame:
     """A row for each member's every root and arc rule, the most used first."""
     members = learned.members if isinstance(learned, Grammar) else [learned]
-    rows = [{"member": number, **rule} for number, one in enumerate(members, 1) for rule in Rules(one).strongest()]
+    rows = [
+        {"member": number, **rule} for number, one in enumerate(members, 1) for rule in RuleFrequencies(one).strongest()
+    ]
     return pd.DataFrame(rows, columns=["member", "head", "side", "child", "count", "probability"])
 
 

@@ -17,7 +17,7 @@ from lateen.data.column import Column
 from lateen.kernels.alignment.configurations import KINDS, permitted, relations
 from lateen.kernels.alignment.known_tree import SenseTrees
 from lateen.kernels.alignment.tallies import tally
-from lateen.kernels.em import Step, climb
+from lateen.kernels.em import Step, run_em
 from lateen.kernels.monitor import Monitor
 
 STEPS = 5
@@ -47,7 +47,7 @@ def train_ranker(
         return {"cross_entropy": Step(-log_totals.sum() / np.log(2) / pairs.trees.offsets[-1], expected)}
 
     start: dict[str, Floats] = {name: np.zeros(shape) for name, shape in pairs.shapes.items()}
-    return replace(ranker, counts=frequencies | climb(start, evaluate, monitor, steps, None)[0])
+    return replace(ranker, counts=frequencies | run_em(start, evaluate, monitor, steps, None)[0])
 
 
 def answer_scores(ranker: Ranker, text: Questions) -> Floats:

@@ -14,7 +14,7 @@ from lateen.kernels.jit import kernel
 _STOP, _GO = 0, 1
 
 
-class Rules(NamedTuple):
+class RuleValues(NamedTuple):
     """A number for each rule of some sentences: its weight, or its posterior. Sentences lie end to end."""
 
     arcs: Floats
@@ -25,7 +25,7 @@ class Rules(NamedTuple):
     """[(1 + head's node) × child's node]; the first row is for the root."""
 
 
-class Layout(NamedTuple):
+class SentenceOffsets(NamedTuple):
     offsets: Ints
     """Of each sentence's words."""
     nodes: Ints
@@ -37,7 +37,7 @@ class Layout(NamedTuple):
 
 
 @kernel
-def sum_over_trees(layout: Layout, weights: Rules, posteriors: Rules) -> Floats:
+def sum_over_trees(layout: SentenceOffsets, weights: RuleValues, posteriors: RuleValues) -> Floats:
     """Each sentence's total, which is 0 if out of range. The others' posteriors are added to `posteriors`."""
     totals = np.empty(len(layout.offsets) - 1)
     for sentence in range(len(totals)):
@@ -49,11 +49,11 @@ def sum_over_trees(layout: Layout, weights: Rules, posteriors: Rules) -> Floats:
 
 
 @kernel
-def _part(layout: Layout, sentence: int, rules: Rules) -> Rules:
+def _part(layout: SentenceOffsets, sentence: int, rules: RuleValues) -> RuleValues:
     start, end = layout.offsets[sentence], layout.offsets[sentence + 1]
     n, size = end - start, layout.nodes[end] - layout.nodes[start]
     first, last = layout.pairs[sentence], layout.pairs[sentence + 1]
-    return Rules(
+    return RuleValues(
         rules.arcs[first:last].reshape(n, n, 2),
         rules.decisions[first:last].reshape(n, n, 2, 2),
         rules.senses[layout.links[sentence] : layout.links[sentence + 1]].reshape(size + 1, size),
@@ -61,7 +61,7 @@ def _part(layout: Layout, sentence: int, rules: Rules) -> Rules:
 
 
 @kernel
-def _sentence(nodes: Ints, weights: Rules, posteriors: Rules) -> float:
+def _sentence(nodes: Ints, weights: RuleValues, posteriors: RuleValues) -> float:
     arcs, decisions, senses = weights
     n, size = len(nodes) - 1, nodes[-1]
     opened, closed, links = np.zeros((size, 2, n)), np.zeros((size, 2, n)), np.zeros((size, size))

@@ -5,7 +5,7 @@ import numpy as np
 from lateen.data.alignment import Bitext, Senses
 from lateen.data.arrays import Floats, Ints
 from lateen.kernels.alignment.cells import Cells
-from lateen.kernels.em import Step, climb
+from lateen.kernels.em import Step, run_em
 from lateen.kernels.jit import kernel
 from lateen.kernels.monitor import Monitor
 
@@ -28,7 +28,7 @@ def model_1(bitext: Bitext, steps: int = 5, monitor: Monitor | None = None) -> S
     unigram = np.bincount(words) / len(words)
     start = list(_expect(cells, pairs.of_cells, words, equal, np.full(len(unigram), float(equal[0])), posteriors)[1:])
     # With no tolerance the last counts are the last to be evaluated, so the posteriors are theirs.
-    table, _ = tables(climb(start, evaluate, monitor, steps - 1, None)[0])
+    table, _ = tables(run_em(start, evaluate, monitor, steps - 1, None)[0])
     return cells.senses(posteriors, (table / unigram.astype(np.float32)[pairs.targets])[pairs.of_cells])
 
 

@@ -14,10 +14,10 @@ from lateen.data.arrays import Floats, Ints, offsets_of, owners, positions
 from lateen.data.corpus import Corpus
 from lateen.data.grammar import Counts, Model, View
 from lateen.kernels.alignment.configurations import KINDS, OTHER, PARENT_CHILD, UNLINKED, WALL, permitted, relations
-from lateen.kernels.alignment.joint_chart import Layout, Rules, sum_over_trees
+from lateen.kernels.alignment.joint_chart import RuleValues, SentenceOffsets, sum_over_trees
 from lateen.kernels.alignment.tallies import tally
 from lateen.kernels.chart import Codes
-from lateen.kernels.em import Step, climb
+from lateen.kernels.em import Step, run_em
 from lateen.kernels.grammar.estimation import estimate
 from lateen.kernels.grammar.prior_factor import prior_factor
 from lateen.kernels.monitor import Monitor
@@ -56,7 +56,7 @@ def project(
         return {"cross_entropy": Step(sum(bits) / len(corpus.words), total)}
 
     start = replace(start, grammar=replace(start.grammar.with_tables(), model=model))
-    return climb(start, evaluate, monitor, steps - 1, None)[1]["cross_entropy"].counts
+    return run_em(start, evaluate, monitor, steps - 1, None)[1]["cross_entropy"].counts
 
 
 class GuidedChart:
@@ -66,7 +66,7 @@ class GuidedChart:
         self._corpus = corpus = view.corpus
         nodes = guide.sense_offsets[corpus.offsets]
         sizes = np.diff(nodes)
-        self._layout = Layout(
+        self._layout = SentenceOffsets(
             corpus.offsets, guide.sense_offsets, offsets_of(corpus.lengths**2), offsets_of((sizes + 1) * sizes)
         )
 
@@ -95,8 +95,8 @@ class GuidedChart:
         words = owners(self._layout.nodes)[self._child_nodes]
         np.maximum.at(best_arcs, self._pairs.other, arcs[:, 0])
         np.maximum.at(best_senses, words, senses)
-        weights = Rules(arcs / best_arcs[self._pairs.other, None], decisions, senses / best_senses[words])
-        posteriors = Rules(*map(np.zeros_like, weights))
+        weights = RuleValues(arcs / best_arcs[self._pairs.other, None], decisions, senses / best_senses[words])
+        posteriors = RuleValues(*map(np.zeros_like, weights))
         totals = sum_over_trees(self._layout, weights, posteriors)
 
         fitted = (totals > 0)[owners(self._corpus.offsets)]
@@ -142,7 +142,7 @@ class _WordPairs:
         arcs[self._own] = root.ravel()[self._root, None]
         return arcs, stop.reshape(-1, 2)[self._stop]
 
-    def counts(self, like: Counts, posteriors: Rules) -> Counts:
+    def counts(self, like: Counts, posteriors: RuleValues) -> Counts:
         child, stop = (2 * rules[..., None] + np.arange(2) for rules in (self._child, self._stop))
         return like.with_tables(
             root=tally(self._root, posteriors.arcs[self._own, 0], *like.root.shape),

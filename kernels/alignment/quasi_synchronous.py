@@ -18,7 +18,7 @@ from lateen.kernels.alignment.configurations import KINDS, SAME_NODE, UNLINKED, 
 from lateen.kernels.alignment.known_tree import SenseTrees
 from lateen.kernels.alignment.tallies import tally
 from lateen.kernels.alignment.word_aligner import token_classes, unigram_entropy
-from lateen.kernels.em import Step, climb
+from lateen.kernels.em import Step, run_em
 from lateen.kernels.monitor import Monitor
 
 STEPS = 4
@@ -68,7 +68,7 @@ def align_trees(
 
     believed = start.posteriors[kept] + _LEAST_POSTERIOR
     first = trees.sum(np.ones(len(arcs.rules)), believed)
-    last = climb([arcs.counts(first.arcs), first.senses], evaluate, monitor, steps - 1, None)[1]["cross_entropy"]
+    last = run_em([arcs.counts(first.arcs), first.senses], evaluate, monitor, steps - 1, None)[1]["cross_entropy"]
 
     # The word aligner knows of word order and of the other direction, so it has a vote on the links.
     rules, links = last.counts

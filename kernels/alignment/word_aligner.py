@@ -9,7 +9,7 @@ from lateen.data.arrays import Floats, Ints, positions
 from lateen.kernels.alignment.agreement import agreed
 from lateen.kernels.alignment.jumps import REACH, jump_weights, pooled, sum_over_jumps
 from lateen.kernels.alignment.lexicon import Lexicon
-from lateen.kernels.em import Step, climb
+from lateen.kernels.em import Step, run_em
 from lateen.kernels.monitor import Monitor
 from lateen.kernels.threads import in_threads
 
@@ -37,7 +37,7 @@ def align_words(
         return {"cross_entropy": Step(sum(costs) / 2, new)}
 
     jumps = [np.zeros((direction.classes.max() + 1, 2 * REACH + 1)) for direction in directions]
-    return climb([start, jumps], evaluate, monitor, steps - 1, None)[1]["cross_entropy"].counts[0]
+    return run_em([start, jumps], evaluate, monitor, steps - 1, None)[1]["cross_entropy"].counts[0]
 
 
 class _Direction:

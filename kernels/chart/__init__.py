@@ -1,7 +1,7 @@
 """One chart over projective dependency trees, for every model."""
 
 from lateen.kernels.chart.arc_scores import pair_rows, projective_trees
-from lateen.kernels.chart.chart import Chart, Trees, input_seeds
+from lateen.kernels.chart.chart import BestTrees, Chart, input_seeds
 from lateen.kernels.chart.factors import Codes, Factor, tree_codes
 from lateen.kernels.chart.layout import FIRST_RULE, NEUTRAL
 from lateen.kernels.chart.numbering import Numbering
@@ -11,12 +11,12 @@ from lateen.kernels.chart.weights import Weights
 __all__ = [
     "FIRST_RULE",
     "NEUTRAL",
+    "BestTrees",
     "Chart",
     "Codes",
     "Factor",
     "Numbering",
     "Tally",
-    "Trees",
     "Weights",
     "input_seeds",
     "pair_rows",

@@ -9,7 +9,20 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
-from lateen.kernels.chart.lanes import DOUBLE, INT, LANES, VECTOR, WHOLES, Lanes, Max, Ring, Sum, Whole, filled, shuffle
+from lateen.kernels.chart.lanes import (
+    DOUBLE,
+    INT,
+    INTEGERS,
+    LANES,
+    VECTOR,
+    Integers,
+    Lanes,
+    Max,
+    Ring,
+    Sum,
+    filled,
+    shuffle,
+)
 
 
 @intrinsic
@@ -65,16 +78,16 @@ def spread(_: Any, number: Any) -> Any:
     """An integer in every lane."""
 
     def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
-        first = builder.insert_element(ir.Constant(WHOLES, None), args[0], INT(0))
+        first = builder.insert_element(ir.Constant(INTEGERS, None), args[0], INT(0))
         return shuffle(builder, first, first, [0] * LANES)
 
-    return Lanes(Whole)(types.int64), emit
+    return Lanes(Integers)(types.int64), emit
 
 
 @intrinsic
 def differs(_: Any, a: Any, b: Any) -> Any:
     """All bits where two lanes of integers differ, and none elsewhere."""
-    return a(a, b), lambda _, builder, __, args: builder.sext(builder.icmp_signed("!=", *args), WHOLES)
+    return a(a, b), lambda _, builder, __, args: builder.sext(builder.icmp_signed("!=", *args), INTEGERS)
 
 
 @intrinsic
@@ -101,8 +114,8 @@ def _lanewise(builder: Any, name: str, vector: Any, needed: Any) -> Any:
     return builder.load(result)
 
 
-def _add(builder: Any, ring: type[Ring | Whole], a: Any, b: Any) -> Any:
-    if ring is Whole:
+def _add(builder: Any, ring: type[Ring | Integers], a: Any, b: Any) -> Any:
+    if ring is Integers:
         return builder.add(a, b)
     if ring is Sum:
         return builder.fadd(a, b, flags=("contract",))

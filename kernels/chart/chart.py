@@ -31,7 +31,7 @@ _NO_TREES = Descent(
 np.empty(2**25 - 2**16, np.uint8)
 
 
-class Trees(NamedTuple):
+class BestTrees(NamedTuple):
     log_weights: Floats
     heads: Ints
     used: Ints
@@ -110,20 +110,20 @@ class Chart:
         """The weight of each input's best tree, which is quicker to find than the tree."""
         return self._run(parse_batches, Max(), weights.scores, self._bias.scores, lambda _: (_NO_TREES,))
 
-    def best_trees(self, weights: Weights, seed: int | Ints = 0) -> Trees:
+    def best_trees(self, weights: Weights, seed: int | Ints = 0) -> BestTrees:
         """Ties are broken by the seed, or by one for each input."""
         return self.highest_scoring(weights.scores, seed)
 
-    def highest_scoring(self, scores: Floats, seed: int | Ints = 0) -> Trees:
+    def highest_scoring(self, scores: Floats, seed: int | Ints = 0) -> BestTrees:
         """`best_trees` for a table of `rounded` logs."""
         descent = self._descent(False, seed)
         totals = self._run(parse_batches, Max(), scores, self._bias.scores, lambda _: (descent,))
-        return Trees(totals, descent.heads, descent.used)
+        return BestTrees(totals, descent.heads, descent.used)
 
-    def sample(self, weights: Weights, seed: int | Ints = 0) -> Trees:
+    def sample(self, weights: Weights, seed: int | Ints = 0) -> BestTrees:
         """A tree for each input, drawn in proportion to its weight, and the totals."""
         descent = self._descent(True, seed)
-        return Trees(self._run_in_range(parse_batches, weights, lambda _: (descent,)), descent.heads, descent.used)
+        return BestTrees(self._run_in_range(parse_batches, weights, lambda _: (descent,)), descent.heads, descent.used)
 
     def _descent(self, draw: bool, seed: int | Ints) -> Descent:
         seeds = np.asarray(seed, np.uint64) if isinstance(seed, np.ndarray) else input_seeds(seed, len(self.lengths))

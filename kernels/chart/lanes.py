@@ -35,7 +35,7 @@ class LogSum(NamedTuple):
     one: float = 0.0
 
 
-class Whole(NamedTuple):
+class Integers(NamedTuple):
     """Integers, for numbering rules. They have +, & and `differs`."""
 
     zero: int = 0
@@ -46,11 +46,11 @@ Ring = Sum | Max | LogSum
 
 DOUBLE, INT = ir.DoubleType(), ir.IntType(32)
 VECTOR, PAIR = ir.VectorType(DOUBLE, LANES), ir.VectorType(DOUBLE, 2)
-WHOLES = ir.VectorType(ir.IntType(64), LANES)
+INTEGERS = ir.VectorType(ir.IntType(64), LANES)
 
 
 class Lanes(types.Type):
-    def __init__(self, ring: type[Ring | Whole]) -> None:
+    def __init__(self, ring: type[Ring | Integers]) -> None:
         self.ring = ring
         super().__init__(f"Lanes({ring.__name__})")
 
@@ -58,7 +58,7 @@ class Lanes(types.Type):
 @register_model(Lanes)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: Lanes) -> None:
-        super().__init__(manager, lanes, WHOLES if lanes.ring is Whole else VECTOR)
+        super().__init__(manager, lanes, INTEGERS if lanes.ring is Integers else VECTOR)
 
 
 def filled(value: float) -> ir.Constant:

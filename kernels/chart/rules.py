@@ -5,7 +5,7 @@ import numpy as np
 from lateen.data.arrays import Ints
 from lateen.kernels.chart.arithmetic import differs, spread
 from lateen.kernels.chart.factors import Codes
-from lateen.kernels.chart.lanes import LANES, Whole, load, set_lane, store
+from lateen.kernels.chart.lanes import LANES, Integers, load, set_lane, store
 from lateen.kernels.chart.layout import (
     ARCS,
     LAST_RESORT,
@@ -52,7 +52,7 @@ def write_rules(
     widest = batches.widths[stop - 1]
     parts, found = np.empty(widest * _PARTS * LANES, np.int64), np.empty(widest * 2 * LANES, np.int64)
     numbers = np.empty_like(found) if len(numbering.codes) else found
-    ring, across, every_bit = Whole(0, 1), spread(codes.across), spread(-1)
+    ring, across, every_bit = Integers(0, 1), spread(codes.across), spread(-1)
     for batch in range(start, stop):
         _lay_out(parts, batches, batch, codes, loose)
         n, first_span = batches.widths[batch], batches.span_offsets[batch]

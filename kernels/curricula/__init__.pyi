@@ -6,7 +6,7 @@ from .construction import tree_distance as tree_distance
 from .learning import held_out_cross_entropy as held_out_cross_entropy
 from .learning import learn_everything as learn_everything
 from .learning import learn_lesson as learn_lesson
-from .rules import Rules as Rules
+from .rules import RuleNumbers as RuleNumbers
 from .sampling import sample_trees as sample_trees
 from .synthetic import first_tallies as first_tallies
 from .synthetic import follow as follow

@@ -8,12 +8,12 @@ from lateen.data.arrays import owners
 from lateen.data.curricula import Trees
 from lateen.kernels.curricula.construction import departure, rule_distance, stage_grammars, wrong_way
 from lateen.kernels.curricula.orders import by_length, weights_of
-from lateen.kernels.curricula.rules import Rules
+from lateen.kernels.curricula.rules import RuleNumbers
 
 
 def analyse(trees: Trees) -> dict[str, Any]:
     """Columns for the `rules` that occur and for the `stages`, `probabilities` [rule, stage], and the `departure`."""
-    rules, weights = Rules(trees.names), weights_of(by_length(trees.lengths))
+    rules, weights = RuleNumbers(trees.names), weights_of(by_length(trees.lengths))
     derivations = rules.derivations(trees)
     grammars, frequencies = stage_grammars(rules, derivations, weights), rules.tally(derivations)
     used, lengths = np.flatnonzero(frequencies), np.unique(trees.lengths)

@@ -6,10 +6,10 @@ import numpy as np
 
 from lateen.data.arrays import Floats
 from lateen.data.curricula import Trees
-from lateen.kernels.curricula.rules import Derivations, Rules
+from lateen.kernels.curricula.rules import Derivations, RuleNumbers
 
 
-def rule_distance(rules: Rules, grammar: Floats, target: Floats) -> float:
+def rule_distance(rules: RuleNumbers, grammar: Floats, target: Floats) -> float:
     """The L1 distance over the target's contexts. One that the grammar lacks has a dummy rule, and so adds 2."""
     gaps = rules.totals(np.abs(grammar - target)) + (rules.totals(grammar) == 0)
     return float(gaps[rules.totals(target) > 0].sum())
@@ -24,7 +24,7 @@ def tree_distance(trees: Derivations, grammar: Floats, target: Floats, weights: 
     return float(np.average(1 - np.exp(np.minimum(log_ratios, 0)), weights=weights))
 
 
-def stage_grammars(rules: Rules, trees: Derivations, weights: Floats) -> Floats:
+def stage_grammars(rules: RuleNumbers, trees: Derivations, weights: Floats) -> Floats:
     """[stage, rule]: the relative frequencies in trees that are weighted as [stage, sentence] says."""
     return rules.normalised(np.array([rules.tally(trees, stage) for stage in weights]))
 
@@ -53,7 +53,7 @@ class Departure(NamedTuple):
 
 def departure(trees: Trees, weights: Floats) -> Departure:
     """Measure a curriculum, given as weights [stage, sentence], on sentences whose trees are known."""
-    rules = Rules(trees.names)
+    rules = RuleNumbers(trees.names)
     derivations, weights = rules.derivations(trees), weights[weights.any(1)]
     grammars = stage_grammars(rules, derivations, weights)
     present, moves = grammars > 0, np.diff(grammars, axis=0)

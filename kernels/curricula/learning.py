@@ -9,7 +9,7 @@ from lateen.data.curricula import Guard
 from lateen.data.errors import InputError
 from lateen.data.grammar import Counts, Model, View
 from lateen.kernels.curricula.weightings import Lesson, Weighting
-from lateen.kernels.em import MAX_STEPS, Step, climb
+from lateen.kernels.em import MAX_STEPS, Step, run_em
 from lateen.kernels.grammar.unlexicalised import CategoryChart
 from lateen.kernels.grammar.view_chart import cross_entropy
 from lateen.kernels.monitor import Monitor
@@ -27,10 +27,12 @@ def learn_lesson(
     if not len(view.corpus):
         return counts
     # Unsmoothed counts could make a sentence impossible, and so infinitely hard.
-    judge = counts if counts.model.smoothing else replace(counts, model=replace(model, smoothing=guard.first_smoothing))
+    smoothed = (
+        counts if counts.model.smoothing else replace(counts, model=replace(model, smoothing=guard.first_smoothing))
+    )
 
     def weights_of(text: View) -> Floats:
-        weights = np.asarray(weighting(Lesson(text.corpus, length, decay, judge)), float)
+        weights = np.asarray(weighting(Lesson(text.corpus, length, decay, smoothed)), float)
         if weights.shape != (len(text.corpus),) or not ((weights >= 0) & (weights <= 1)).all():
             raise InputError(f"the weighting {weighting.__name__} must give each sentence one weight from 0 to 1")
         return weights
@@ -48,7 +50,9 @@ def learn_weighted(
     smoothing = guard.last_smoothing + (guard.first_smoothing - guard.last_smoothing) * (1 - share)
     if monitor:
         monitor.note(share=share, smoothing=smoothing)
-    return _climb(counts, weighted(view, weights), dev, replace(model, smoothing=smoothing), guard.steps, monitor)
+    return _em_with_held_out(
+        counts, weighted(view, weights), dev, replace(model, smoothing=smoothing), guard.steps, monitor
+    )
 
 
 def learn_everything(
@@ -57,7 +61,7 @@ def learn_everything(
     """The last stage, where all sentences count alike. With no stage before it, this is plain EM."""
     if monitor:
         monitor.note(share=1.0, smoothing=smoothing)
-    return _climb(counts, view, dev, replace(model, smoothing=smoothing), MAX_STEPS, monitor)
+    return _em_with_held_out(counts, view, dev, replace(model, smoothing=smoothing), MAX_STEPS, monitor)
 
 
 def held_out_cross_entropy(counts: Counts, dev: View) -> float:
@@ -73,16 +77,18 @@ def weighted(view: View, weights: Floats) -> View:
     return replace(view, corpus=view.corpus.subset(kept), weights=product[kept])
 
 
-def _climb(counts: Counts, view: View, dev: View | None, model: Model, steps: int, monitor: Monitor | None) -> Counts:
+def _em_with_held_out(
+    counts: Counts, view: View, dev: View | None, model: Model, steps: int, monitor: Monitor | None
+) -> Counts:
     """Soft EM until the held-out text, or without one the training text, gets no likelier."""
     start, chart = replace(counts.with_tables(), model=model), CategoryChart(view)
     if not len(view.corpus):
         return start
-    judge = CategoryChart(dev) if dev and len(dev.corpus) else None
+    held_out = CategoryChart(dev) if dev and len(dev.corpus) else None
 
     def evaluate(counts: Counts) -> dict[str, Step]:
         step = chart.soft_step(counts)
-        cost = cross_entropy(judge.log_likelihoods(counts), judge.view) if judge else step.cost
+        cost = cross_entropy(held_out.log_likelihoods(counts), held_out.view) if held_out else step.cost
         return {"cross_entropy": Step(cost, step.counts)}
 
-    return climb(start, evaluate, monitor, steps, TOLERANCE)[0]
+    return run_em(start, evaluate, monitor, steps, TOLERANCE)[0]

@@ -26,7 +26,7 @@ class Derivations(NamedTuple):
             return np.add.reduceat(np.log(grammar)[self.rules], self.offsets[:-1])
 
 
-class Rules:
+class RuleNumbers:
     """The numbers of the rules over some tags. A grammar is an array with a probability for each."""
 
     def __init__(self, names: Sequence[str]) -> None:

@@ -9,10 +9,10 @@ import numpy as np
 
 from lateen.data.arrays import Floats, offsets_of
 from lateen.data.curricula import Trees
-from lateen.kernels.curricula.rules import GO, Rules
+from lateen.kernels.curricula.rules import GO, RuleNumbers
 
 
-def sample_trees(rules: Rules, grammar: Floats, count: int, seed: int, max_length: float = np.inf) -> Trees:
+def sample_trees(rules: RuleNumbers, grammar: Floats, count: int, seed: int, max_length: float = np.inf) -> Trees:
     """Independent trees. One of more than `max_length` words is drawn again.
 
     The grammar's trees must be finite, as those of a treebank's relative frequencies are.
@@ -23,7 +23,7 @@ def sample_trees(rules: Rules, grammar: Floats, count: int, seed: int, max_lengt
     return Trees(rules.names, tags, heads, offsets_of([len(tree) for tree in trees]))
 
 
-def _trees(rules: Rules, grammar: Floats, random: Random) -> Iterator[list[tuple[int, int]]]:
+def _trees(rules: RuleNumbers, grammar: Floats, random: Random) -> Iterator[list[tuple[int, int]]]:
     """Trees without end, each as the tag and the head of its words."""
     roots, children = (grammar[table].cumsum(-1).tolist() for table in (rules.root, rules.child))
     going_on = grammar[rules.stop[..., GO]].tolist()

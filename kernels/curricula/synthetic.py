@@ -15,7 +15,7 @@ from lateen.data.grammar import DMV, View
 from lateen.kernels.curricula.construction import departure, rule_distance, stage_grammars, tree_distance
 from lateen.kernels.curricula.learning import learn_everything, learn_weighted
 from lateen.kernels.curricula.orders import weights_of
-from lateen.kernels.curricula.rules import Rules
+from lateen.kernels.curricula.rules import RuleNumbers
 from lateen.kernels.grammar.transforms import harmonic
 from lateen.kernels.grammar.unlexicalised import CategoryChart
 from lateen.kernels.grammar.view_chart import cross_entropy
@@ -26,7 +26,7 @@ Learned = tuple[Floats, float]
 
 def first_tallies(corpus: Corpus, start: str) -> Learned:
     """The harmonic start, or the uniform one."""
-    rules = Rules(corpus.categories.names)
+    rules = RuleNumbers(corpus.categories.names)
     return rules.flattened(harmonic(View(corpus))) if start == "harmonic" else np.zeros(len(rules)), 0.0
 
 
@@ -34,7 +34,7 @@ def learn_admitted(
     learned: Learned, corpus: Corpus, entries: Ints, stage: int, guard: Guard, monitor: Monitor | None = None
 ) -> Learned:
     """One stage, on the sentences that an order has let in by then."""
-    rules, view = Rules(corpus.categories.names), View(corpus)
+    rules, view = RuleNumbers(corpus.categories.names), View(corpus)
     if stage == entries.max():
         counts = learn_everything(rules.counts(*learned), view, None, DMV, guard.last_smoothing, monitor)
     else:
@@ -49,7 +49,7 @@ def follow(
 
     `draws` are trees from the target, of any length, on which total variation is estimated.
     """
-    rules, weights = Rules(training.names), weights_of(entries)
+    rules, weights = RuleNumbers(training.names), weights_of(entries)
     chart, drawn = CategoryChart(View(test.corpus())), rules.derivations(draws)
     own_grammars = stage_grammars(rules, rules.derivations(training), weights)
     rows = []

@@ -1,7 +1,7 @@
 from .estimation import Tables as Tables
 from .estimation import estimate as estimate
 from .lexicalised import LexicalisedParsing as LexicalisedParsing
-from .optimizers import run_em as run_em
+from .optimizers import fit_model as fit_model
 from .parsing import Parse as Parse
 from .parsing import agreed_trees as agreed_trees
 from .parsing import arc_posteriors as arc_posteriors

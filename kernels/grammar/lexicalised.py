@@ -10,7 +10,7 @@ from lateen.data.arrays import Floats
 from lateen.data.grammar import DBM3, Counts, View
 from lateen.data.records import fingerprint
 from lateen.kernels.chart import Weights
-from lateen.kernels.em import LazyStep, climb
+from lateen.kernels.em import LazyStep, run_em
 from lateen.kernels.grammar.unlexicalised import CategoryChart
 from lateen.kernels.grammar.word_chart import WordChart
 from lateen.kernels.monitor import Monitor
@@ -44,7 +44,7 @@ class LexicalisedParsing:
             weights = weigh(counts)
             return {"cross_entropy": LazyStep(words.cost(weights), lambda: words.step(weights, seed))}
 
-        cost, trees = words.trees(weigh(climb(words.counts, evaluate, monitor)[0]), seed)
+        cost, trees = words.trees(weigh(run_em(words.counts, evaluate, monitor)[0]), seed)
         counts = CategoryChart(self.view).count(trees)
         return replace(counts, trees=trees[None], view=self._fingerprint, tree_cross_entropy=cost)
 

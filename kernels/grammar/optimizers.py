@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from lateen.data.grammar import Counts, Model, View
 from lateen.kernels.chart import Weights
-from lateen.kernels.em import MAX_STEPS, TOLERANCE, LazyStep, Step, Steps, climb
+from lateen.kernels.em import MAX_STEPS, TOLERANCE, LazyStep, Step, Steps, run_em
 from lateen.kernels.grammar.unlexicalised import CategoryChart, weights_of
 from lateen.kernels.monitor import Monitor
 
 OBJECTIVES = {"soft": "cross_entropy", "hard": "tree_cross_entropy"}
 
 
-def run_em(
+def fit_model(
     start: Counts,
     view: View,
     model: Model,
@@ -30,7 +30,7 @@ def run_em(
         leading = kind
         return categories.soft_step(counts, weights) if kind == "soft" else categories.hard_step(counts, seed, weights)
 
-    def judge(kind: str, counts: Counts, weights: Weights) -> Step | LazyStep:
+    def step_or_cost(kind: str, counts: Counts, weights: Weights) -> Step | LazyStep:
         """A cost alone takes a third of the time, so only the objective that led the last step is also counted."""
         if kind == leading:
             return step(kind, counts, weights)
@@ -40,6 +40,6 @@ def run_em(
 
     def evaluate(counts: Counts) -> Steps:
         weights = weights_of(counts)
-        return {OBJECTIVES[kind]: judge(kind, counts, weights) for kind in kinds}
+        return {OBJECTIVES[kind]: step_or_cost(kind, counts, weights) for kind in kinds}
 
-    return climb(replace(start.with_tables(), model=model), evaluate, monitor, max_steps, tolerance)[0]
+    return run_em(replace(start.with_tables(), model=model), evaluate, monitor, max_steps, tolerance)[0]

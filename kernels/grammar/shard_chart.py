@@ -9,17 +9,17 @@ from lateen.data.arrays import Floats, Ints, items_of
 from lateen.data.corpus import Corpus
 from lateen.data.grammar import Prior
 from lateen.data.grammar.view import Constraint
-from lateen.kernels.chart import Chart, Factor, Tally, Trees, Weights, input_seeds, tally, tree_codes
+from lateen.kernels.chart import BestTrees, Chart, Factor, Tally, Weights, input_seeds, tally, tree_codes
 from lateen.kernels.grammar.prior_factor import prior_factor
 
-Rules = Callable[[Corpus], Factor]
+FactorMaker = Callable[[Corpus], Factor]
 """Numbers a model's rules in any part of a view."""
 
 
 class Terms(NamedTuple):
     """What all the shards of a view have in common."""
 
-    rules: Rules
+    rules: FactorMaker
     prior: Prior | None
     constraint: Constraint
 
@@ -57,7 +57,7 @@ class ShardChart:
     def best_trees(self, weights: Weights, seed: int | None, draw: bool) -> tuple[Floats, Ints]:
         return self._trees(weights, seed, draw)[:2]
 
-    def _trees(self, weights: Weights, seed: int | None, draw: bool) -> Trees:
+    def _trees(self, weights: Weights, seed: int | None, draw: bool) -> BestTrees:
         seeds = np.zeros(self._count, np.uint64) if seed is None else input_seeds(seed, self._count, self._first)
         if draw:
             return self.chart.sample(weights, seeds[self._inputs])._replace(
@@ -97,7 +97,7 @@ class OpenShardChart(ShardChart):
         return weighed(totals, self._shares), every_head
 
 
-def tally_parses(corpus: Corpus, rules: Rules, parses: Ints, shares: Floats | None) -> Tally:
+def tally_parses(corpus: Corpus, rules: FactorMaker, parses: Ints, shares: Floats | None) -> Tally:
     factor, fragments, word_shares = rules(corpus), corpus.fragments, _by_word(shares, corpus.lengths)
     used = [tree_codes(factor, corpus.offsets, fragments, heads.astype(np.int32)) for heads in parses]
     return tally(np.concatenate(used), None if word_shares is None else np.tile(word_shares, len(parses)))

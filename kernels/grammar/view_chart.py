@@ -7,7 +7,7 @@ import numpy as np
 from lateen.data.arrays import Floats, Ints
 from lateen.data.grammar import View
 from lateen.kernels.chart import Tally, Weights
-from lateen.kernels.grammar.shard_chart import Rules, ShardChart, Terms, tally_parses, weighed
+from lateen.kernels.grammar.shard_chart import FactorMaker, ShardChart, Terms, tally_parses, weighed
 from lateen.kernels.shards import LocalShards, Shards, shards_of
 
 
@@ -17,7 +17,7 @@ class ViewChart:
     With no seed, ties are broken alike in every input, wherever it stands.
     """
 
-    def __init__(self, view: View, rules: Rules, whole: bool = False) -> None:
+    def __init__(self, view: View, rules: FactorMaker, whole: bool = False) -> None:
         """A `whole` view stays here, in one piece."""
         self.view, self._terms = view, Terms(rules, view.prior, view.constraint)
         self._words = weighed(view.corpus.lengths, view.weights)

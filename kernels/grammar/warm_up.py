@@ -4,7 +4,7 @@ from lateen.data.formats.text import tiny_text
 from lateen.data.grammar import DBM3, Counts, Grammar, View
 from lateen.data.reading import Reading
 from lateen.kernels.grammar.lexicalised import LexicalisedParsing
-from lateen.kernels.grammar.optimizers import run_em
+from lateen.kernels.grammar.optimizers import fit_model
 from lateen.kernels.grammar.parsing import parse
 from lateen.kernels.monitor import Monitor
 
@@ -13,7 +13,7 @@ def load_soft_kernels() -> View:
     """Those of soft EM and parsing. The others add a third to the time of compiling."""
     reading = Reading("induced")
     view = View(reading.corpus(tiny_text()))
-    parse(Grammar([run_em(Counts.empty(view.corpus.categories), view, DBM3, max_steps=1)], reading), view.corpus)
+    parse(Grammar([fit_model(Counts.empty(view.corpus.categories), view, DBM3, max_steps=1)], reading), view.corpus)
     return view
 
 

@@ -5,7 +5,7 @@ from .descent import descend as descend
 from .learning import learn_reorderer as learn_reorderer
 from .problems import Ordering as Ordering
 from .problems import ordering_problem as ordering_problem
-from .reordering import Judge as Judge
+from .reordering import OrderScorer as OrderScorer
 from .reordering import reorder as reorder
 from .restarts import compare_searches as compare_searches
 from .restarts import restart as restart

@@ -12,7 +12,14 @@ from lateen.kernels.hashing import new_weights
 from lateen.kernels.monitor import Monitor
 from lateen.kernels.pair_features import PairFeatures, add_pairs
 from lateen.kernels.permutation import updates
-from lateen.kernels.permutation.reordering import MOST_STEPS, TEMPLATES, Judge, best_orders, features_of, pair_costs
+from lateen.kernels.permutation.reordering import (
+    MOST_STEPS,
+    TEMPLATES,
+    OrderScorer,
+    best_orders,
+    features_of,
+    pair_costs,
+)
 
 _MOST_BITS = 22
 _RULES = {"perceptron": updates.perceptron, "contrastive": updates.contrastive, "per-iterate": updates.per_iterate}
@@ -23,7 +30,7 @@ def learn_reorderer(
     epochs: int = 5, seed: int = 0, monitor: Monitor | None = None,
 ) -> Reorderer:  # fmt: skip
     """Stops at the first epoch that does not raise BLEU on `dev`, which also chooses between one step and many."""
-    monitor, templates, judge = monitor or Monitor(), TEMPLATES[features], Judge(dev)
+    monitor, templates, scorer = monitor or Monitor(), TEMPLATES[features], OrderScorer(dev)
     seen, held_out = (features_of(tagging.tagged(part.text), templates) for part in (training, dev))
     sentences = np.flatnonzero(training.text.lengths > 1)
     bits = min(_MOST_BITS, int(seen.pair_offsets[-1] * len(templates)).bit_length() + 2)
@@ -33,7 +40,7 @@ def learn_reorderer(
         candidates = online(seen, training, sentences, bits, learner, seed)
     model, highest = Reorderer(tagging, templates, new_weights(bits), 1), -1.0
     for epoch, weights in enumerate(islice(candidates, epochs), 1):
-        bleus = {steps: judge.bleu(best_orders(held_out, weights, steps)) for steps in (1, MOST_STEPS)}
+        bleus = {steps: scorer.bleu(best_orders(held_out, weights, steps)) for steps in (1, MOST_STEPS)}
         steps = max(bleus, key=bleus.__getitem__)
         monitor.step(epoch / epochs, dev_bleu=bleus[steps])
         if bleus[steps] <= highest:

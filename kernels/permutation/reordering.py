@@ -43,7 +43,7 @@ def pair_costs(features: PairFeatures, weights: Floats, sentence: int) -> Floats
 
 
 @kernel
-def climb_trees(pairs: Floats, start: Ints, steps: int) -> Ints:
+def descend_by_trees(pairs: Floats, start: Ints, steps: int) -> Ints:
     """`descend` through twisted trees, without its checks, which would cost more than a short sentence does."""
     order, size = start, len(start)
     for _ in range(steps):
@@ -60,7 +60,9 @@ def climb_trees(pairs: Floats, start: Ints, steps: int) -> Ints:
 
 def best_orders(features: PairFeatures, weights: Floats, steps: int) -> Ints:
     lengths = enumerate(np.diff(features.offsets).tolist())
-    return np.concatenate([climb_trees(pair_costs(features, weights, at), np.arange(n), steps) for at, n in lengths])
+    return np.concatenate(
+        [descend_by_trees(pair_costs(features, weights, at), np.arange(n), steps) for at, n in lengths]
+    )
 
 
 def reorder(model: Reorderer, text: Side) -> Ints:
@@ -68,7 +70,7 @@ def reorder(model: Reorderer, text: Side) -> Ints:
     return best_orders(features_of(model.tagging.tagged(text), model.templates), model.weights, model.steps)
 
 
-class Judge:
+class OrderScorer:
     """Scores orders against those that were derived from the links."""
 
     def __init__(self, examples: Examples) -> None:

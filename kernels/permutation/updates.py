@@ -13,7 +13,7 @@ from lateen.data.permutation.costs import precedence
 from lateen.kernels.jit import kernel
 from lateen.kernels.pair_features import PairFeatures, add_pairs, most_keys, pair_score
 from lateen.kernels.permutation.chart import Chart
-from lateen.kernels.permutation.reordering import MOST_STEPS, climb_trees
+from lateen.kernels.permutation.reordering import MOST_STEPS, descend_by_trees
 
 MARGIN = 10.0
 """By how much a wrong reversal must lose."""
@@ -56,7 +56,7 @@ def _damped(amounts: Floats) -> Floats:
 
 def perceptron(pairs: Floats, gold: Ints) -> Floats:
     """Against the local optimum that is reached from the source order."""
-    return _damped(difference(climb_trees(_tempted(pairs, gold), np.arange(len(gold)), MOST_STEPS), gold))
+    return _damped(difference(descend_by_trees(_tempted(pairs, gold), np.arange(len(gold)), MOST_STEPS), gold))
 
 
 def per_iterate(pairs: Floats, gold: Ints) -> Floats:
@@ -65,8 +65,8 @@ def per_iterate(pairs: Floats, gold: Ints) -> Floats:
     order: Ints = np.arange(len(gold))
     amounts = np.zeros_like(pairs)
     for _ in range(_ITERATES):
-        chosen = climb_trees(costs, order, 1)
-        amounts += difference(chosen, climb_trees(losses, order, 1))
+        chosen = descend_by_trees(costs, order, 1)
+        amounts += difference(chosen, descend_by_trees(losses, order, 1))
         if np.array_equal(chosen, order):
             break
         order = chosen

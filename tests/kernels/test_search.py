@@ -1,4 +1,4 @@
-from lateen.kernels.em import Step, climb
+from lateen.kernels.em import Step, run_em
 from lateen.kernels.monitor import Monitor
 from lateen.kernels.search import recombine
 
@@ -13,12 +13,12 @@ def test_lateen_em_drops_a_harmful_step_switches_and_stops_when_both_fail():
     soft = dict.fromkeys(costs, "flat") | {"a": "b", "b": "harms hard", "c": "d"}
     hard = dict.fromkeys(costs, "flat") | {"b": "c", "c": "c"}
     monitor = Monitor()
-    assert climb("a", along(costs, soft, hard), monitor)[0] == "d"
+    assert run_em("a", along(costs, soft, hard), monitor)[0] == "d"
     assert [(step["soft"], step["hard"]) for step in monitor.trace] == [costs[at] for at in "abcd"]
 
 
 def test_without_a_tolerance_em_takes_exactly_the_steps_asked_for():
-    assert climb(0, lambda at: {"cost": Step(1.0, at + 1)}, max_steps=7, tolerance=None)[0] == 7
+    assert run_em(0, lambda at: {"cost": Step(1.0, at + 1)}, max_steps=7, tolerance=None)[0] == 7
 
 
 class Mean:

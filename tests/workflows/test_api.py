@@ -9,7 +9,7 @@ from lateen.data.reading import Reading, heads_among_words
 from lateen.kernels.grammar import CategoryChart
 from lateen.workflows import EM, api
 from lateen.workflows.grammar.operators import soft_em
-from lateen.workflows.grammar.rules import Rules
+from lateen.workflows.grammar.rules import RuleFrequencies
 from lateen.workflows.stages import transform
 from support import blinded, luigi, sample_text, write_sample
 
@@ -83,7 +83,7 @@ def test_the_rules_of_gold_trees_are_their_arcs():
     table = api.counts(counts).fillna("")
     assert table.set_index(["head", "side", "child"])["count"].to_dict() == arcs
     assert table.groupby(["head", "side"]).probability.sum().tolist() == pytest.approx([1] * len({a[:2] for a in arcs}))
-    go = dict(zip(counts.categories.names, Rules(counts).go, strict=True))
+    go = dict(zip(counts.categories.names, RuleFrequencies(counts).go, strict=True))
     assert go["VERB"][0, 0] > 0.7
     assert not go["DET"][1].any()
     assert api.counts(Counts.empty(counts.categories)).empty

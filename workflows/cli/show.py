@@ -14,7 +14,7 @@ from lateen.data.permutation.reorderer import Reorderer
 from lateen.data.treebank import NO_HEAD
 from lateen.workflows.cli.options import encoding_option
 from lateen.workflows.grammar.parsed_text import given_trees
-from lateen.workflows.grammar.rules import Rules
+from lateen.workflows.grammar.rules import RuleFrequencies
 from lateen.workflows.reports.trees import aligned
 
 _POSITIVE = click.IntRange(1)
@@ -56,7 +56,7 @@ def _rules(file: str, member: int, top: int, head: str | None) -> str:
     members = stored.members if isinstance(stored, Grammar) else [stored]
     if member > len(members):
         raise InputError(f"--member {member}: {file} has only {len(members)}")
-    rules = Rules(counts := members[member - 1])
+    rules = RuleFrequencies(counts := members[member - 1])
     if head is not None and head not in rules.names:
         known = excerpt(" ".join(rules.names[category] for category in rules.commonest), 120)
         raise InputError(f"--head {head}: not among the categories of {file}: {known}")

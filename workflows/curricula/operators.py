@@ -44,7 +44,7 @@ def last_lesson(
 
 
 @transform
-def exam(counts: Counts, dev: View, reading: Reading, test: Corpus, viterbi: bool) -> list:
+def evaluate_stage(counts: Counts, dev: View, reading: Reading, test: Corpus, viterbi: bool) -> list:
     """A stage's held-out cross-entropy, and its heads for the test text."""
     heads = grammar.parse(Grammar([counts], reading, dev.prior), test, viterbi).heads
     return [curricula.held_out_cross_entropy(counts, dev), heads.astype("int16")]
@@ -63,7 +63,7 @@ def synthetic_lesson(learned: Any, corpus: Corpus, entries: Ints, stage: int, gu
 
 
 @transform
-def synthetic_exam(stages: list, training: Trees, entries: Ints, test: Trees, target: Floats, draws: Trees) -> dict:
+def measure_stages(stages: list, training: Trees, entries: Ints, test: Trees, target: Floats, draws: Trees) -> dict:
     """The accuracy of each stage, and its distances to the target."""
     return curricula.follow(stages, training, entries, test, target, draws)
 

@@ -11,10 +11,10 @@ from lateen.data.curricula import Guard, Trees
 from lateen.data.errors import InputError
 from lateen.kernels import grammar
 from lateen.kernels.curricula.orders import seven_orders
-from lateen.kernels.curricula.rules import Rules
+from lateen.kernels.curricula.rules import RuleNumbers
 from lateen.kernels.curricula.sampling import sample_trees
 from lateen.workflows.curricula import options
-from lateen.workflows.curricula.operators import synthetic_exam, synthetic_lesson, synthetic_start
+from lateen.workflows.curricula.operators import measure_stages, synthetic_lesson, synthetic_start
 from lateen.workflows.curricula.treebank_job import TreebankJob
 from lateen.workflows.stages import Results, Stage, Store, scope, source
 from lateen.workflows.stages.options import choice_option, number_option
@@ -23,12 +23,12 @@ NO_CURRICULUM = "No curriculum"
 _TREES_FOR_DISTANCE = 1000
 
 
-class Run(NamedTuple):
+class SyntheticRun(NamedTuple):
     name: str
     fold: int
     draw: int
     entries: Ints
-    exam: Stage
+    measures: Stage
 
 
 class SyntheticCurricula(TreebankJob):
@@ -43,20 +43,20 @@ class SyntheticCurricula(TreebankJob):
     steps = options.steps(5)
 
     @cached_property
-    def rules(self) -> Rules:
-        return Rules(self.trees.names)
+    def rules(self) -> RuleNumbers:
+        return RuleNumbers(self.trees.names)
 
     @cached_property
     def target(self) -> Floats:
         return self.rules.normalised(self.rules.tally(self.rules.derivations(self.trees)))
 
     @cached_property
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[SyntheticRun]:
         if self.sentences < self.folds:
             raise InputError(f"--sentences {self.sentences} cannot fill --folds {self.folds}")
         sample = sample_trees(self.rules, self.target, self.sentences, 2 * self.seed, self.max_length)
         draws = source(sample_trees(self.rules, self.target, _TREES_FOR_DISTANCE, 2 * self.seed + 1), "draws")
-        runs: list[Run] = []
+        runs: list[SyntheticRun] = []
         for fold in range(self.folds):
             held_out = np.arange(self.sentences) % self.folds == fold
             training, test = (sample.take(np.flatnonzero(part)) for part in (~held_out, held_out))
@@ -64,7 +64,7 @@ class SyntheticCurricula(TreebankJob):
                 runs += self._runs_of(fold, training, test, draws)
         return runs
 
-    def _runs_of(self, fold: int, training: Trees, test: Trees, draws: Stage) -> Iterator[Run]:
+    def _runs_of(self, fold: int, training: Trees, test: Trees, draws: Stage) -> Iterator[SyntheticRun]:
         random = np.random.default_rng([self.seed, fold])
         orders = seven_orders(self.rules.derivations(training), training.lengths, self.target, self.draws, random)
         corpus = source(training.corpus(), "sample")
@@ -77,11 +77,11 @@ class SyntheticCurricula(TreebankJob):
                     for stage in range(entries.max() + 1):
                         learned = synthetic_lesson(learned, corpus, order, stage, guard).named(f"stage {stage + 1}")
                         lessons.append(learned)
-                    exam = synthetic_exam(lessons, training, order, test, self.target, draws).named("exam")
-                yield Run(name, fold, draw, entries, exam)
+                    measures = measure_stages(lessons, training, order, test, self.target, draws).named("measures")
+                yield SyntheticRun(name, fold, draw, entries, measures)
 
     def goals(self) -> Sequence[Stage]:
-        return [run.exam for run in self.runs]
+        return [run.measures for run in self.runs]
 
     def warm_up(self) -> None:
         grammar.load_kernels()
@@ -91,7 +91,7 @@ class SyntheticCurricula(TreebankJob):
 
         ideal = {run.fold: run.entries for run in self.runs if run.name == "Ideal"}
         outcomes = [
-            Outcome(run.name, run.fold, run.draw, run.entries, ideal[run.fold], **store.value(run.exam))
+            Outcome(run.name, run.fold, run.draw, run.entries, ideal[run.fold], **store.value(run.measures))
             for run in self.runs
         ]
         settings = {name: getattr(self, name) for name in ("seed", "sentences", "folds", "draws", "start")}

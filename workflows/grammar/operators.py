@@ -60,7 +60,7 @@ def soft_em(
     *, monitor: Monitor,
 ) -> Counts:  # fmt: skip
     """EM on expected counts. With no tolerance it takes exactly `steps` steps."""
-    return grammar.run_em(counts, view, model, ["soft"], steps, tolerance, monitor=monitor)
+    return grammar.fit_model(counts, view, model, ["soft"], steps, tolerance, monitor=monitor)
 
 
 @optimizer
@@ -69,7 +69,7 @@ def hard_em(
     *, seed: int, monitor: Monitor,
 ) -> Counts:  # fmt: skip
     """EM on the counts of the best trees."""
-    return grammar.run_em(counts, view, model, ["hard"], steps, tolerance, seed, monitor)
+    return grammar.fit_model(counts, view, model, ["hard"], steps, tolerance, seed, monitor)
 
 
 @optimizer
@@ -78,7 +78,7 @@ def lateen_em(
     *, seed: int, monitor: Monitor,
 ) -> Counts:  # fmt: skip
     """Early-switching lateen EM: soft and hard EM take turns whenever a step fails."""
-    return grammar.run_em(counts, view, model, ["soft", "hard"], steps, tolerance, seed, monitor)
+    return grammar.fit_model(counts, view, model, ["soft", "hard"], steps, tolerance, seed, monitor)
 
 
 @inline

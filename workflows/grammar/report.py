@@ -11,7 +11,7 @@ from lateen.data.errors import counted
 from lateen.data.grammar import Counts, Grammar
 from lateen.workflows.grammar.parsed_text import ParsedText
 from lateen.workflows.grammar.probe import Probe
-from lateen.workflows.grammar.rules import SIDES, Rules
+from lateen.workflows.grammar.rules import SIDES, RuleFrequencies
 from lateen.workflows.grammar.summary import summary_of
 from lateen.workflows.reports.accuracy import describe_accuracy
 from lateen.workflows.reports.builder import Report
@@ -65,12 +65,12 @@ def describe_grammar(report: Report, grammar: Grammar) -> None:
         size = counted(len(names), "category", "categories")
         title = f"{which if len(grammar.members) > 1 else ''}{models} over {size}{shown}"
         with report.folded(title, unfolded=place == 0):
-            _describe_rules(report, Rules(Counts.total(list(members.values()))))
+            _describe_rules(report, RuleFrequencies(Counts.total(list(members.values()))))
     if len(inventories) > _INVENTORIES_SHOWN:
         report.text("For the other members, run: lateen show grammar.npz --member NUMBER")
 
 
-def _describe_rules(report: Report, rules: Rules) -> None:
+def _describe_rules(report: Report, rules: RuleFrequencies) -> None:
     shown = rules.commonest[:_CATEGORIES_SHOWN]
     names = [rules.names[category] for category in shown]
     for side, name in enumerate(SIDES):

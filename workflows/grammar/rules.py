@@ -11,7 +11,7 @@ from lateen.data.grammar import Counts
 SIDES = ("left", "right")
 
 
-class Rules:
+class RuleFrequencies:
     def __init__(self, counts: Counts) -> None:
         self.names = counts.categories.names
         self.roots = counts.root.sum(0)

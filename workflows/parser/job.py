@@ -90,7 +90,7 @@ class ParserJob(CorpusJob):
         return Lesson(text, source(dev, "held-out trees") if dev else None, self.knowledge(), settings)
 
     def check_given_tags(self, trees: Sentences, treebank: Treebank) -> None:
-        """Refuse a text that lacks the tags or the trees to judge a parser by."""
+        """Refuse a text that lacks the tags or the trees to score a parser on."""
         if not treebank.has_trees:
             raise treebank.error(0, "no gold trees to score against")
         if self.columns.given(treebank).mean() < 0.5:

@@ -8,7 +8,7 @@ from lateen.workflows.corpus_job import DEV_HELP
 from lateen.workflows.parser import networks
 from lateen.workflows.parser import operators as op
 from lateen.workflows.parser.job import FEWEST_TREES, VECTORS_HELP, ParserExperiment, sizes_in
-from lateen.workflows.parser.web_report import Run, web_results
+from lateen.workflows.parser.web_report import Trial, web_results
 from lateen.workflows.stages import Results, Stage, Store, scope, source
 from lateen.workflows.stages.options import number_option, text_option
 
@@ -22,7 +22,7 @@ class WebParsing(ParserExperiment):
     trees = number_option(None, "Learn from a random sample of this many trees. Default: all.", FEWEST_TREES)
 
     @cached_property
-    def runs(self) -> dict[Run, Stage]:
+    def runs(self) -> dict[Trial, Stage]:
         """The parsed test texts. The first run of each experiment and kind of tags is its baseline."""
         training, held_out = self.training_and_dev(self.dev)
         trees, sizes = self.training_trees(training), sizes_in("--stacks", self.stacks, 2)
@@ -38,19 +38,19 @@ class WebParsing(ParserExperiment):
         tests = {"gold": test, "predicted": op.retag(tagger, test, gold.knowledge)}
         runs, vectors = {}, self.embeddings(self.vectors)
 
-        def add(run: Run, lesson: networks.Lesson, stack: int = 1) -> None:
+        def add(run: Trial, lesson: networks.Lesson, stack: int = 1) -> None:
             with scope(f"{run.system}, {run.tags} tags"):
                 runs[run] = op.draft(networks.parser(lesson, 1, stack), tests[run.tags])
 
         for tags, lesson in ("gold", gold), ("predicted", predicted):
             for system, variant in self._variants(lesson, vectors).items():
-                add(Run("representations", tags, system), variant)
+                add(Trial("representations", tags, system), variant)
         averaged = replace(predicted, settings=replace(predicted.settings, learner="perceptron"))
         plain = replace(averaged, settings=replace(averaged.settings, averaged=False))
-        add(Run("stack", "predicted", "one perceptron"), plain)
-        add(Run("stack", "predicted", "one averaged perceptron"), averaged)
+        add(Trial("stack", "predicted", "one perceptron"), plain)
+        add(Trial("stack", "predicted", "one averaged perceptron"), averaged)
         for size in sizes:
-            add(Run("stack", "predicted", f"stack of {size}", size), plain, size)
+            add(Trial("stack", "predicted", f"stack of {size}", size), plain, size)
         return runs
 
     def _variants(self, lesson: networks.Lesson, vectors: Stage) -> dict[str, networks.Lesson]:

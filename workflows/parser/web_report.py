@@ -25,7 +25,7 @@ _MOST_GENRES = 12
 _ALL = "all genres"
 
 
-class Run(NamedTuple):
+class Trial(NamedTuple):
     experiment: str
     tags: str
     system: str
@@ -41,7 +41,7 @@ def genres(treebank: Treebank) -> dict[str, Bools]:
     return apart | {_ALL: np.ones(len(names), bool)}
 
 
-def _rows(gold: Gold, heads: Mapping[Run, Ints]) -> Iterator[dict[str, Any]]:
+def _rows(gold: Gold, heads: Mapping[Trial, Ints]) -> Iterator[dict[str, Any]]:
     def by_sentence(tokens: Bools) -> Ints:
         return np.bincount(gold.sentences[tokens & gold.scored], minlength=len(gold.lengths))
 
@@ -57,7 +57,7 @@ def _rows(gold: Gold, heads: Mapping[Run, Ints]) -> Iterator[dict[str, Any]]:
                 yield {**run._asdict(), "genre": genre, **figures, "gain_low": low, "gain_high": high}
 
 
-def web_results(gold: Gold, heads: Mapping[Run, Ints], scores: dict[str, Any]) -> Results:
+def web_results(gold: Gold, heads: Mapping[Trial, Ints], scores: dict[str, Any]) -> Results:
     import pandas as pd
 
     table = pd.DataFrame(_rows(gold, heads))

@@ -14,7 +14,7 @@ from lateen.kernels import permutation as kernels
 from lateen.kernels.permutation import limits
 from lateen.workflows.permutation import operators
 from lateen.workflows.permutation.networks import STARTS, network, problem_and_starts
-from lateen.workflows.permutation.permute_report import Outcome, progress_of
+from lateen.workflows.permutation.permute_report import SearchOutcome, progress_of
 from lateen.workflows.reports.network import describe_network
 from lateen.workflows.reports.nodes import nodes_of
 from lateen.workflows.stages import Job, Results, Stage, Store, best
@@ -109,7 +109,7 @@ class Permute(Job):
         if not isfinite(costs(order)):
             raise InputError(f"{self.file}: the search met no order that the automaton accepts; try --search beam")
         nodes = nodes_of(store, [solution])
-        outcome = Outcome(self.file.name, objective, self.search, costs, order, progress_of(nodes))
+        outcome = SearchOutcome(self.file.name, objective, self.search, costs, order, progress_of(nodes))
         if comparison:
             outcome.searches = store.value(comparison[0])
         if restarts := self._restarts(store):

@@ -27,7 +27,7 @@ def progress_of(nodes: Sequence[Node]) -> Progress:
 
 
 @dataclass
-class Outcome:
+class SearchOutcome:
     name: str
     objective: str
     search: str

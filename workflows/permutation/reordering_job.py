@@ -32,7 +32,7 @@ _HELD_OUT = f"Default: a seeded tenth of the pairs, up to {_MOST_HELD_OUT:,}."
 
 
 @dataclass(frozen=True)
-class Part:
+class PairSubset:
     """Some pairs of a parallel text."""
 
     source: Treebank
@@ -71,7 +71,7 @@ class LearnReordering(Job):
 
     writes = ("reorderer.npz", "reordered.txt", "reference.txt", "results.csv")
 
-    def _read(self, prefix: str) -> Part | None:
+    def _read(self, prefix: str) -> PairSubset | None:
         *sides, links = (getattr(self, prefix + name) for name in ("source", "target", "links"))
         if prefix and not any([*sides, links]):
             return None
@@ -82,16 +82,16 @@ class LearnReordering(Job):
         if not len(pairs := np.flatnonzero(alignable(first, second))):
             raise InputError(f"{sides[0]}: no pair has from 1 to {MAX_ALIGNED} tokens on each side")
         given = source(read_links(self.input_files(links), first, second, self.encoding), "links") if links else None
-        return Part(first, second, given, pairs)
+        return PairSubset(first, second, given, pairs)
 
     @cached_property
-    def texts(self) -> dict[str, Part]:
+    def texts(self) -> dict[str, PairSubset]:
         """The parallel texts that the options name."""
         parts = map(self._read, ("", "dev_", "test_"))
         return {name: part for name, part in zip(PARTS, parts, strict=True) if part}
 
     @cached_property
-    def parts(self) -> dict[str, Part]:
+    def parts(self) -> dict[str, PairSubset]:
         """With what is not named held out of the training pairs."""
         parts, whole = dict(self.texts), self.texts["training"]
         left = np.random.default_rng(self.seed).permutation(whole.pairs)

@@ -24,12 +24,12 @@ def reordering_results(job: LearnReordering, store: Store) -> Results:
     import pandas as pd
 
     dev, test = (store.value(job.examples[name]) for name in ("dev", "test"))
-    judge, orders = kernels.Judge(test), [store.value(goal) for goal in job.planned]
-    baseline = judge.scores(test.unchanged) | {"gain": 0.0, "dev_bleu": kernels.Judge(dev).bleu(dev.unchanged)}
+    scorer, orders = kernels.OrderScorer(test), [store.value(goal) for goal in job.planned]
+    baseline = scorer.scores(test.unchanged) | {"gain": 0.0, "dev_bleu": kernels.OrderScorer(dev).bleu(dev.unchanged)}
     notes = [store.notes(model) for model in job.models.values()]
     rows: list[dict[str, Any]] = []
     for (learner, features), found, noted in zip(job.models, orders, notes, strict=True):
-        figures = judge.scores(found)
+        figures = scorer.scores(found)
         figures |= {"gain": figures["bleu"] - baseline["bleu"]}
         figures |= {name: noted[name] for name in ("dev_bleu", "epochs", "search_steps", "cpu_seconds")}
         rows.append({"learner": learner, "features": features, **figures})

@@ -17,13 +17,13 @@ class Place(NamedTuple):
     """Of the centre, in boxes from the top."""
 
 
-class Layout(NamedTuple):
+class Placement(NamedTuple):
     places: dict[str, Place]
     routes: dict[tuple[str, str], list[Place]]
     """For each edge, its place in every column from its start to its end."""
 
 
-def lay_out(inputs: Mapping[str, Sequence[str]]) -> Layout:
+def lay_out(inputs: Mapping[str, Sequence[str]]) -> Placement:
     """`inputs` lists each box after those that feed it. A box stands as far to the right as it can."""
     from_end = dict.fromkeys(inputs, 0)
     for box in reversed(list(inputs)):
@@ -58,7 +58,7 @@ def lay_out(inputs: Mapping[str, Sequence[str]]) -> Layout:
     top = min(heights[item] - sizes[item] / 2 for item in heights)
     places = {item: Place(column, heights[item] - top) for item, column in column_of.items()}
     routes = {edge: [places[item] for item in chain] for edge, chain in chains.items()}
-    return Layout({box: places[box] for box in inputs}, routes)
+    return Placement({box: places[box] for box in inputs}, routes)
 
 
 def _spread(wished: Sequence[float], sizes: Sequence[float]) -> list[float]:

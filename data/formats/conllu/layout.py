@@ -11,7 +11,7 @@ _TAB, _LINE_FEED, _SPACE, _HASH = b"\t\n #"
 _MAY_BEGIN_A_SPACE = np.isin(np.arange(256), [*range(_SPACE + 1), *b"\xc2\xe1\xe2\xe3"])
 
 
-class Layout:
+class FieldPositions:
     """Lines count from 0 here. A row is a line that is neither blank nor a comment.
 
     A sentence ends with the first blank line after a row, so comments above a blank line join the next one.

@@ -11,7 +11,7 @@ import numpy as np
 from lateen.data.arrays import Ints, offsets_of, owners
 from lateen.data.column import Column, narrowed
 from lateen.data.errors import InputError, excerpt
-from lateen.data.formats.conllu.layout import Layout
+from lateen.data.formats.conllu.layout import FieldPositions
 from lateen.data.formats.conllu.spans import column_of
 from lateen.data.sentence import MAX_TOKENS, TOKEN, check_length
 from lateen.data.treebank import Treebank
@@ -32,7 +32,7 @@ def read(path: Path, batches: Iterable[bytes]) -> Iterator[Treebank]:
         held.append(batch or b"\n")
         if batch and (room := room - len(batch)) > 0:
             continue
-        layout = Layout(b"".join(held), path, line)
+        layout = FieldPositions(b"".join(held), path, line)
         if layout.lines_used:
             yield _treebank(layout)
         held, line = [layout.text[layout.starts[layout.lines_used] :]], line + layout.lines_used
@@ -41,7 +41,7 @@ def read(path: Path, batches: Iterable[bytes]) -> Iterator[Treebank]:
         raise layout.error(comment, "comments with no sentence after them")
 
 
-def _treebank(layout: Layout) -> Treebank:
+def _treebank(layout: FieldPositions) -> Treebank:
     rows, text = layout.rows, layout.text
     _check_comments(layout)
     for sentence in np.flatnonzero(np.diff(layout.offsets) > MAX_TOKENS)[:1]:
@@ -63,7 +63,7 @@ def _treebank(layout: Layout) -> Treebank:
     )
 
 
-def _frames(layout: Layout, tokens: Ints, ranges: Ints) -> list[bytes]:
+def _frames(layout: FieldPositions, tokens: Ints, ranges: Ints) -> list[bytes]:
     """From the lines of the tokens and of the multiword ranges. Empty nodes are left out."""
     kept = np.sort(np.concatenate([layout.comments[layout.comments < layout.lines_used], ranges, layout.closings]))
     tokens_above = np.diff(np.searchsorted(tokens, kept), prepend=0).tolist()
@@ -71,7 +71,7 @@ def _frames(layout: Layout, tokens: Ints, ranges: Ints) -> list[bytes]:
     return b"".join([TOKEN * above + (line + b"\n" if line else _END) for above, line in lines]).split(_END)[:-1]
 
 
-def _check_comments(layout: Layout) -> None:
+def _check_comments(layout: FieldPositions) -> None:
     """Refuse comments that name a sentence above a blank line, if the next lines name another."""
     comments = layout.comments[layout.comments < layout.lines_used]
     sentences, blocks = np.searchsorted(layout.closings, comments), np.searchsorted(layout.blanks, comments)
@@ -82,7 +82,7 @@ def _check_comments(layout: Layout) -> None:
             raise layout.error(comments[np.searchsorted(sentences, sentence)], "a sentence with no words")
 
 
-def _check_columns(layout: Layout) -> None:
+def _check_columns(layout: FieldPositions) -> None:
     for line in layout.misshapen()[:1]:
         text = layout.at(np.array([line]))[0].decode()
         fields = [field.strip() for field in text.split("\t")]
@@ -103,7 +103,7 @@ def _meaning(name: str) -> tuple[int, int, int]:
     return _RANGE if found[2] else _WORD, int(found[1]) - 1, int(found[2] or 0)
 
 
-def _checked_ids(layout: Layout, ids: Column) -> Ints:
+def _checked_ids(layout: FieldPositions, ids: Column) -> Ints:
     """The kind of each row."""
     kinds, expected, lasts = np.array(list(map(_meaning, ids.names))).T.take(ids.numbers, axis=1)
     sentences, so_far = owners(layout.offsets), offsets_of(kinds == _WORD)
@@ -121,6 +121,6 @@ def _checked_ids(layout: Layout, ids: Column) -> Ints:
     return kinds
 
 
-def _wrong_id(layout: Layout, row: int, found: str, wanted: int) -> InputError:
+def _wrong_id(layout: FieldPositions, row: int, found: str, wanted: int) -> InputError:
     hint = {"1": "; is a blank line missing above?", '"1"': f"; {_QUOTED}"}.get(found, "")
     return layout.error(layout.rows[row], f"expected the id {wanted}, found {excerpt(found)}{hint}")

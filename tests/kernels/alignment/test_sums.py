@@ -10,7 +10,7 @@ from lateen.data.alignment import CONFIGURATIONS
 from lateen.data.arrays import offsets_of
 from lateen.kernels.alignment.cells import Cells
 from lateen.kernels.alignment.configurations import WALL, relations
-from lateen.kernels.alignment.joint_chart import Layout, Rules, sum_over_trees
+from lateen.kernels.alignment.joint_chart import RuleValues, SentenceOffsets, sum_over_trees
 from lateen.kernels.alignment.jumps import NULL_SHARE, sum_over_jumps
 from lateen.kernels.alignment.known_tree import SenseTrees
 
@@ -75,7 +75,7 @@ def test_a_large_tree_stays_in_range(heads):
 
 
 def rules_used(heads, chosen, size):
-    """The cells of `Rules` in one derivation, by telling its story from each head outwards."""
+    """The cells of `RuleValues` in one derivation, by telling its story from each head outwards."""
     n, arcs, decisions, senses = len(heads), [], [], []
     for h in range(n):
         senses.append((1 + chosen[heads[h] - 1] if heads[h] else 0) * size + chosen[h])
@@ -95,9 +95,9 @@ def test_the_chart_over_trees_and_senses(n, seed):
     rng = np.random.default_rng(seed)
     nodes = offsets_of(rng.integers(1, 4 if n < 5 else 3, n))
     size = nodes[-1]
-    weights = Rules(rng.random((n * n, 2)), rng.random((n * n, 2, 2)), rng.random((size + 1) * size))
-    layout = Layout(np.array([0, n]), nodes, np.array([0, n * n]), np.array([0, (size + 1) * size]))
-    posteriors = Rules(*map(np.zeros_like, weights))
+    weights = RuleValues(rng.random((n * n, 2)), rng.random((n * n, 2, 2)), rng.random((size + 1) * size))
+    layout = SentenceOffsets(np.array([0, n]), nodes, np.array([0, n * n]), np.array([0, (size + 1) * size]))
+    posteriors = RuleValues(*map(np.zeros_like, weights))
     (found,) = sum_over_trees(layout, weights, posteriors)
 
     total, expected = 0, [np.zeros(table.size) for table in weights]

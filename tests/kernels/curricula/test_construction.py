@@ -7,10 +7,10 @@ import pytest
 
 from lateen.data.arrays import offsets_of
 from lateen.data.curricula import Trees
-from lateen.kernels.curricula import Rules, departure, rule_distance, sample_trees, tree_distance
+from lateen.kernels.curricula import RuleNumbers, departure, rule_distance, sample_trees, tree_distance
 from lateen.kernels.curricula.construction import wrong_way
 
-RULES = Rules("abc")
+RULES = RuleNumbers("abc")
 SEEDS = range(60)
 
 

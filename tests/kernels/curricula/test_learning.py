@@ -10,7 +10,7 @@ from lateen.kernels.curricula import Lesson, held_out_cross_entropy, learn_every
 from lateen.kernels.curricula.held_out import on_the_terms_of, tenth_apart
 from lateen.kernels.curricula.learning import TOLERANCE, learn_weighted
 from lateen.kernels.curricula.weightings import WEIGHTINGS, length_binary, length_continuous, likelihood_binary
-from lateen.kernels.grammar import CategoryChart, harmonic, run_em
+from lateen.kernels.grammar import CategoryChart, fit_model, harmonic
 from lateen.kernels.monitor import Monitor
 from support import corpus_of
 
@@ -53,7 +53,7 @@ def test_a_stage_by_length_is_em_on_the_short_sentences_with_faded_smoothing(mod
     short = View(view.corpus.raw(5))
     smoothing = 2 - 1.5 * len(short.corpus.words) / len(view.corpus.words)
     learned = learn_lesson(start, view, None, model, Guard(2, 0.5, 3), length_binary, 5, 0.0)
-    expected = run_em(start, short, replace(model, smoothing=smoothing), max_steps=3, tolerance=TOLERANCE)
+    expected = fit_model(start, short, replace(model, smoothing=smoothing), max_steps=3, tolerance=TOLERANCE)
     assert learned.model.smoothing == pytest.approx(smoothing)
     assert np.allclose(learned.child, expected.child)
     assert not np.allclose(learned.child, start.child)

@@ -9,7 +9,7 @@ from lateen.data.files import SAMPLE
 from lateen.data.formats import read_treebank
 from lateen.data.grammar import DMV, View
 from lateen.data.reading import Reading
-from lateen.kernels.curricula import Rules, analyse, sample_trees
+from lateen.kernels.curricula import RuleNumbers, analyse, sample_trees
 from lateen.kernels.curricula.orders import merged, rule_by_rule, seven_orders
 from lateen.kernels.curricula.rules import Derivations
 from lateen.kernels.grammar import CategoryChart
@@ -23,7 +23,7 @@ def trees():
 
 @pytest.fixture(scope="module")
 def rules(trees):
-    return Rules(trees.names)
+    return RuleNumbers(trees.names)
 
 
 @pytest.fixture(scope="module")

@@ -25,7 +25,7 @@ def random_start(view, seed):
 @pytest.mark.parametrize("kinds", [["soft"], ["hard"], ["soft", "hard"]])
 def test_em_never_raises_an_objective(view, kinds):
     monitor = Monitor()
-    learned = grammar.run_em(random_start(view, 0), view, DBM0, kinds, 30, monitor=monitor)
+    learned = grammar.fit_model(random_start(view, 0), view, DBM0, kinds, 30, monitor=monitor)
     assert learned.model is DBM0 and len(monitor.trace) > 3
     for name in monitor.notes:
         assert all(before[name] >= after[name] for before, after in pairwise(monitor.trace))
@@ -38,7 +38,9 @@ def test_a_weight_of_two_counts_as_two_copies(view):
         replace(view, weights=copies * 1.0),
         View(view.corpus.take(np.repeat(np.arange(len(copies)), copies))),
     )
-    a, b = (grammar.run_em(grammar.harmonic(one), one, DMV, max_steps=3, tolerance=None) for one in (weighted, copied))
+    a, b = (
+        grammar.fit_model(grammar.harmonic(one), one, DMV, max_steps=3, tolerance=None) for one in (weighted, copied)
+    )
     np.testing.assert_allclose(a.child, b.child, atol=1e-9)
 
 
@@ -104,7 +106,7 @@ def test_the_bias_finds_verbs_articles_and_prepositions_without_their_names():
     leaves = named("arc", [], lambda weight: weight < 0.3)
     assert "DET" in leaves and "NOUN" not in leaves
     assert "ADP" in named("stop", ["right"], lambda weight: weight < 0.5)
-    learned = grammar.run_em(
+    learned = grammar.fit_model(
         Counts.empty(disguised.categories), View(disguised, grammar.structural_bias(disguised)), DBM3, max_steps=5
     )
     assert names[learned.root.sum(0).argmax()] == "VERB"

@@ -41,7 +41,7 @@ def test_shards_change_no_tree(corpus):
         view = View(text.view("split", 9), read_prior().suited_to(text))
         view = replace(view, weights=np.arange(len(view.corpus)) % 3 + 0.5)
         drawn = grammar.decode(Counts.empty(text.categories), view, 1)
-        counts = grammar.run_em(drawn, view, DBM3, ["soft", "hard"], 4, seed=2)
+        counts = grammar.fit_model(drawn, view, DBM3, ["soft", "hard"], 4, seed=2)
         solution = grammar.LexicalisedParsing(view).optimize(counts, 3, Monitor())
         learned = Grammar([counts], Reading(), view.prior)
         costs = [solution.tree_cross_entropy, *grammar.cross_entropies(learned, text).values()]

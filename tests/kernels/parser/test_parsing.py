@@ -89,7 +89,7 @@ def test_what_a_draft_says_of_words_and_pairs():
 def test_with_no_trees_the_bridge_follows_the_grammar(treebank, sample):
     part, text = treebank.take(range(40)), sample.take(np.arange(40))
     corpus = (reading := Reading.suited_to(part)).corpus(part)
-    counts = induction.run_em(Counts.empty(corpus.categories), View(corpus), DBM3, max_steps=3)
+    counts = induction.fit_model(Counts.empty(corpus.categories), View(corpus), DBM3, max_steps=3)
     grammar, words = Grammar([counts], reading), ~reading.punctuation(part)
     posteriors, pairs = bridge.token_posteriors(grammar, text), offsets_of(text.lengths**2)
     among_words = []

@@ -13,9 +13,9 @@ from lateen.data.permutation import Costs
 from lateen.data.permutation.reorderer import LEARNERS, Examples, Tagging, reordered_lines
 from lateen.kernels.hashing import new_weights
 from lateen.kernels.pair_features import add_pairs
-from lateen.kernels.permutation import Chart, Judge, descend, learn_reorderer, reorder, updates
+from lateen.kernels.permutation import Chart, OrderScorer, descend, learn_reorderer, reorder, updates
 from lateen.kernels.permutation.learning import naive_bayes
-from lateen.kernels.permutation.reordering import TEMPLATES, climb_trees, features_of, pair_costs
+from lateen.kernels.permutation.reordering import TEMPLATES, descend_by_trees, features_of, pair_costs
 
 
 def examples_of(sentences, orders):
@@ -41,11 +41,11 @@ def verb_final(count, seed):
 @pytest.mark.parametrize("learner", LEARNERS[1:])
 def test_each_online_learner_learns_to_move_the_verb(learner):
     training, dev, test = verb_final(250, 0), verb_final(30, 1), verb_final(60, 2)
-    judge, bleu = Judge(test), {}
+    scorer, bleu = OrderScorer(test), {}
     for features in TEMPLATES:
         model = learn_reorderer(training, dev, Tagging("auto", []), learner, features, epochs=2)
-        bleu[features] = judge.bleu(reorder(model, test.text))
-    assert judge.bleu(test.unchanged) + 10 < bleu["tags"] < 95
+        bleu[features] = scorer.bleu(reorder(model, test.text))
+    assert scorer.bleu(test.unchanged) + 10 < bleu["tags"] < 95
     assert bleu["words"] > 95
 
 
@@ -59,7 +59,7 @@ def test_naive_bayes_weighs_each_feature_by_its_log_odds():
 def test_the_quick_climb_is_descent():
     for seed in range(20):
         pairs = np.random.default_rng(seed).normal(size=(9, 9))
-        assert np.array_equal(climb_trees(pairs, np.arange(9), 99), descend(Costs.of_pairs(pairs), np.arange(9)))
+        assert np.array_equal(descend_by_trees(pairs, np.arange(9), 99), descend(Costs.of_pairs(pairs), np.arange(9)))
 
 
 def test_the_contrastive_step_is_the_gradient():
@@ -102,4 +102,4 @@ def test_scores_are_those_of_sacrebleu_and_scipy():
     guessed, true = (reordered_lines(tokens, examples.text.offsets, o) for o in (np.hstack(guesses), examples.orders))
     taus = [kendalltau(np.argsort(guess), np.argsort(examples.order(k))).statistic for k, guess in enumerate(guesses)]
     bleu = sacrebleu.corpus_bleu(guessed, [true], tokenize="none").score
-    assert Judge(examples).scores(np.hstack(guesses)) == pytest.approx({"bleu": bleu, "tau": np.mean(taus)})
+    assert OrderScorer(examples).scores(np.hstack(guesses)) == pytest.approx({"bleu": bleu, "tau": np.mean(taus)})

@@ -14,7 +14,7 @@ from lateen.data.errors import InputError
 from lateen.data.grammar import DMV, Grammar, View
 from lateen.kernels.curricula import Lesson
 from lateen.kernels.curricula.learning import TOLERANCE
-from lateen.kernels.grammar import harmonic, run_em
+from lateen.kernels.grammar import fit_model, harmonic
 from lateen.workflows.curricula import (
     BabySteps,
     Curricula,
@@ -103,7 +103,7 @@ def test_seeds_that_could_not_differ_are_not_repeated(folder):
 def test_presets(folder):
     [learned] = records.load(built(LessIsMore, folder, "less", prior="none") / "grammar.npz", Grammar).members
     view = View(corpus_of(folder / "train.conllu").raw(15))
-    assert np.allclose(learned.child, run_em(harmonic(view), view, DMV, tolerance=TOLERANCE).child)
+    assert np.allclose(learned.child, fit_model(harmonic(view), view, DMV, tolerance=TOLERANCE).child)
     assert len(lesson_keys(job(BabySteps, folder, "baby", max_length=5))) == 5
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lateen.data.errors import InputError
-from lateen.kernels.permutation import Judge
+from lateen.kernels.permutation import OrderScorer
 from lateen.workflows.permutation import LearnReordering
 from support import assert_refused, lateen, luigi, real_data, scores_in
 
@@ -74,7 +74,7 @@ def job_on(tmp_path, **options):
 def test_a_tagged_source_is_aligned_and_its_model_needs_tags(tmp_path):
     job = job_on(tmp_path, source="tagged", test_source="tagged", test_target="target", test_links="links")
     orders = job.cache.compute(job.planned[0])
-    assert Judge(job.cache.value(job.examples["test"])).bleu(orders) > 90
+    assert OrderScorer(job.cache.value(job.examples["test"])).bleu(orders) > 90
     assert job.tagging.known == [".", "A", "D", "N", "V"]
     with pytest.raises(InputError, match="needs the tags that it learned from, and this text has none"):
         job_on(tmp_path, source="tagged", dev_source="source", dev_target="target").goals()
@@ -109,5 +109,5 @@ def test_the_perceptron_gains_on_german_aligned_with_soft_jumps(tmp_path):
     }
     job = LearnReordering(**files, learner="perceptron", features="words", store=tmp_path)
     orders = job.cache.compute(job.planned[0])
-    judge = Judge(test := job.cache.value(job.examples["test"]))
-    assert judge.bleu(orders) > judge.bleu(test.unchanged) + 1.5
+    scorer = OrderScorer(test := job.cache.value(job.examples["test"]))
+    assert scorer.bleu(orders) > scorer.bleu(test.unchanged) + 1.5

@@ -81,7 +81,7 @@ def test_the_corpus_is_sent_once_for_all_its_views(desk, cluster, monkeypatch):
             view = View(corpus.view(kind, length))
             view = View(view.corpus.subset(np.arange(1, len(view.corpus), 2)))
             view = replace(view, weights=np.linspace(0, 1, len(view.corpus)))
-            counts = grammar.run_em(grammar.decode(counts, view, 1), view, DBM3, ["soft", "hard"], 3, seed=2)
+            counts = grammar.fit_model(grammar.decode(counts, view, 1), view, DBM3, ["soft", "hard"], 3, seed=2)
             counts = grammar.LexicalisedParsing(view).optimize(counts, 3, Monitor())
         return counts.child, counts.trees, *grammar.parse(Grammar([counts], Reading()), corpus)
 
