@@ -1,12 +1,13 @@
 """A table of corpora to compare on: CSV, with a row for each corpus and a column for each option."""
 
-import csv
 import os
+from itertools import dropwhile
 from pathlib import Path
 
 from lateen.data.errors import InputError, excerpt
 from lateen.data.lines import read_lines
 from lateen.data.releases import PREFIX
+from lateen.data.tables import table_rows
 
 _FILES = ("corpus", "test", "lexicon", "constraints", "prior")
 COLUMNS = ("name", *_FILES, "tags", "punctuation", "format", "encoding")
@@ -15,13 +16,11 @@ _KEYWORDS = ("auto", "none", "universal")
 
 def read_corpus_table(path: Path) -> dict[str, dict[str, str]]:
     """Each corpus's options, by its name. Paths start from the table's folder, and may hold `$VARIABLES`."""
-    lines = [(number, line) for number, line in read_lines(path) if line.strip(" \t,;") and line[0] != "#"]
-    if len(lines) < 2:
+    rows = [row for row in table_rows(read_lines(path), spaces=False) if not row[1][0].startswith("#")]
+    # Whatever stands above the header is a title.
+    rows = list(dropwhile(lambda row: "corpus" not in map(str.lower, row[1]), rows))
+    if len(rows) < 2:
         raise InputError.at(path, 1, "expected a header, such as name,corpus,test, and a row for each corpus")
-    delimiter = max(",\t;", key=lines[0][1].count)
-    rows = [
-        (number, [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter))]) for number, line in lines
-    ]
     number, header = rows[0][0], [name.lower() for name in rows[0][1]]
     for name in filter(None, header):
         if name not in COLUMNS or header.count(name) > 1:

@@ -10,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from lateen.data.encodings import Decoding
 from lateen.data.errors import InputError
 from lateen.data.files import STANDARD_INPUT
 
@@ -20,8 +21,11 @@ _BATCH = 32_768
 _BYTE_ORDER_MARK = "\ufeff"
 
 
-def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[Line]:
-    """The numbered lines of a text file, gzipped or not; `-` is standard input."""
+def read_lines(path: Path, encoding: str | None = None) -> Iterator[Line]:
+    """The numbered lines of a text file, gzipped or not; `-` is standard input.
+
+    `encoding` is the value of `--encoding`. Leave it out for a file that this option does not cover, which is UTF-8.
+    """
     return lines_of(read_batches(path, encoding))
 
 
@@ -29,44 +33,40 @@ def lines_of(batches: Iterable[bytes]) -> Iterator[Line]:
     return enumerate(chain.from_iterable(batch.decode().split("\n")[:-1] for batch in batches), 1)
 
 
-def read_batches(path: Path, encoding: str = "utf-8") -> Iterator[bytes]:
+def read_batches(path: Path, encoding: str | None = None) -> Iterator[bytes]:
     """A text file in UTF-8, some lines at a time. Every line ends in a line feed alone."""
-    line = 1
+    line, decoding = 1, Decoding.of(path, encoding)
     try:
         with ExitStack() as stack:
-            stream: Any = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb"))
+            stream: Any = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb", _BATCH))
             if stream.peek(2).startswith(b"\x1f\x8b"):
                 stream = stack.enter_context(gzip.open(stream))
-            file = stack.enter_context(io.TextIOWrapper(stream, encoding, errors="surrogateescape"))
+            # Carriage returns end lines only where they outnumber line feeds, as on old Macs.
+            start = stream.peek(_BATCH)
+            newline = None if start.count(b"\r") > 2 * start.count(b"\n") else "\n"
+            file = stack.enter_context(io.TextIOWrapper(stream, decoding.name, "surrogateescape", newline))
             while text := file.read(_BATCH):
                 # An endless run of zeros has no line end to wait for.
                 text += "" if "\0" in text else file.readline()
-                if _BYTE_ORDER_MARK in text:  # Files that were joined have one at the start of each.
-                    text = text.removeprefix(_BYTE_ORDER_MARK).replace(f"\n{_BYTE_ORDER_MARK}", "\n")
-                batch = _checked(text if text.endswith("\n") else f"{text}\n", path, line, encoding)
+                batch = decoding.in_utf_8(_tidy(text), line)
                 line += batch.count(b"\n")
                 yield batch
     except (EOFError, gzip.BadGzipFile, zlib.error):
         raise InputError.at(path, line, "the gzip file is cut short or damaged, here or soon after") from None
     except UnicodeError:
-        raise InputError.at(path, line, f"not {encoding} text; check --encoding") from None
+        raise decoding.error(line) from None
     except LookupError:
-        raise InputError(f"--encoding {encoding}: no such encoding") from None
+        raise InputError(f"--encoding {decoding.name}: no such encoding") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
 
 
-def _checked(text: str, path: Path, line: int, encoding: str) -> bytes:
-    """The text in UTF-8, unless it has a zero, or a byte that could not be decoded."""
-    sound, zero, _ = text.partition("\0")
-    try:
-        batch = sound.encode()
-    except UnicodeEncodeError as error:
-        sound = sound[: error.start]
-    if len(sound) == len(text):
-        return batch
-    cause = f"{'a binary file, or not' if zero else 'not'} {encoding} text; name its encoding with --encoding"
-    raise InputError.at(path, line + sound.count("\n"), cause)
+def _tidy(text: str) -> str:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", " ")
+    if _BYTE_ORDER_MARK in text:  # Files that were joined have one at the start of each.
+        text = text.removeprefix(_BYTE_ORDER_MARK).replace(f"\n{_BYTE_ORDER_MARK}", "\n")
+    return text if text.endswith("\n") else f"{text}\n"
 
 
 def blocks(lines: Iterable[Line]) -> Iterator[list[Line]]:

@@ -57,7 +57,7 @@ def test_a_table_of_corpora(tmp_path, monkeypatch, text):
         (read_lexicon, "the,DET", ":1: expected a word and its tag"),
         (read_lexicon, "the DET\nis AUXX", ":2: 'AUXX' is not a UPOS tag"),
         (read_lexicon, "", ":1: a lexicon needs"),
-        (read_corpus_table, "name,train\na,b", ":1: the column 'train'"),
+        (read_corpus_table, "corpus,train\na,b", ":1: the column 'train'"),
         (read_corpus_table, "name,corpus\na,b,c", ":2: a cell under no column"),
         (read_corpus_table, "name,corpus\na,b\na,c", ":3: a second corpus"),
         (read_corpus_table, "name,corpus\na", ":2: no corpus"),
