@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from lateen.data.arrays import Bools, Ints, any_in, items_of, offsets_of, owners, positions
+from lateen.data.arrays import Bools, Ints, any_in, offsets_of, owners, positions
 from lateen.data.categories import Categories
 from lateen.data.errors import counted
+from lateen.data.ragged import Ragged
 from lateen.data.records import fingerprint, record
 from lateen.data.treebank import EMPTY, NO_HEAD
 
 MAX_WORDS = 400
 """The longest input that is parsed exactly."""
-_BY_WORD = ("words", "tags", "after_mark", "known_heads")
 
 
 @record
-class Corpus:
+class Corpus(Ragged):
     """A list of inputs, which are sentences or parts of them. A view of a corpus is a corpus too."""
 
     vocabulary: list[str]
@@ -36,16 +36,12 @@ class Corpus:
     complete: Bools
     """Whether each input is a whole sentence that ends in punctuation."""
 
-    def __len__(self) -> int:
-        return len(self.complete)
+    by_token = ("words", "tags", "after_mark", "known_heads")
+    by_sentence = ("complete",)
 
     def __repr__(self) -> str:
         inputs, words = counted(len(self), "input"), counted(len(self.words), "word")
         return f"<Corpus of {inputs}, {words} and {counted(len(self.categories), 'category', 'categories')}>"
-
-    @property
-    def lengths(self) -> Ints:
-        return np.diff(self.offsets)
 
     @property
     def fragments(self) -> Ints:
@@ -102,10 +98,6 @@ class Corpus:
     def fingerprint(self) -> str:
         return fingerprint(self)
 
-    def take(self, inputs: Ints) -> "Corpus":
-        """These inputs, in this order."""
-        return self._with(items_of(self.offsets, inputs), offsets_of(self.lengths[inputs]), self.complete[inputs])
-
     def cut(self, before: Bools) -> "Corpus":
         """Begin a new input at each flagged word. Pieces are not complete, and forget heads outside them."""
         starts = np.append(before, True)
@@ -144,7 +136,8 @@ class Corpus:
     def _by_shard(self, method: str, arguments: list[Any]) -> "Corpus":
         shards = [getattr(shard, method)(argument) for shard, argument in zip(self.shards, arguments, strict=True)]
         columns: dict[str, Any] = {
-            name: np.concatenate([getattr(shard, name) for shard in shards]) for name in (*_BY_WORD, "complete")
+            name: np.concatenate([getattr(shard, name) for shard in shards])
+            for name in self.by_token + self.by_sentence
         }
         made = replace(self, offsets=offsets_of(np.concatenate([shard.lengths for shard in shards])), **columns)
         vars(made).update(origin=(self, method, arguments), shard_offsets=offsets_of(list(map(len, shards))).tolist())
@@ -156,8 +149,5 @@ class Corpus:
 
     def _run(self, start: int, stop: int) -> "Corpus":
         offsets = self.offsets[start : stop + 1]
-        return self._with(slice(offsets[0], offsets[-1]), offsets - offsets[0], self.complete[start:stop])
-
-    def _with(self, words: Ints | slice, offsets: Ints, complete: Bools) -> "Corpus":
-        columns = {name: getattr(self, name)[words] for name in _BY_WORD}
-        return replace(self, offsets=offsets, complete=complete, **columns)
+        columns = {name: getattr(self, name)[offsets[0] : offsets[-1]] for name in self.by_token}
+        return replace(self, offsets=offsets - offsets[0], complete=self.complete[start:stop], **columns)

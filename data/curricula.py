@@ -1,12 +1,11 @@
 """What curricula store: the guard against over-fitting a stage, and trees over tags."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from lateen.data.arrays import Ints, items_of, offsets_of, owners
+from lateen.data.arrays import Ints, owners
 from lateen.data.categories import Categories
 from lateen.data.corpus import Corpus
+from lateen.data.ragged import Ragged
 from lateen.data.reading import Reading, heads_among_words
 from lateen.data.records import record
 from lateen.data.treebank import NO_HEAD, Treebank
@@ -24,7 +23,7 @@ class Guard:
 
 
 @record
-class Trees:
+class Trees(Ragged):
     """Sentences as tags, each with one tree."""
 
     names: list[str]
@@ -32,6 +31,8 @@ class Trees:
     heads: Ints
     """From 1 within the sentence; 0 is the root."""
     offsets: Ints
+
+    by_token = ("tags", "heads")
 
     @classmethod
     def of(cls, treebank: Treebank, reading: Reading, max_length: int) -> "Trees":
@@ -45,18 +46,6 @@ class Trees:
         if not len(usable):
             raise treebank.error(0, f"this needs gold trees, and no sentence of up to {max_length} words has one")
         return cls(corpus.categories.names, corpus.tags, heads, corpus.offsets).take(usable)
-
-    def __len__(self) -> int:
-        return len(self.offsets) - 1
-
-    @property
-    def lengths(self) -> Ints:
-        return np.diff(self.offsets)
-
-    def take(self, sentences: Ints) -> "Trees":
-        offsets = offsets_of(self.lengths[sentences])
-        words = items_of(self.offsets, sentences)
-        return replace(self, tags=self.tags[words], heads=self.heads[words], offsets=offsets)
 
     def corpus(self) -> Corpus:
         """The sentences without their trees. Each word is spelt as its tag."""

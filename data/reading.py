@@ -38,7 +38,7 @@ class Reading:
             if column.names == [EMPTY] and tags == "auto":
                 tags = "induced"
             else:
-                _check_tags(treebank, column, tags)
+                _check_learnable(treebank, column, tags)
         reading = cls(tags, marks)
         is_mark = reading.punctuation(treebank)
         if is_mark.all():
@@ -75,7 +75,20 @@ class Reading:
         )
 
 
-def _check_tags(treebank: Treebank, tags: Column, option: str) -> None:
+def check_tags(categories: Categories, corpus: Corpus, treebank: Treebank) -> None:
+    """Refuse a text whose tags are mostly not those of a grammar, unless it is too short to tell."""
+    names = corpus.categories.names
+    unseen = np.array([categories.number("", tag) == len(categories) for tag in names], bool)
+    if 2 * unseen[corpus.tags].sum() <= len(corpus.tags) or (len(corpus.tags) < 3 and names != [EMPTY]):
+        return
+    if names == [EMPTY]:
+        raise treebank.error(0, "no tags here, but the grammar reads tags; for plain text, learn with --tags induced")
+    theirs = ", ".join(name for name, is_unseen in zip(names, unseen, strict=True) if is_unseen)
+    ours = ", ".join(dict.fromkeys(categories.tags))
+    raise treebank.error(0, f"most tags here ({theirs[:40]}…) are not among the grammar's ({ours[:40]}…)")
+
+
+def _check_learnable(treebank: Treebank, tags: Column, option: str) -> None:
     untagged = tags.test(EMPTY.__eq__)
     if 2 * np.count_nonzero(untagged) > len(untagged):
         cause = f"most words have no tag under --tags {option}; choose another column, or --tags induced"

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from lateen.data.arrays import Bools, Ints, any_in, items_of, offsets_of
+from lateen.data.arrays import Bools, Ints, any_in, items_of, offsets_of, positions
 from lateen.data.column import Column, Numbering, narrowed
 from lateen.data.errors import InputError, counted, excerpt
-from lateen.data.sentence import EMPTY, MAX_TOKENS, Sentence
+from lateen.data.sentence import EMPTY, MAX_TOKENS, TOKEN, Sentence
 
 NO_HEAD = -1
 COLUMNS = ("words", "heads", "labels", "misc")
@@ -49,6 +49,18 @@ class Treebank:
             first_lines,
             Column.of(str(sentence.path) for sentence in given),
             [sentence.frame for sentence in given],
+        )
+
+    @classmethod
+    def of_words(cls, words: Column, offsets: Ints) -> "Treebank":
+        """Sentences from no file, with only the column `words`: FORM, LEMMA, UPOS, XPOS and FEATS between tabs."""
+        return cls(
+            offsets,
+            dict.fromkeys(COLUMNS, Column.filled(EMPTY, offsets[-1])) | {"words": words},
+            positions(offsets),
+            offsets[:-1],
+            Column.filled("", len(offsets) - 1),
+            [TOKEN * length for length in np.diff(offsets).tolist()],
         )
 
     @classmethod

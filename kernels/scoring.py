@@ -4,8 +4,9 @@ import numpy as np
 
 from lateen.data import tagsets
 from lateen.data.arrays import Bools, Ints, owners, positions
+from lateen.data.column import Column
 from lateen.data.reading import heads_among_words, skip_marks, word_offsets
-from lateen.data.treebank import NO_HEAD, Treebank, head_indices
+from lateen.data.treebank import EMPTY, NO_HEAD, Treebank, head_indices
 
 
 class Gold:
@@ -63,6 +64,11 @@ class Gold:
             "next_word": percent((heads == following)[scored]),
             "previous_word": percent((heads == place)[scored]),
         }
+
+
+def has_labels(labels: Column) -> bool:
+    """Whether they say more than those of a parser that predicts none."""
+    return not labels.counts().keys() <= {EMPTY, "root", "punct", "dep"}
 
 
 def percent(hits: Bools) -> float | None:

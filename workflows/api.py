@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from lateen.data import records, tagsets
+from lateen.data import tagsets
 from lateen.data.arrays import owners, positions
 from lateen.data.errors import InputError, excerpt
 from lateen.data.files import SAMPLE, find_files
@@ -18,10 +18,12 @@ from lateen.data.formats.text import read_running, read_tokenized
 from lateen.data.grammar import Counts, Grammar
 from lateen.data.treebank import Treebank
 from lateen.kernels import breakdown
+from lateen.kernels.parser.evaluation import accuracies
 from lateen.kernels.scoring import Gold
+from lateen.workflows import models
 from lateen.workflows.grammar.notebook import Run, run
-from lateen.workflows.grammar.parsed_text import ParsedText, given_trees, parse_text
 from lateen.workflows.grammar.rules import RuleFrequencies
+from lateen.workflows.parsed_text import ParsedText, given_trees
 from lateen.workflows.reports.trees import Tree
 
 __all__ = ["Run", "accuracy_by", "counts", "load", "parse", "read", "run", "score", "tokens", "trees"]
@@ -35,27 +37,31 @@ def read(files: File | Iterable[File] = SAMPLE, format: str = "auto", encoding: 
     return read_treebank([file for spec in specs for file in find_files(spec)], format, encoding)
 
 
-def load(path: File) -> Grammar:
-    """The `grammar.npz` of a run."""
-    return records.load(Path(path).expanduser(), Grammar)
+def load(path: File) -> models.ParsingModel:
+    """The `grammar.npz` or `parser.npz` of a run."""
+    return models.load_model(Path(path).expanduser())
 
 
-def parse(grammar: Grammar, text: Treebank | Path | str) -> ParsedText:
-    """A string is the text itself: a sentence a line as `word/TAG`, or running text if the classes are induced."""
+def parse(model: models.ParsingModel, text: Treebank | Path | str, **options: Any) -> ParsedText:
+    """Parse with a grammar or a trained parser. The options are `decoding` for one, and `retag` for the other.
+
+    A string is the text itself: a sentence a line as `word/TAG`, or running text if the model needs no tags.
+    """
+    reading = models.reading_of(model)
     if isinstance(text, Path):
-        text = read_treebank(text, marks=grammar.reading.marks, tokenized=grammar.reading.tokenized)
+        text = read_treebank(text, marks=reading.marks, tokenized=reading.tokenized)
     elif isinstance(text, str):
-        path, lines, reading = Path("<text>"), enumerate(text.splitlines(), 1), grammar.reading
+        path, lines = Path("<text>"), enumerate(text.splitlines(), 1)
         untagged = read_tokenized if reading.tokenized else partial(read_running, marks=reading.marks)
         text = Treebank.of((untagged if reading.tags == "induced" else read_slashed)(path, lines))
     if not len(text):
         raise InputError("the text holds no sentence")
-    return parse_text(grammar, text)
+    return models.parse(model, text, **options)
 
 
 def score(parsed: ParsedText, gold: Treebank | None = None) -> dict[str, float | None]:
     """Percentages, as `lateen score` prints them. By default against the trees that the text came with."""
-    return _gold_of(parsed, gold).scores(parsed.heads)
+    return accuracies(_gold_of(parsed, gold), parsed.heads, parsed.labels)
 
 
 def accuracy_by(parsed: ParsedText, what: str, gold: Treebank | None = None) -> pd.DataFrame:
@@ -84,7 +90,7 @@ def tokens(parsed: ParsedText) -> pd.DataFrame:
     text = parsed.treebank
     return pd.DataFrame({"sentence": owners(text.offsets), "id": positions(text.offsets) + 1}).assign(
         form=text.forms,
-        tag=tagsets.tag_column(text, parsed.tags).strings(),
+        tag=tagsets.tag_column(parsed.tagged, parsed.tags).strings(),
         head=parsed.heads,
         confidence=parsed.confidence,
     )

@@ -3,12 +3,11 @@
 from dataclasses import replace
 from functools import cached_property
 
-import numpy as np
-
 from lateen.data import releases
 from lateen.data.errors import InputError
 from lateen.data.files import SAMPLE
 from lateen.data.formats import FORMATS, read_treebank
+from lateen.data.held_out import hold_out_tenths
 from lateen.data.reading import TAG_CHOICES, Reading
 from lateen.data.treebank import Treebank
 from lateen.workflows.stages import Job
@@ -82,6 +81,5 @@ class CorpusJob(ReadingJob):
             return text, self.read(dev)
         if len(text) < 2:
             raise InputError(f"{text.files[0]}: one sentence leaves none to hold out; give --dev")
-        order = np.random.default_rng(self.seed).permutation(len(text))
-        held_out = max(1, len(text) // 10)
-        return text.take(np.sort(order[held_out:])), text.take(np.sort(order[:held_out]))
+        kept, held_out = hold_out_tenths(len(text), self.seed)
+        return text.take(kept), text.take(held_out)

@@ -1,11 +1,10 @@
 """What aligners see of a parallel text: every token, punctuation included, as flat arrays."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from lateen.data import tagsets
-from lateen.data.arrays import Bools, Ints, offsets_of, owners
+from lateen.data.arrays import Bools, Ints, owners
+from lateen.data.ragged import Ragged
 from lateen.data.records import record
 from lateen.data.treebank import NO_HEAD, Treebank, composed, rootless
 
@@ -14,7 +13,7 @@ MAX_ALIGNED = 400
 
 
 @record
-class Side:
+class Side(Ragged):
     vocabulary: list[str]
     """In lower case."""
     words: Ints
@@ -22,21 +21,14 @@ class Side:
     tags: Ints
     offsets: Ints
 
+    by_token = ("words", "tags")
+
     @classmethod
     def of(cls, treebank: Treebank, tags: str = "auto") -> "Side":
         """`tags` is `auto`, `upos` or `xpos`; anything else reads none."""
         words = treebank.column("forms").map(lambda form: composed(form.lower()))
         column = tagsets.tag_column(treebank, tags) if tags in ("auto", "upos", "xpos") else words.map(lambda _: "")
         return cls(words.names, words.numbers, column.names, column.numbers, treebank.offsets)
-
-    @property
-    def lengths(self) -> Ints:
-        return np.diff(self.offsets)
-
-    def only(self, tokens: Bools) -> "Side":
-        """The same sentences with just these tokens."""
-        offsets = offsets_of(tokens)[self.offsets]  # type: ignore[arg-type]
-        return replace(self, words=self.words[tokens], tags=self.tags[tokens], offsets=offsets)
 
 
 @record
@@ -55,7 +47,7 @@ class Bitext:
         return cls(*(Side.of(side, tags).only(kept[owners(side.offsets)]) for side in (source, target)))
 
     def __len__(self) -> int:
-        return len(self.source.offsets) - 1
+        return len(self.source)
 
     def __repr__(self) -> str:
         return f"<Bitext of {len(self):,} pairs, with {len(self.source.words):,} and {len(self.target.words):,} tokens>"

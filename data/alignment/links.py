@@ -9,6 +9,7 @@ from lateen.data.arrays import Bools, Ints, offsets_of, owners
 from lateen.data.errors import InputError, counted, excerpt
 from lateen.data.formats import Files, paths_of
 from lateen.data.lines import read_lines
+from lateen.data.ragged import Ragged
 from lateen.data.records import record
 from lateen.data.sentence import MAX_TOKENS
 from lateen.data.treebank import Treebank
@@ -18,13 +19,15 @@ _LINK = re.compile(r"([0-9]{1,9})([-?p])([0-9]{1,9})(?:-([SP]))?")
 
 
 @record
-class Links:
+class Links(Ragged):
     """Distinct links, in order of pair, source position and target position."""
 
     offsets: Ints
     source: Ints
     target: Ints
     sure: Bools
+
+    by_token = ("source", "target", "sure")
     """False for a gold link that is only possible."""
 
     @classmethod
@@ -34,9 +37,6 @@ class Links:
         codes, first = np.unique(given, return_index=True)
         is_sure = np.ones(len(codes), bool) if sure is None else np.isin(codes, given[sure])
         return cls(offsets_of(np.bincount(pairs[first], minlength=size)), source[first], target[first], is_sure)
-
-    def __len__(self) -> int:
-        return len(self.offsets) - 1
 
     @property
     def codes(self) -> Ints:

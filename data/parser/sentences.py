@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from lateen.data.arrays import Ints, items_of, offsets_of, positions
+from lateen.data.arrays import Ints, offsets_of
 from lateen.data.column import Column
+from lateen.data.ragged import Ragged
 from lateen.data.records import record
-from lateen.data.sentence import TOKEN
-from lateen.data.treebank import COLUMNS, EMPTY, NO_HEAD, Treebank
+from lateen.data.treebank import EMPTY, NO_HEAD, Treebank
 
 NO_TAG = "\t".join([EMPTY] * 3)
 
@@ -33,7 +33,7 @@ class LabelledTrees:
 
 
 @record
-class Sentences:
+class Sentences(Ragged):
     words: Column
     tags: Column
     """Each has three parts, with tabs between: a coarse tag, a fine one, and some morphology. Any may be EMPTY."""
@@ -41,6 +41,8 @@ class Sentences:
     gold: LabelledTrees
     draft: LabelledTrees | None = None
     """What an earlier pass made of these sentences."""
+
+    by_token = ("words", "tags", "gold", "draft")
 
     @classmethod
     def joined(cls, parts: Sequence["Sentences"]) -> "Sentences":
@@ -53,15 +55,8 @@ class Sentences:
             LabelledTrees.joined(drafts) if drafts else None,
         )
 
-    def __len__(self) -> int:
-        return len(self.offsets) - 1
-
     def __repr__(self) -> str:
         return f"<{len(self):,} sentences of {self.offsets[-1]:,} tokens>"
-
-    @property
-    def lengths(self) -> Ints:
-        return np.diff(self.offsets)
 
     @property
     def drafted(self) -> LabelledTrees:
@@ -71,19 +66,6 @@ class Sentences:
 
     def tag_part(self, part: int) -> Column:
         return self.tags.map(lambda tag: tag.split("\t")[part])
-
-    def tokens_of(self, sentences: Ints) -> Ints:
-        return items_of(self.offsets, sentences)
-
-    def take(self, sentences: Ints) -> "Sentences":
-        tokens = self.tokens_of(sentences)
-        return Sentences(
-            self.words.take(tokens),
-            self.tags.take(tokens),
-            offsets_of(self.lengths[sentences]),
-            self.gold.take(tokens),
-            self.draft.take(tokens) if self.draft else None,
-        )
 
     def blind(self) -> "Sentences":
         return replace(self, gold=LabelledTrees.unknown(self.offsets[-1]))
@@ -98,12 +80,4 @@ class Sentences:
             coarse, fine, _ = tag.split("\t")
             return f"{form}\t_\t{coarse}\t{coarse if fine == EMPTY else fine}\t_"
 
-        columns = dict.fromkeys(COLUMNS, Column.filled(EMPTY, self.offsets[-1]))
-        return Treebank(
-            self.offsets,
-            columns | {"words": Column.combined(word, self.words, self.tags)},
-            positions(self.offsets),
-            self.offsets[:-1],
-            Column.filled("", len(self)),
-            [TOKEN * length for length in self.lengths.tolist()],
-        )
+        return Treebank.of_words(Column.combined(word, self.words, self.tags), self.offsets)

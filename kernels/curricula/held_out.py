@@ -7,15 +7,14 @@ import numpy as np
 from lateen.data.arrays import owners
 from lateen.data.corpus import Corpus
 from lateen.data.grammar import View
+from lateen.data.held_out import hold_out_tenths
 
 
 def tenth_apart(view: View, seed: int) -> tuple[View, View]:
     """Nine tenths of a view's inputs, and the rest."""
-    order = np.random.default_rng(seed).permutation(len(view.corpus))
-    held_out, kept = map(np.sort, np.split(order, [max(1, len(order) // 10)]))
     training, dev = (
         replace(view, corpus=view.corpus.subset(part), weights=None if view.weights is None else view.weights[part])
-        for part in (kept, held_out)
+        for part in hold_out_tenths(len(view.corpus), seed)
     )
     return training, dev
 

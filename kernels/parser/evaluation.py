@@ -4,17 +4,15 @@ import numpy as np
 
 from lateen.data.arrays import Ints
 from lateen.data.parser import Column, Sentences
-from lateen.data.treebank import EMPTY
-from lateen.kernels.scoring import Gold, percent
+from lateen.kernels.scoring import Gold, has_labels, percent
 
-_PLAIN_LABELS = {EMPTY, "root", "punct", "dep"}
 _RESAMPLES = 1000
 
 
 def accuracies(gold: Gold, heads: Ints, labels: Column) -> dict[str, float | None]:
     """`Gold.scores`; and if both sides have labels, `labelled`, which ignores subtypes such as the `:poss` of UD."""
     scores, sides = gold.scores(heads), (gold.treebank.column("labels"), labels)
-    if any(side.counts().keys() <= _PLAIN_LABELS for side in sides):
+    if not all(map(has_labels, sides)):
         return scores
     same = np.equal(*np.split(Column.joined(sides).map(lambda label: label.partition(":")[0]).numbers, 2))
     return scores | {"labelled": percent((gold.correct(heads) & same)[gold.scored])}

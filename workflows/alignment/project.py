@@ -12,7 +12,7 @@ from lateen.data.alignment.sides import without_cycles
 from lateen.data.arrays import Bools, owners
 from lateen.data.corpus import Corpus
 from lateen.data.grammar import DBM3
-from lateen.data.reading import Reading
+from lateen.data.reading import Reading, check_tags
 from lateen.data.treebank import Treebank
 from lateen.kernels import alignment as kernels
 from lateen.kernels import grammar as grammar_kernels
@@ -25,9 +25,9 @@ from lateen.workflows.alignment.trees import SideTrees
 from lateen.workflows.grammar.induce import induce
 from lateen.workflows.grammar.networks import LONG
 from lateen.workflows.grammar.operators import consensus, parse, soft_em
-from lateen.workflows.grammar.parsed_text import ParsedText, check_tags
 from lateen.workflows.grammar.tasks import start_on
 from lateen.workflows.grammar.text import Text
+from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.stages import Results, Stage, Store, scope, source
 from lateen.workflows.stages.options import flag_option, number_option, text_option
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from lateen.data.errors import counted
 from lateen.data.grammar import Grammar
 from lateen.workflows.alignment.bitext_job import input_lines
-from lateen.workflows.grammar.parsed_text import ParsedText
 from lateen.workflows.grammar.report import describe_grammar, describe_trees
+from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.reports.accuracy import describe_accuracy
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.network import describe_network

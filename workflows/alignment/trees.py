@@ -7,17 +7,14 @@ import numpy as np
 
 from lateen.data.alignment import sound_heads
 from lateen.data.arrays import Bools, Ints, owners
-from lateen.data.corpus import Corpus
-from lateen.data.grammar import Grammar
-from lateen.data.parser import Pipeline, Sentences
+from lateen.data.column import Column
 from lateen.data.reading import Reading
 from lateen.data.treebank import NO_HEAD, Treebank
+from lateen.workflows import models
 from lateen.workflows.grammar.induce import induce
-from lateen.workflows.grammar.operators import consensus, parse
-from lateen.workflows.grammar.parsed_text import check_tags
+from lateen.workflows.grammar.operators import consensus
 from lateen.workflows.grammar.text import Text
-from lateen.workflows.parser.operators import annotate
-from lateen.workflows.stages import Stage, inline, source
+from lateen.workflows.stages import Stage, inline, source, transform
 
 
 class SideTrees(NamedTuple):
@@ -48,34 +45,22 @@ def merged_heads(given: Ints, lacking: Bools, found: Ints) -> Ints:
     return heads
 
 
-@inline
-def token_heads(parsed: list, offsets: Ints, is_mark: Bools) -> Ints:
-    from lateen.kernels.trees import with_punctuation
-
-    return with_punctuation(parsed[0], offsets, is_mark)
-
-
-@inline
-def drafted_heads(parsed: Sentences) -> Ints:
-    return parsed.drafted.heads.astype(np.int32)
+@transform
+def parse_heads(model: models.ParsingModel, words: Column, offsets: Ints) -> Ints:
+    """The heads that `lateen parse` would give the tokens of `Treebank.of_words`."""
+    return models.parse(model, Treebank.of_words(words, offsets)).heads.astype(np.int32)
 
 
-def parsed_heads(model: Grammar | Pipeline, treebank: Treebank) -> Stage:
-    """The heads that `lateen parse` would give."""
-    if isinstance(model, Grammar):
-        corpus = model.reading.corpus(treebank)
-        check_tags(model.members[0].categories, corpus, treebank)
-        return _heads_by(source(model, "grammar"), model.reading, corpus, treebank)
-    if model.tagger:
-        model.columns.check_tags(model.tagger.names, treebank, "give this side as tokenised lines")
-    return drafted_heads(annotate(model, model.columns.read(treebank), model.columns.given(treebank)).named("parse"))
+def parsed_heads(model: models.ParsingModel, treebank: Treebank) -> Stage:
+    """The heads of a treebank's tokens under a model that the user names."""
+    models.check_text(model, treebank)
+    return _heads_by(source(model, "model"), treebank)
 
 
 def induced_heads(text: Text, reading: Reading, treebank: Treebank) -> Stage:
     """The heads of a treebank's tokens under the grammar that `Induce` learns from a text."""
-    grammar = consensus(induce(text), reading, text.prior).named("grammar")
-    return _heads_by(grammar, reading, reading.corpus(treebank), treebank)
+    return _heads_by(consensus(induce(text), reading, text.prior).named("grammar"), treebank)
 
 
-def _heads_by(grammar: Stage, reading: Reading, corpus: Corpus, treebank: Treebank) -> Stage:
-    return token_heads(parse(grammar, corpus, False), treebank.offsets, reading.punctuation(treebank))
+def _heads_by(model: Stage, treebank: Treebank) -> Stage:
+    return parse_heads(model, treebank.column("words").map(str), treebank.offsets).named("parse")

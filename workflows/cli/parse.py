@@ -1,18 +1,15 @@
 """`lateen parse`: a stream of text to a stream of CoNLL-U."""
 
 import sys
+from typing import Any
 
 import click
 
 from lateen.data.errors import InputError
 from lateen.data.formats import read_parts, read_treebank
-from lateen.data.grammar import Grammar
 from lateen.data.known_heads import KnownHeads
-from lateen.data.parser import Pipeline
+from lateen.workflows import models
 from lateen.workflows.cli.options import encoding_option, format_option
-from lateen.workflows.grammar.parsed_text import parse_text
-from lateen.workflows.models import load_model
-from lateen.workflows.parser import parsed_text as trained
 
 
 @click.command()
@@ -40,28 +37,18 @@ def parse(
     retag: bool,
 ) -> None:
     """Parse FILE, or standard input, with MODEL, a grammar.npz or parser.npz, and print CoNLL-U."""
-    loaded = load_model(model)
-    if isinstance(loaded, Pipeline):
-        if confidence or constraints or decoding != "mbr":
-            raise InputError(
-                f"{model}: holds a trained parser; --confidence, --constraints and --decoding need a grammar"
-            )
-        if retag and not loaded.tagger:
-            raise InputError(f"{model}: was trained without tags, so it has no tagger for --retag")
-        for part in read_parts(file, format, encoding, loaded.marks):
-            sys.stdout.buffer.write(trained.parse_text(loaded, part, retag).encode())
-    elif retag:
-        raise InputError(f"{model}: holds a grammar, which has no tagger for --retag")
-    else:
-        _parse_with_grammar(loaded, file, format, encoding, confidence, constraints, decoding)
-
-
-def _parse_with_grammar(
-    grammar: Grammar, file: str, format: str, encoding: str, confidence: bool, constraints: str | None, decoding: str
-) -> None:
+    loaded = models.load_model(model)
+    asked = {"confidence": confidence, "constraints": constraints, "decoding": decoding != "mbr", "retag": retag}
+    try:
+        models.check_options(loaded, [name for name, value in asked.items() if value])
+    except InputError as error:
+        raise InputError(f"{model}: {error}") from None
+    options: dict[str, Any] = {name: value for name, value in [("decoding", decoding), ("retag", retag)] if asked[name]}
     known = KnownHeads(read_treebank(constraints, encoding=encoding)) if constraints else None
-    for part in read_parts(file, format, encoding, grammar.reading.marks, grammar.reading.tokenized):
-        parsed = parse_text(grammar, part, known.of(part) if known else None, decoding == "viterbi")
-        sys.stdout.buffer.write(parsed.encoded(confidence))
+    reading = models.reading_of(loaded)
+    for part in read_parts(file, format, encoding, reading.marks, reading.tokenized):
+        if known:
+            options["constraints"] = known.of(part)
+        sys.stdout.buffer.write(models.parse(loaded, part, **options).encoded(confidence))
     if known:
         known.check_all_used()

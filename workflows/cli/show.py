@@ -13,8 +13,8 @@ from lateen.data.parser import Pipeline
 from lateen.data.permutation.reorderer import Reorderer
 from lateen.data.treebank import NO_HEAD
 from lateen.workflows.cli.options import encoding_option
-from lateen.workflows.grammar.parsed_text import given_trees
 from lateen.workflows.grammar.rules import RuleFrequencies
+from lateen.workflows.parsed_text import given_trees
 from lateen.workflows.reports.trees import aligned
 
 _POSITIVE = click.IntRange(1)

@@ -5,6 +5,7 @@ from functools import cached_property
 from lateen.data.corpus import Corpus
 from lateen.data.curricula import Guard
 from lateen.data.grammar import MODELS, View
+from lateen.data.reading import check_tags
 from lateen.kernels.curricula.held_out import on_the_terms_of
 from lateen.kernels.curricula.weightings import WEIGHTINGS, Weighting
 from lateen.workflows.corpus_job import DEV_HELP
@@ -12,7 +13,6 @@ from lateen.workflows.curricula import options
 from lateen.workflows.curricula.networks import BABY_STEPS, LESS_IS_MORE, Syllabus, hold_out, lessons
 from lateen.workflows.curricula.operators import dev_view
 from lateen.workflows.grammar.job import NetworkJob
-from lateen.workflows.grammar.parsed_text import check_tags
 from lateen.workflows.grammar.tasks import start_on
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.stages import Stage

@@ -16,6 +16,7 @@ from lateen.data.grammar import Grammar, Prior
 from lateen.data.known_heads import KnownHeads
 from lateen.data.lexicon import FUNCTION_TAGS, read_lexicon
 from lateen.data.lines import read_lines
+from lateen.data.reading import check_tags
 from lateen.data.treebank import EMPTY, Treebank
 from lateen.kernels import classes
 from lateen.kernels import grammar as kernels
@@ -24,11 +25,11 @@ from lateen.kernels.scoring import Gold
 from lateen.workflows.corpus_job import CorpusJob
 from lateen.workflows.grammar.on_dask import dask_option, on_dask
 from lateen.workflows.grammar.operators import consensus, parse
-from lateen.workflows.grammar.parsed_text import ParsedText, check_tags
 from lateen.workflows.grammar.priors import PRIOR_HELP, prior_for
 from lateen.workflows.grammar.report import network_report
 from lateen.workflows.grammar.summary import summary_of
 from lateen.workflows.grammar.text import Text
+from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.stages import Results, Stage, Store
 from lateen.workflows.stages.options import choice_option, text_option
 

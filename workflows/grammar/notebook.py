@@ -20,9 +20,9 @@ from lateen.data.formats import conllu
 from lateen.data.grammar import Grammar
 from lateen.data.treebank import Treebank
 from lateen.workflows.grammar.job import NetworkJob
-from lateen.workflows.grammar.parsed_text import ParsedText
 from lateen.workflows.grammar.report import measured_nodes
 from lateen.workflows.grammar.text import Text
+from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.nodes import Node
 from lateen.workflows.stages import Results, Stage, Store

@@ -9,10 +9,10 @@ import numpy as np
 
 from lateen.data.errors import counted
 from lateen.data.grammar import Counts, Grammar
-from lateen.workflows.grammar.parsed_text import ParsedText
 from lateen.workflows.grammar.probe import Probe
 from lateen.workflows.grammar.rules import SIDES, RuleFrequencies
 from lateen.workflows.grammar.summary import summary_of
+from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.reports.accuracy import describe_accuracy
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.network import describe_network

@@ -4,11 +4,10 @@ from functools import cached_property
 
 from lateen.data import records
 from lateen.data.grammar import Grammar, Prior
-from lateen.data.reading import Reading
+from lateen.data.reading import Reading, check_tags
 from lateen.kernels import grammar as grammar_kernels
 from lateen.workflows.grammar.induce import induce
 from lateen.workflows.grammar.operators import consensus
-from lateen.workflows.grammar.parsed_text import check_tags
 from lateen.workflows.grammar.priors import PRIOR_HELP, prior_for
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.parser.job import ParserJob

@@ -12,7 +12,7 @@ from lateen.data.errors import InputError, counted
 from lateen.data.parser import Sentences
 from lateen.kernels import parser as kernels
 from lateen.workflows.grammar.operators import parse
-from lateen.workflows.grammar.parsed_text import ParsedText
+from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.parser import networks
 from lateen.workflows.parser import operators as op
 from lateen.workflows.parser.bridge import BridgeJob

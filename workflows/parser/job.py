@@ -7,6 +7,7 @@ import numpy as np
 from lateen.data.arrays import any_in
 from lateen.data.corpus import MAX_WORDS
 from lateen.data.errors import InputError
+from lateen.data.held_out import hold_out_tenths
 from lateen.data.parser import DECODERS, LEARNERS, Sentences, Settings
 from lateen.data.parser.tag_columns import TagColumns
 from lateen.data.parser.vectors import read_vectors
@@ -114,8 +115,8 @@ class ParserExperiment(ParserJob):
             raise tested.error(0, "--test has the corpus's own sentences; leave it out to hold out a tenth of them")
         if tested is not training or len(training) == 1:
             return training, tested
-        held_out = np.random.default_rng(self.seed).permutation(len(training)) < max(1, len(training) // 10)
-        return training.take(np.flatnonzero(~held_out)), training.take(np.flatnonzero(held_out))
+        kept, held_out = hold_out_tenths(len(training), self.seed)
+        return training.take(kept), training.take(held_out)
 
 
 def sizes_in(option: str, value: str, least: int) -> list[int]:

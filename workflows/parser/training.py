@@ -13,12 +13,12 @@ from lateen.data.parser import Sentences
 from lateen.data.treebank import Treebank
 from lateen.kernels import parser as kernels
 from lateen.workflows.corpus_job import DEV_HELP
+from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.parser import networks
 from lateen.workflows.parser import operators as op
 from lateen.workflows.parser.bridge import BridgeJob
 from lateen.workflows.parser.job import VECTORS_HELP
 from lateen.workflows.parser.networks import BROWN, EMBEDDING_CLUSTERS
-from lateen.workflows.parser.parsed_text import as_conllu
 from lateen.workflows.parser.report import summary_of, training_report
 from lateen.workflows.stages import Results, Stage, Store, scope, source
 from lateen.workflows.stages.options import choice_option, number_option, text_option
@@ -113,7 +113,8 @@ class TrainParser(BridgeJob):
                 scores["accuracy_with_predicted_tags"] = kernels.accuracies_of(self.gold, retagged[0])
                 scores["tagging"] = kernels.tagging_accuracy(self.test_sentences, retagged[0])
         scores["cpu_seconds"] = store.cpu_seconds(self.planned)
-        files = {"parser.npz": pipeline, "parsed.conllu": as_conllu(pipeline, self.test_text, parsed)}
+        text = ParsedText.of_tokens(self.test_text, parsed.drafted, self.columns.filled_in(self.test_text, parsed.tags))
+        files = {"parser.npz": pipeline, "parsed.conllu": text.encoded()}
         return Results(
             summary_of(scores), scores, training_report(scores, store, self.planned, self.gold, parsed), files
         )

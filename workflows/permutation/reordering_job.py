@@ -13,6 +13,7 @@ from lateen.data.arrays import Ints, offsets_of
 from lateen.data.categories import MAX_CATEGORIES
 from lateen.data.errors import InputError
 from lateen.data.formats import FORMATS
+from lateen.data.held_out import hold_out_tenths
 from lateen.data.permutation.reorderer import FEATURES, LEARNERS, Tagging
 from lateen.data.reading import TAG_CHOICES, Reading
 from lateen.data.treebank import Treebank
@@ -94,16 +95,15 @@ class LearnReordering(Job):
     def parts(self) -> dict[str, PairSubset]:
         """With what is not named held out of the training pairs."""
         parts, whole = dict(self.texts), self.texts["training"]
-        left = np.random.default_rng(self.seed).permutation(whole.pairs)
-        for name in PARTS:
-            if name not in parts:
-                held, left = np.split(left, [np.clip(len(whole.pairs) // 10, 1, _MOST_HELD_OUT)])
-                parts[name] = replace(whole, pairs=np.sort(held))
+        missing = [name for name in PARTS if name not in parts]
+        places = hold_out_tenths(len(whole.pairs), self.seed, len(missing), _MOST_HELD_OUT)
+        left, *held_out = (whole.pairs[part] for part in places)
+        parts |= {name: replace(whole, pairs=pairs) for name, pairs in zip(missing, held_out, strict=True)}
         left = left[np.diff(whole.source.offsets)[left] <= self.max_length]
         if not len(left):
             cause = f"no sentence of up to {self.max_length} tokens is left to learn from, besides dev and test"
             raise InputError(f"{self.source}: {cause}")
-        return parts | {"training": replace(whole, pairs=np.sort(left))}
+        return parts | {"training": replace(whole, pairs=left)}
 
     @cached_property
     def tagging(self) -> Tagging:

@@ -19,8 +19,8 @@ from lateen.data.grammar import Grammar
 from lateen.data.sentence import MAX_TOKENS
 from lateen.kernels.scoring import Gold
 from lateen.workflows.corpus_job import CorpusJob
-from lateen.workflows.grammar.parsed_text import parse_text
 from lateen.workflows.grammar.tasks import EM
+from lateen.workflows.models import parse
 from support import assert_refused, command, lateen, luigi, real_data, sample_text, scores_in, write_sample
 
 CLEAN = sample_text(80).replace("the", "thé")
@@ -168,7 +168,7 @@ def test_the_official_tools_accept_the_output_for_real_treebanks(grammar, tmp_pa
         gold = "".join(f"{block}\n\n" for number, block in enumerate(blocks) if number < 60 or ".1\t" in block)
         (tmp_path / "gold").write_text(gold, "utf-8")
         treebank = read_treebank(tmp_path / "gold")
-        parsed = parse_text(grammar, treebank)
+        parsed = parse(grammar, treebank)
         assert Gold(treebank).scores(treebank.heads)["undirected"] > 99
         uas = official_score(gold, parsed.conllu())["UAS"].f1
         assert uas == pytest.approx((parsed.heads == treebank.heads).mean(), abs=0.005), path

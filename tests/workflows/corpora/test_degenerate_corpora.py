@@ -7,7 +7,7 @@ from lateen.data.corpus import MAX_WORDS
 from lateen.data.errors import InputError
 from lateen.data.formats import read_treebank
 from lateen.workflows.grammar.job import NetworkJob
-from lateen.workflows.grammar.parsed_text import parse_text
+from lateen.workflows.models import parse
 
 
 def descendants(cls):
@@ -61,7 +61,7 @@ def test_the_networks_are_found():
 def test_every_sentence_gets_a_tree(tmp_path, tmp_path_factory, network, corpus):
     (path := tmp_path / "corpus").write_text(CORPORA[corpus])
     job, grammar = run(NETWORKS[network], path, tmp_path_factory.getbasetemp() / "degenerate-store")
-    assert_trees(job.test_text, parse_text(grammar, job.test_text), tmp_path)
+    assert_trees(job.test_text, parse(grammar, job.test_text), tmp_path)
 
 
 @pytest.mark.parametrize("test", ["./PUNCT\n!/PUNCT ?/PUNCT\n", "new/ADJ words/NOUN fly/VERB\n", "oh/SYM\n"])
@@ -69,7 +69,7 @@ def test_unseen_words_and_tags_and_bare_marks_are_parsed_and_reported(tmp_path, 
     (tmp_path / "corpus").write_text(CORPORA["one sentence"])
     (tmp_path / "test").write_text(test)
     job, grammar = run(NETWORKS["EM"], tmp_path / "corpus", tmp_path / "store", test=tmp_path / "test")
-    assert_trees(job.test_text, parse_text(grammar, job.test_text), tmp_path)
+    assert_trees(job.test_text, parse(grammar, job.test_text), tmp_path)
     assert "NaN" not in job.results(job.cache).contents()["scores.json"].decode()
 
 
@@ -78,5 +78,5 @@ def test_a_corpus_of_one_endless_sentence_is_parsed_and_counted(tmp_path):
     with pytest.raises(InputError, match="no sentence is as short as"):
         run(NETWORKS["EM"], tmp_path / "corpus", tmp_path / "store")
     job, grammar = run(NETWORKS["FJ"], tmp_path / "corpus", tmp_path / "store")
-    assert_trees(job.test_text, parse_text(grammar, job.test_text), tmp_path)
+    assert_trees(job.test_text, parse(grammar, job.test_text), tmp_path)
     assert "parsed in pieces: 1" in job.results(job.cache).summary

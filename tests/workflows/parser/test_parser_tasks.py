@@ -19,7 +19,7 @@ from lateen.data.parser import Knowledge, Parser, Pipeline, Settings
 from lateen.data.parser.tag_columns import TagColumns
 from lateen.kernels import parser as kernels
 from lateen.kernels.scoring import Gold
-from lateen.workflows import LearningCurve, TrainParser, WebParsing
+from lateen.workflows import LearningCurve, TrainParser, WebParsing, api
 from lateen.workflows.cli import main
 from lateen.workflows.parser.web_report import genres
 from lateen.workflows.stages import walk
@@ -96,7 +96,7 @@ def test_plain_text_is_tagged_and_parsed(folder, trained):
 
 
 def test_what_a_parser_cannot_do_is_refused(folder, trained):
-    assert "need a grammar" in verb("parse", trained / "parser.npz", folder / "test.conllu", "--confidence")
+    assert "needs a grammar" in verb("parse", trained / "parser.npz", folder / "test.conllu", "--confidence")
     (folder / "foreign.conllu").write_text("".join(f"{n}\tx\t_\tQ{n}\t_\t_\t_\t_\t_\t_\n" for n in (1, 2, 3, 4)))
     assert "--retag" in verb("parse", trained / "parser.npz", folder / "foreign.conllu")
 
@@ -236,3 +236,13 @@ def test_one_epoch_on_the_english_web_treebank_passes_85():
     parsed = kernels.parse(Parser(nothing, [scorer], kernels.learn_labeller(trees, nothing)), columns.read(test))
     scores = kernels.accuracies_of(Gold(test), parsed)
     assert scores["directed"] > 85 and scores["labelled"] > 83
+
+
+def test_python_parses_with_a_trained_parser_as_the_command_does(folder, trained):
+    model, test = api.load(trained / "parser.npz"), api.read(folder / "test.conllu")
+    parsed = api.parse(model, test)
+    assert parsed.conllu() == verb("parse", trained / "parser.npz", folder / "test.conllu")
+    assert 0 < api.score(parsed)["labelled"] <= api.score(parsed)["directed"]
+    assert "_" not in set(api.tokens(api.parse(model, "The dog barked."))["tag"])
+    with pytest.raises(InputError, match="needs a grammar"):
+        api.parse(model, test, decoding="viterbi")

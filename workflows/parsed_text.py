@@ -1,4 +1,4 @@
-"""A text with the trees that a grammar gave it."""
+"""A text with the trees that a model gave it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,16 +10,13 @@ import numpy as np
 
 from lateen.data import tagsets
 from lateen.data.arrays import Floats, Ints, items_of, offsets_of
-from lateen.data.categories import Categories
 from lateen.data.column import Column
-from lateen.data.corpus import Corpus
 from lateen.data.errors import counted
 from lateen.data.formats import conllu
-from lateen.data.grammar import Grammar
+from lateen.data.parser import LabelledTrees
 from lateen.data.reading import Reading
-from lateen.data.treebank import EMPTY, NO_HEAD, Treebank, head_indices
-from lateen.kernels import grammar as kernels
-from lateen.kernels.scoring import Gold
+from lateen.data.treebank import NO_HEAD, Treebank, head_indices
+from lateen.kernels.scoring import Gold, has_labels
 from lateen.workflows.reports.trees import Tree
 
 _TREES_DRAWN, _TREES_AT_ONCE = 5, 1000
@@ -34,7 +31,9 @@ class ParsedText:
     """For every token: from 1 within its sentence, and 0 for the root."""
     labels: Column
     confidence: Floats
-    """The posterior of each token's arc; NaN for punctuation."""
+    """The posterior of each token's arc; NaN for punctuation, and where the model has none."""
+    tagged: Treebank
+    """The text with the tags that the model read or predicted."""
     tags: str = "auto"
     """The column of tags to show."""
 
@@ -61,8 +60,14 @@ class ParsedText:
             heads,
             plain_labels(heads, is_mark),
             posteriors,
+            treebank,
             "auto" if reading.tags == "induced" else reading.tags,
         )
+
+    @classmethod
+    def of_tokens(cls, treebank: Treebank, trees: LabelledTrees, tagged: Treebank) -> "ParsedText":
+        """From a parse of all the tokens, punctuation included."""
+        return cls(treebank, trees.heads, trees.labels, np.full(len(trees.heads), np.nan), tagged)
 
     def __len__(self) -> int:
         return len(self.treebank)
@@ -77,7 +82,7 @@ class ParsedText:
     def __getitem__(self, number: slice) -> list[Tree]: ...
     def __getitem__(self, number: int | slice) -> Tree | list[Tree]:
         chosen = range(len(self))[number]
-        trees = _trees(self.treebank, [chosen] if isinstance(chosen, int) else chosen, self.tags, *self._drawn)
+        trees = _trees(self.tagged, [chosen] if isinstance(chosen, int) else chosen, self.tags, *self._drawn)
         return trees[0] if isinstance(chosen, int) else trees
 
     def __repr__(self) -> str:
@@ -88,12 +93,12 @@ class ParsedText:
         return trees + (f"<p>… and {len(self) - _TREES_DRAWN:,} more</p>" if len(self) > _TREES_DRAWN else "")
 
     @cached_property
-    def _drawn(self) -> tuple[Ints, Ints | None]:
-        """Heads and gold heads. Punctuation is not scored, so it gets no arcs."""
+    def _drawn(self) -> tuple[Ints, Ints | None, Column | None]:
+        """Heads, gold heads and labels. Punctuation is not scored, so it gets no arcs."""
         text = self.treebank
-        is_hung = tagsets.punctuation(text) & np.isnan(self.confidence)
+        is_hung = tagsets.punctuation(self.tagged) & np.isnan(self.confidence)
         gold = _scored_heads(text) if text.has_trees else None
-        return np.where(is_hung, NO_HEAD, self.heads), gold
+        return np.where(is_hung, NO_HEAD, self.heads), gold, self.labels if has_labels(self.labels) else None
 
     def conllu(self, confidence: bool = False) -> str:
         return self.encoded(confidence).decode()
@@ -101,7 +106,7 @@ class ParsedText:
     def encoded(self, confidence: bool = False) -> bytes:
         """`conllu()` in UTF-8."""
         shown = self.confidence if confidence else None
-        return conllu.write(conllu.with_trees(self.treebank, self.heads, self.labels, shown))
+        return conllu.write(conllu.with_trees(self.tagged, self.heads, self.labels, shown))
 
 
 def given_trees(treebank: Treebank, gold: Treebank | None = None, sentences: slice = slice(None)) -> list[Tree]:
@@ -136,23 +141,3 @@ def _trees(
 def _scored_heads(treebank: Treebank) -> Ints:
     gold = Gold(treebank)
     return np.where(gold.scored, gold.heads, NO_HEAD)
-
-
-def parse_text(grammar: Grammar, treebank: Treebank, known: Ints | None = None, viterbi: bool = False) -> ParsedText:
-    """Parse a text. `known` has a head or NO_HEAD for each of its tokens."""
-    corpus = grammar.reading.corpus(treebank, known, any(member.categories.read_words for member in grammar.members))
-    check_tags(grammar.members[0].categories, corpus, treebank)
-    return ParsedText.of(treebank, grammar.reading, *kernels.parse(grammar, corpus, viterbi), known)
-
-
-def check_tags(categories: Categories, corpus: Corpus, treebank: Treebank) -> None:
-    """Refuse a text whose tags are mostly not those of a grammar, unless it is too short to tell."""
-    names = corpus.categories.names
-    unseen = np.array([categories.number("", tag) == len(categories) for tag in names], bool)
-    if 2 * unseen[corpus.tags].sum() <= len(corpus.tags) or (len(corpus.tags) < 3 and names != [EMPTY]):
-        return
-    if names == [EMPTY]:
-        raise treebank.error(0, "no tags here, but the grammar reads tags; for plain text, learn with --tags induced")
-    theirs = ", ".join(name for name, is_unseen in zip(names, unseen, strict=True) if is_unseen)
-    ours = ", ".join(dict.fromkeys(categories.tags))
-    raise treebank.error(0, f"most tags here ({theirs[:40]}…) are not among the grammar's ({ours[:40]}…)")
