@@ -11,12 +11,31 @@ from lateen.data.releases import RELEASE, fetch_treebank
 from lateen.workflows.corpus_job import CorpusJob
 from support import sample_text
 
-PARTS = {"train-a": 5, "train-b": 4, "dev": 3, "test": 2}
+# The data files that these repositories hold at the release's tag. They hold no list of them.
+TAGS = {
+    "Old_French-PROFITEROLE": ("fro_profiterole", "train dev test"),
+    "Welsh-CCG": ("cy_ccg", "train dev test"),
+    "Kazakh-KTB": ("kk_ktb", "train test"),
+    "Thai-PUD": ("th_pud", "test"),
+    "German-HDT": ("de_hdt", "train-a-1 train-a-2 train-b-1 train-b-2 dev test"),
+    "Russian-SynTagRus": ("ru_syntagrus", "train-a train-b train-c dev test"),
+    "Russian-Taiga": ("ru_taiga", "train-a train-b train-c train-d train-e dev test"),
+    "Czech-PDTC": (
+        "cs_pdtc",
+        "train-ca train-ct train-ft train-la train-lt train-ma train-mt train-st train-va "
+        "train-wt0 train-wt1 train-wt2 dev test",
+    ),
+}
+SIZES = {"dev": 3, "test": 2}
+
+
+def address(name, split):
+    return f"/UD_{name}/r{RELEASE}/{TAGS[name][0]}-ud-{split}.conllu"
 
 
 class Release(BaseHTTPRequestHandler):
     def do_GET(self):
-        name = self.path.removeprefix(f"/UD_Old_Toy-Set/r{RELEASE}/")
+        name = self.path
         self.server.requests.append(name)
         content = self.server.files.get(name, 404)
         if isinstance(content, int):
@@ -31,15 +50,12 @@ class Release(BaseHTTPRequestHandler):
         pass
 
 
-def log_of(names):
-    return "".join(f"validate.py --lang xx UD_Old_Toy-Set/{name}\n*** PASSED ***\n" for name in names)
-
-
 @pytest.fixture(autouse=True)
 def server(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Release) as server:
-        server.files = {f"xx_set-ud-{part}.conllu": sample_text(size) for part, size in PARTS.items()}
-        server.files["eval.log"] = log_of(server.files)
+        server.files = {
+            address(name, split): sample_text(SIZES.get(split, 9)) for name in TAGS for split in TAGS[name][1].split()
+        }
         server.requests, server.broken = [], None
         monkeypatch.setenv("LATEEN_UD_URL", f"http://127.0.0.1:{server.server_port}/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -48,42 +64,49 @@ def server(monkeypatch):
         server.shutdown()
 
 
-def parts_fetched(folder, spec="ud:Old_Toy-Set"):
+def parts_fetched(folder, spec="ud:Welsh-CCG"):
     learned, tested = fetch_treebank(spec, folder)
-    return [path.stem.removeprefix("xx_set-ud-") for path in [*learned, tested]]
+    return " ".join(path.stem.partition("-ud-")[2] for path in [*learned, tested])
 
 
-def test_a_treebank_is_fetched_once(server, tmp_path):
-    assert parts_fetched(tmp_path) == parts_fetched(tmp_path, "ud:UD_Old_Toy-Set") == list(PARTS)
-    assert sorted(server.requests) == sorted(server.files)
+@pytest.mark.parametrize("name", TAGS)
+def test_a_treebank_is_fetched_whole_and_once(server, tmp_path, name):
+    expected = "test test" if name == "Thai-PUD" else TAGS[name][1]
+    assert parts_fetched(tmp_path, f"ud:{name}") == expected
+    server.requests.clear()
+    assert parts_fetched(tmp_path, f"ud:UD_{name}") == expected and not server.requests
 
 
-def test_a_treebank_with_only_a_test_file_is_learned_from_that(server, tmp_path):
-    server.files["eval.log"] = log_of(["xx_set-ud-test.conllu"])
-    assert parts_fetched(tmp_path) == ["test", "test"]
+def test_a_treebank_is_found_under_its_old_name(tmp_path):
+    assert parts_fetched(tmp_path, "ud:Czech-PDT") == TAGS["Czech-PDTC"][1]
 
 
-@pytest.mark.parametrize("part", ["train-b", "test"])
+@pytest.mark.parametrize("part", ["dev", "test"])
 def test_a_broken_download_is_not_kept(server, tmp_path, part):
-    server.broken = f"xx_set-ud-{part}.conllu"
+    server.broken = address("Welsh-CCG", part)
     with pytest.raises(InputError, match=f"cannot download .*{part}"):
         parts_fetched(tmp_path)
-    assert not list(tmp_path.rglob(server.broken))
+    assert not list(tmp_path.rglob(f"*-{part}.conllu"))
     server.broken = None
-    assert parts_fetched(tmp_path) == list(PARTS)
-    assert server.requests.count("xx_set-ud-dev.conllu") == 1
+    assert parts_fetched(tmp_path) == "train dev test"
+    assert server.requests.count(address("Welsh-CCG", "train")) == 1
 
 
 @pytest.mark.parametrize(
-    ("answer", "message"),
-    [(404, f"not in release {RELEASE} of UD"), (503, "the server answered 503"), ("<html>", "names no test file")],
+    ("name", "split", "answer", "message"),
+    [
+        ("Welsh-CCG", "test", 404, f"not in release {RELEASE} of UD"),
+        ("German-HDT", "train-b-1", 404, f"not in release {RELEASE} of UD"),
+        ("Welsh-CCG", "train", 503, "the server answered 503"),
+        ("Welsh-CCG", "train", "<html>", "not CoNLL-U"),
+    ],
 )
-def test_a_bad_answer_is_told_and_not_remembered(server, tmp_path, answer, message):
-    log, server.files["eval.log"] = server.files["eval.log"], answer
-    with pytest.raises(InputError, match=f"ud:Old_Toy-Set: .*{message}"):
-        parts_fetched(tmp_path)
-    server.files["eval.log"] = log
-    assert parts_fetched(tmp_path) == list(PARTS)
+def test_a_bad_answer_is_told_and_not_remembered(server, tmp_path, name, split, answer, message):
+    content, server.files[address(name, split)] = server.files[address(name, split)], answer
+    with pytest.raises(InputError, match=f"ud:{name}: .*{message}"):
+        parts_fetched(tmp_path, f"ud:{name}")
+    server.files[address(name, split)] = content
+    assert parts_fetched(tmp_path, f"ud:{name}") == TAGS[name][1]
 
 
 def test_a_server_that_is_down_is_told(tmp_path, monkeypatch):
@@ -94,18 +117,16 @@ def test_a_server_that_is_down_is_told(tmp_path, monkeypatch):
             parts_fetched(tmp_path)
 
 
-@pytest.mark.parametrize("spec", ["ud:", "ud:English", "ud:../English-EWT"])
+@pytest.mark.parametrize("spec", ["ud:", "ud:English", "ud:../English-EWT", "ud:Klingon-KTB"])
 def test_a_bad_name_is_refused_before_any_request(server, tmp_path, spec):
-    with pytest.raises(InputError, match="such as ud:English-EWT"):
+    with pytest.raises(InputError, match=r"such as ud:English-EWT|no such language"):
         fetch_treebank(spec, tmp_path)
     assert not server.requests
 
 
 def test_a_job_learns_from_train_and_dev_and_scores_test(tmp_path):
-    job = CorpusJob(corpus="ud:Old_Toy-Set", store=tmp_path)
+    job = CorpusJob(corpus="ud:Welsh-CCG", store=tmp_path)
     assert (len(job.training_text), len(job.test_text)) == (12, 2)
     (tmp_path / "own.txt").write_text("my own words", "utf-16")
-    job = CorpusJob(
-        corpus=tmp_path / "own.txt", test="ud:Old_Toy-Set", encoding="utf-16", format="text", store=tmp_path
-    )
+    job = CorpusJob(corpus=tmp_path / "own.txt", test="ud:Welsh-CCG", encoding="utf-16", format="text", store=tmp_path)
     assert (len(job.training_text), len(job.test_text)) == (1, 2)
