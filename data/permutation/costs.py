@@ -37,7 +37,7 @@ def _square(values: ArrayLike, dimensions: int = 2, limit: int = MAX_ITEMS) -> F
     check_size(len(array), limit)
     axes = np.indices(array.shape, sparse=True)
     for axis in range(dimensions):
-        np.copyto(array, 0, where=(axes[axis] == axes[axis - 1]) & ~np.isnan(array))
+        np.copyto(array, 0, where=axes[axis] == axes[axis - 1])
     for place in np.argwhere(~(np.abs(array) < _LARGEST))[:1].tolist():
         value = "NaN" if np.isnan(array[*place]) else array[*place]
         raise InputError(f"the matrix holds {value} at {place}, counting from 0; costs must be finite")
@@ -150,6 +150,12 @@ class Costs:
         if self.size != other.size:
             raise InputError(f"cannot add costs of {self.size:,} items to costs of {other.size:,}")
         return Costs(self.size, *(_sum(getattr(self, part), getattr(other, part)) for part in _PARTS))
+
+    def check_orders_differ(self, advice: str) -> None:
+        """Refuse a linear ordering problem in which it never matters which of two items comes first."""
+        pairs = self.pairs if self.parts == ["pairs"] and self.size > 1 else None
+        if pairs is not None and np.allclose(pairs, pairs.T, rtol=1e-12, atol=0):
+            raise InputError(f"the matrix is symmetric, so all orders tie; {advice}")
 
     def checked(self, order: ArrayLike) -> Ints:
         if np.shape(order) != (self.size,) or (np.sort(order) != np.arange(self.size)).any():

@@ -1,7 +1,7 @@
 """Reading a permutation problem from any of its files."""
 
 import re
-from itertools import chain
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 
@@ -18,7 +18,8 @@ from lateen.data.permutation.tsplib import read_tsplib
 OBJECTIVES = {"gains": Costs.of_gains, "costs": Costs.of_pairs, "tour": Costs.of_tour}
 """What a matrix can mean."""
 
-_TSPLIB_HEADER = re.compile(r"[A-Za-z_]+\s*:")
+_TSPLIB_HEADER = re.compile(r"(TYPE|DIMENSION|EDGE_WEIGHT_TYPE)\s*:", re.IGNORECASE)
+_HEADER_LINES = 50
 
 
 def read_problem(file: str | PathLike[str], objective: str = "auto", encoding: str = "utf-8") -> tuple[Costs, str]:
@@ -32,7 +33,9 @@ def read_problem(file: str | PathLike[str], objective: str = "auto", encoding: s
     objective = usual if objective == "auto" else objective
     try:
         check_size(max(np.shape(matrix), default=1))
-        return OBJECTIVES[objective](matrix), objective
+        costs = OBJECTIVES[objective](matrix)
+        costs.check_orders_differ("if it holds distances, give --objective tour")
+        return costs, objective
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -45,9 +48,9 @@ def _read_npy(path: Path) -> ArrayLike:
 
 
 def _read_text(path: Path, encoding: str) -> tuple[ArrayLike, str]:
-    lines = ((number, text.strip()) for number, text in read_lines(path, encoding) if text.strip())
-    if (first := next(lines, None)) is None:
+    lines = (line for line in read_lines(path, encoding) if line[1].strip())
+    if not (start := list(islice(lines, _HEADER_LINES))):
         raise InputError.at(path, 1, "the file is empty")
-    if _TSPLIB_HEADER.match(first[1]):
-        return read_tsplib(path, chain([first], lines)), "tour"
-    return read_matrix(path, first, lines), "gains"
+    if any(_TSPLIB_HEADER.match(text.strip()) for _, text in start):
+        return read_tsplib(path, chain(start, lines)), "tour"
+    return read_matrix(path, chain(start, lines)), "gains"

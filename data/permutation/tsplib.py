@@ -9,7 +9,7 @@ import numpy as np
 from lateen.data.arrays import Floats
 from lateen.data.errors import InputError, counted, excerpt
 from lateen.data.lines import Line
-from lateen.data.permutation.matrices import numbers_in, stated_size
+from lateen.data.permutation.matrices import number_at, stated_size
 
 
 def _gaps(points: Floats) -> Floats:
@@ -74,13 +74,23 @@ def read_tsplib(path: Path, lines: Iterable[Line]) -> Floats:
         rows = section("NODE_COORD_SECTION", size * (4 if kind.endswith("3D") else 3)).reshape(size, -1)
         if not np.array_equal(np.sort(rows[:, 0]), np.arange(1, size + 1)):
             raise InputError.at(path, last, f"the cities of NODE_COORD_SECTION are not numbered from 1 to {size:,}")
-        return _DISTANCES[kind](rows[np.argsort(rows[:, 0]), 1:])
+        points = rows[np.argsort(rows[:, 0]), 1:]
+        if kind != "GEO" and _are_crowded(points):
+            cause = f"{kind} rounds distances to whole numbers, and many cities are under 0.5 apart"
+            raise InputError.at(path, last, f"{cause}; scale the coordinates up, such as by 10,000")
+        return _DISTANCES[kind](points)
     if needed("EDGE_WEIGHT_FORMAT") not in _LAYOUTS:
         raise InputError.at(path, last, "EXPLICIT weights need an EDGE_WEIGHT_FORMAT such as FULL_MATRIX")
     listed = _LAYOUTS[header["EDGE_WEIGHT_FORMAT"]](*np.indices((size, size)))
     matrix = np.zeros((size, size))
     matrix[listed] = section("EDGE_WEIGHT_SECTION", int(listed.sum()))
     return np.where(listed, matrix, matrix.T)
+
+
+def _are_crowded(points: Floats) -> bool:
+    """Whether rounding would lose the way to the nearest other place, for over a tenth of the cities."""
+    squares = _squares(points)
+    return bool(((squares > 0) & (squares < 0.5**2)).any(1).mean() > 0.1)
 
 
 def _parse(path: Path, lines: Iterable[Line]) -> tuple[dict[str, str], dict[str, list[float]], int]:
@@ -95,7 +105,7 @@ def _parse(path: Path, lines: Iterable[Line]) -> tuple[dict[str, str], dict[str,
         if not colon and not key.upper().endswith("_SECTION"):
             if name not in sections:
                 raise InputError.at(path, number, f"{excerpt(text)} is neither KEY: value nor part of a section")
-            sections[name] += numbers_in(path, (number, text))
+            sections[name] += [number_at(path, number, word) for word in text.split()]
             continue
         name = key.upper()
         header[name] = value.upper().partition(" ")[0]

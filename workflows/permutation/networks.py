@@ -49,5 +49,6 @@ def permute(
 ) -> Ints:
     """The order that `Permute` finds, in this process. A bare matrix holds gains, as in LOLIB."""
     checked = costs if isinstance(costs, Costs) else Costs.of_gains(costs)
+    checked.check_orders_differ("if it holds distances, give Costs.of_tour(matrix)")
     problem, nothing = problem_and_starts(checked, rounds, max(1, starts), seed)
     return (store or Store()).compute(order_of(problem, network(problem, nothing)))

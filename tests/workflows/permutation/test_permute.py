@@ -90,7 +90,7 @@ def test_a_tour_starts_at_its_first_city(tmp_path):
     ],
 )
 def test_a_search_out_of_reach_is_refused(options, message, tmp_path):
-    np.save(tmp_path / "large.npy", np.ones((200, 200)))
+    np.save(tmp_path / "large.npy", np.tri(200))
     with pytest.raises(InputError, match=message):
         Permute(problem=tmp_path / "large.npy", **options).goals()
 
