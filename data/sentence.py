@@ -7,6 +7,7 @@ from pathlib import Path
 from lateen.data.errors import InputError
 
 EMPTY = "_"
+JOINED = "SpaceAfter=No"
 MAX_TOKENS = 10_000
 """The longest sentence that is read at all."""
 TOKEN = b"\xfe"

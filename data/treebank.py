@@ -157,10 +157,9 @@ class Treebank:
 
     @cached_property
     def has_trees(self) -> bool:
-        """Whether any sentence has a head for every token. Some taggers write 0 for every head, which is no tree."""
-        heads = self.columns["heads"]
-        whole = ~self.sentences_with(heads.test(EMPTY.__eq__)) & (self.lengths > 0)
-        return bool((whole & (self.sentences_with(heads.test("0".__ne__)) | (self.lengths <= 1).all())).any())
+        """Whether any head is given. Some taggers write 0 for every head, which is no tree."""
+        no_tree = (EMPTY,) if (self.lengths <= 1).all() else (EMPTY, "0")
+        return not self.columns["heads"].test(no_tree.__contains__).all()
 
     @cached_property
     def given_heads(self) -> Ints:

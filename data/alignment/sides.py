@@ -9,8 +9,9 @@ import numpy as np
 
 from lateen.data.column import Column
 from lateen.data.errors import InputError
-from lateen.data.formats import Files, conllu, paths_of, penn, tagged, text
+from lateen.data.formats import SENTENCE_READERS, Files, conllu, paths_of
 from lateen.data.formats.detection import LINES_TO_DETECT, detect_format
+from lateen.data.formats.tokens import between_spaces, lacks_spaces, visible
 from lateen.data.lines import Line, blocks, read_lines
 from lateen.data.sentence import Sentence
 from lateen.data.treebank import EMPTY, Treebank, rootless
@@ -49,13 +50,22 @@ def _read(path: Path, format: str, encoding: str) -> Treebank:
     if not start:
         raise InputError.at(path, 1, "the file is empty")
     name = format if format != "auto" else "tokenized" if _are_phrases(lines) else detect_format(path, start)
+    if format == "auto" and name in ("text", "tokenized") and lacks_spaces(" ".join(line for _, line in start).split()):
+        cause = "links count the tokens between spaces, and these lines have no spaces between their words"
+        raise InputError.at(path, start[0][0], f"{cause}; split them first, or give --format tokenized")
     if name == "conllu":
         return _read_conllu(path, lines)
-    if name in ("columns", "penn"):
-        return Treebank.of((penn.read if name == "penn" else tagged.read_columns)(path, lines))
-    # Links count the tokens between spaces, so lines are never split again as running text is.
-    found = (tagged.read_slashed if name == "slashed" else text.read_tokenized)(path, lines)
-    return Treebank.of(next(found) if line.strip() else _empty(path, number) for number, line in lines)
+    if name in ("text", "tokenized"):
+        return Treebank.of(_as_it_stands(path, *line) for line in lines)
+    if name in ("slashed", "underscored"):
+        return Treebank.of(next(SENTENCE_READERS[name](path, [line]), _empty(path, line[0])) for line in lines)
+    return Treebank.of(SENTENCE_READERS[name](path, lines))
+
+
+def _as_it_stands(path: Path, number: int, line: str) -> Sentence:
+    """Links count the tokens between spaces, so none is split again, and none dropped."""
+    forms = [visible(token).strip() or token for token in between_spaces(line)]
+    return Sentence.of(path, [number] * max(len(forms), 1), forms, text=" ".join(forms))
 
 
 def _read_conllu(path: Path, lines: list[Line]) -> Treebank:
@@ -87,7 +97,7 @@ def _is_named(lines: list[Line]) -> bool:
 
 def _are_phrases(lines: list[Line]) -> bool:
     """Short lines might be a word and its tag, but a side without blank lines would then be a single sentence."""
-    return all(0 < len(line.split()) <= 3 and not set(line) & set("\t/(") for _, line in lines)
+    return all(0 < len(line.split()) <= 3 and not set(line) & set("\t/(<_") for _, line in lines)
 
 
 def _empty(path: Path, line: int) -> Sentence:

@@ -1,6 +1,6 @@
 """Reading a corpus in any supported format."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, dropwhile, islice
 from os import PathLike
@@ -10,19 +10,22 @@ import numpy as np
 
 from lateen.data.errors import InputError
 from lateen.data.files import find_files
-from lateen.data.formats import conllu, penn, tagged, text
+from lateen.data.formats import conllu, penn, tagged, text, vertical
 from lateen.data.formats.detection import LINES_TO_DETECT, detect_format
-from lateen.data.lines import lines_of, read_batches
+from lateen.data.lines import Line, lines_of, read_batches
+from lateen.data.sentence import Sentence
 from lateen.data.treebank import Treebank
 
-_SENTENCE_READERS = {
+SENTENCE_READERS: dict[str, Callable[[Path, Iterable[Line]], Iterator[Sentence]]] = {
     "columns": tagged.read_columns,
     "slashed": tagged.read_slashed,
+    "underscored": partial(tagged.read_slashed, joiner="_"),
+    "vertical": vertical.read,
     "penn": penn.read,
     "tokenized": text.read_tokenized,
     "text": text.read_running,
 }
-FORMATS = ("auto", "conllu", *_SENTENCE_READERS)
+FORMATS = ("auto", "conllu", *SENTENCE_READERS)
 _SENTENCES_AT_ONCE = 500
 _TOKENS_IN_A_PART, _TOKENS_IN_THE_LAST = 200_000, 20_000
 
@@ -30,22 +33,32 @@ Files = str | PathLike[str] | Iterable[Path]
 
 
 def read_treebank(
-    files: Files, format: str = "auto", encoding: str = "utf-8", marks: str | None = None, tokenized: bool = False
+    files: Files,
+    format: str = "auto",
+    encoding: str = "utf-8",
+    marks: str | None = None,
+    tokenized: bool = False,
+    language: str | None = None,
 ) -> Treebank:
     """Read files whole, given as paths or as `find_files` takes them.
 
-    `marks` are the only punctuation marks, for splitting running text.
+    `marks`, the only punctuation marks, and `language` are for splitting running text.
     With `tokenized`, a file that `auto` would take for running text is read as it stands.
     """
-    return Treebank.joined(chain([Treebank.of([])], _pieces(files, format, encoding, marks, tokenized)))
+    return Treebank.joined(chain([Treebank.of([])], _pieces(files, format, encoding, marks, tokenized, language)))
 
 
 def read_parts(
-    files: Files, format: str = "auto", encoding: str = "utf-8", marks: str | None = None, tokenized: bool = False
+    files: Files,
+    format: str = "auto",
+    encoding: str = "utf-8",
+    marks: str | None = None,
+    tokenized: bool = False,
+    language: str | None = None,
 ) -> Iterator[Treebank]:
     """`read_treebank` in bounded memory. No part of a long text is too short to tell its tag set by."""
     held, tokens = [], 0
-    for piece in _pieces(files, format, encoding, marks, tokenized):
+    for piece in _pieces(files, format, encoding, marks, tokenized, language):
         held.append(piece)
         tokens += piece.offsets[-1]
         while tokens >= _TOKENS_IN_A_PART + _TOKENS_IN_THE_LAST:
@@ -61,7 +74,9 @@ def paths_of(files: Files) -> list[Path]:
     return find_files(files) if isinstance(files, str | PathLike) else list(files)
 
 
-def _pieces(files: Files, format: str, encoding: str, marks: str | None, tokenized: bool) -> Iterator[Treebank]:
+def _pieces(
+    files: Files, format: str, encoding: str, marks: str | None, tokenized: bool, language: str | None
+) -> Iterator[Treebank]:
     if format not in FORMATS:
         raise InputError(f"--format {format}: expected one of {', '.join(FORMATS)}")
     for path in paths_of(files):
@@ -73,7 +88,7 @@ def _pieces(files: Files, format: str, encoding: str, marks: str | None, tokeniz
             raise InputError.at(path, 1, "the file is empty")
         name = detect_format(path, start) if format == "auto" else format
         name = "tokenized" if tokenized and (format, name) == ("auto", "text") else name
-        pieces = _read_as(name, path, chain(seen, batches), marks)
+        pieces = _read_as(name, path, chain(seen, batches), marks, language)
         first = next(pieces, None)
         if first is None:
             raise InputError.at(path, 1, "the file holds no sentence")
@@ -87,9 +102,13 @@ def _noting(batches: Iterator[bytes], seen: list[bytes]) -> Iterator[bytes]:
         yield batch
 
 
-def _read_as(format: str, path: Path, batches: Iterable[bytes], marks: str | None) -> Iterator[Treebank]:
+def _read_as(
+    format: str, path: Path, batches: Iterable[bytes], marks: str | None = None, language: str | None = None
+) -> Iterator[Treebank]:
     if format == "conllu":
         return conllu.read(path, batches)
-    reader = partial(text.read_running, marks=marks) if format == "text" else _SENTENCE_READERS[format]
+    reader = (
+        partial(text.read_running, marks=marks, language=language) if format == "text" else SENTENCE_READERS[format]
+    )
     sentences = reader(path, lines_of(batches))
     return map(Treebank.of, iter(lambda: list(islice(sentences, _SENTENCES_AT_ONCE)), []))

@@ -1,4 +1,4 @@
-"""Telling a corpus's format from its first lines."""
+"""Telling a corpus's format from its first lines. A file is taken for text only if it looks like text."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -8,72 +8,90 @@ from statistics import mode
 import regex
 
 from lateen.data.errors import InputError
+from lateen.data.formats.tokens import ADDRESS, lacks_spaces, visible
+from lateen.data.formats.vertical import MARKUP, SENTENCE_ELEMENTS
 from lateen.data.lines import Line
 from lateen.data.tagsets import is_familiar
 from lateen.data.treebank import EMPTY
 
 LINES_TO_DETECT = 400
 _LONGEST_LINE = 2000
-_DOCUMENT = re.compile(r"<\?xml|<!doctype|<html|\{\\rtf|%PDF-|\[?\s*\{\s*\"[^\"]*\"\s*:", re.IGNORECASE)
 _CONLLU_COMMENT = re.compile(r"# ?(sent_id|text =|newdoc|global\.)")
 _ID = re.compile(r"\d+([-.]\d+)?")
 _LEAF = re.compile(r"\(\s*[^\s()]+\s+[^\s()]+\s*\)")
 _SUBTREE = re.compile(r"\(\s*(?:[^\s()]+\s*)?\(")
 _CSV_ROW = re.compile(r'(?:"(?:[^"]|"")*"|[^\s,;]+)[,;]"?(?:[!-~]{1,12}|[,;])"?(?:[,;]\d+)?')
 _STOP = regex.compile(r"[.,。，、।،።།]")
-_ENDS_IN_A_MARK = regex.compile(r"(?r)\w\p{P}*[\p{Terminal_Punctuation}]\p{P}*$")
+_ENDS_IN_A_MARK = regex.compile(r"(?r)\w\p{P}*[\p{Terminal_Punctuation}]\p{P}*$|\.(\[\w+\])+$")
+_DOCUMENT = re.compile(
+    r"<\?xml|<!doctype|<html|\{\\rtf|%PDF-|\\documentclass|WEBVTT|@UTF8|@Begin|\[?\s*\{\s*\"[^\"]*\"\s*:", re.IGNORECASE
+)
+# What is not text, if over this share of the lines have it.
+_FOREIGN = {
+    "XML or HTML": (0.2, r"</[A-Za-z][\w:-]*>|<[A-Za-z][\w:-]* [\w:-]+=|<(br|p|hr) ?/?>"),
+    "JSON": (0.4, r'^[\[{]*\s*"\w+": ?["\[{\d]|^\[["\']|^"[^"]*",$'),
+    "subtitles": (0.1, r"\d:\d\d[.,]\d+ ?(-->|,\d)"),
+    "interlinear text or TeX": (0.3, r"^\\[A-Za-z_]+\b"),
+    "a transcript in CHAT": (0.3, r"^(\*[A-Z\d]{1,7}|%[a-z]{3,4}):\s"),
+    "an analyser's or a parser's output": (0.15, r'^"<.+>"$|\^[^/^]+/.+\$|^[\w:]+\(.+-\d+, .+-\d+\)$|^#[BE]OS '),
+}
+_TABLE_ROW = re.compile(r'\S[,;|]("[^"]*"|[\w.-]+)(?<![.])$|^("[^"]*"|[\w.-]+)[,;|][^\s\d].* |^\|.*\|$| \|\|\| ')
+_JOINERS = {"slashed": "/", "underscored": "_"}
+_ANNOTATED = re.compile(r".[|\\#^+:<\[{][A-Z]")
 
 
 def detect_format(path: Path, start: list[Line]) -> str:
     """The format of a file that begins with these lines, which are not blank."""
-    lines = [line.strip()[:_LONGEST_LINE] for _, line in start]
+    lines = ["\t".join(map(visible, line[:_LONGEST_LINE].split("\t"))).strip() for _, line in start]
+    try:
+        return _format_of(list(filter(None, lines)), has_gaps=start[-1][0] - start[0][0] >= len(start))
+    except _Unclear as cause:
+        raise InputError.at(path, start[0][0], f"{cause}, or name the format with --format") from None
+
+
+class _Unclear(Exception):
+    """What a file looks like, and what to do about it."""
+
+
+def _format_of(lines: list[str], has_gaps: bool) -> str:
     content = [line for line in lines if not line.startswith("#")] or lines
-
-    def refusal(cause: str) -> InputError:
-        return InputError.at(path, start[0][0], f"{cause}, or name its format with --format")
-
-    def ambiguous(first: str, second: str) -> InputError:
-        return InputError.at(path, start[0][0], f"this could be {first} or {second}; name the format with --format")
-
+    if not content:
+        return "tokenized"
+    if _is_vertical(lines):
+        return "vertical"
     if _DOCUMENT.match(" ".join(lines[:2])):
-        raise refusal("this looks like XML, HTML, JSON, RTF or PDF; save it as plain text")
-    if _are_trees(content):
+        raise _Unclear("this looks like a document with markup, such as XML, JSON or PDF; save it as plain text")
+    if _are_trees(content) and content[0].count("\t") != 9:
         return "penn"
     width = mode(line.count("\t") + 1 for line in content)
-    if width > 4 or _share(_may_be_conll, content) > 0.5:
+    if lines[0].startswith("# global.columns") or width > 4 or _share(_may_be_conll, content) > 0.5:
         return "conllu"
-    if width > 1:
-        return "columns"
-    if _CONLLU_COMMENT.match(lines[0]):
+    if width == 1 and _CONLLU_COMMENT.match(lines[0]):
         return "conllu"
-
     words = [word for line in content for word in line.split()]
-    slashed = _share(lambda word: "/" in word[1:-1], words)
-    if slashed > 0.9:
-        return "slashed"
-    if slashed > 0.4:
-        raise ambiguous("word/TAG lines (slashed)", "words with slashes (tokenized, text)")
-
-    if len(content) > 1:
-        rows = [line.split() for line in content]
-        if _share(lambda row: 2 <= len(row) <= 4 and is_familiar(row[1]) and row[1].isupper(), rows) > 0.5:
-            return "columns"
-        if _share(_may_be_a_tagged_word, rows) > 0.9:
-            raise ambiguous("columns separated by spaces (columns)", "short sentences (tokenized, text)")
-        if _share(_CSV_ROW.fullmatch, content) > 0.7:
-            raise refusal("this looks like CSV; separate the columns with tabs")
-        if len(words) == len(content) and any(map(_STOP.fullmatch, words)):
-            raise ambiguous("a word a line (columns)", "sentences of one word (tokenized)")
-
-    apart = _share(_STOP.fullmatch, words)
-    # Without spaces between words, marks are attached on both sides.
-    attached = _share(lambda word: _ENDS_IN_A_MARK.match(word) or "。" in word[1:], words)
-    # Tokenised text with no punctuation still has a few abbreviations.
-    return "text" if attached > max(apart, 0.3 * len(content) / len(words)) else "tokenized"
+    for kind, (share, pattern) in _FOREIGN.items():
+        if _share(re.compile(pattern).search, lines) > share:
+            raise _Unclear(f"this looks like {kind}; save its sentences as plain text")
+    if width > 1:
+        _check_columns([line.split("\t") for line in content], has_gaps)
+        return "columns"
+    if name := _tagged_words(words):
+        return name
+    if len(content) > 1 and max(_share(_TABLE_ROW.search, content), _share(_CSV_ROW.fullmatch, content)) > 0.7:
+        raise _Unclear("this looks like a table; save its sentences as plain text, or its words and tags with tabs")
+    return "text" if lacks_spaces(words) else _columns_or_text(content, words)
 
 
-def _share(test: Callable, items: Sequence) -> float:
-    return sum(map(bool, map(test, items))) / len(items)
+def _is_vertical(lines: list[str]) -> bool:
+    marked = [found["name"] for line in lines if (found := MARKUP.fullmatch(line))]
+    tokens = [line.partition("\t")[0] for line in lines if not MARKUP.fullmatch(line)]
+    if not marked or not tokens or _share(lambda token: " " in token or "</" in token, tokens) > 0.1:
+        return False
+    if any(name in SENTENCE_ELEMENTS for name in marked):
+        return not lacks_spaces(tokens)
+    if MARKUP.fullmatch(lines[0]):
+        raise _Unclear("this looks like a token a line in markup, but no <s> marks its sentences; add them")
+    return False
 
 
 def _are_trees(lines: list[str]) -> bool:
@@ -82,6 +100,52 @@ def _are_trees(lines: list[str]) -> bool:
     symbols = text.replace("(", " ").replace(")", " ").split()
     nested = text.startswith("(") or len(lines) > 1
     return nested and bool(_SUBTREE.search(text)) and 8 * len(_LEAF.findall(text)) > len(symbols)
+
+
+def _tagged_words(words: list[str]) -> str | None:
+    """The format, if each word has a tag joined to it."""
+    if _share(ADDRESS.match, words) > 0.4 or lacks_spaces(words):
+        return None
+    for name, joiner in _JOINERS.items():
+        tagged = [word for word in words if joiner in word[1:-1]]
+        if len(tagged) > 0.9 * len(words):
+            if len(words) > 3 and sum(joiner in word[1:].rpartition(joiner)[0] for word in tagged) > 0.7 * len(words):
+                raise _Unclear(f"the words have several annotations each; keep only word{joiner}TAG")
+            return name
+        # Some tokenisers join the syllables of a word with underscores.
+        if sum(joiner == "/" or word.rpartition(joiner)[2].isupper() for word in tagged) > 0.4 * len(words):
+            raise _Unclear(f"many words here have a tag, as in word{joiner}TAG, and many none; tag all or none")
+    if len(words) > 2 and _share(lambda word: _ANNOTATED.search(word) or "|" in word[1:-1], words) > 0.6:
+        raise _Unclear("the words have annotations joined to them; write them as word/TAG")
+    return None
+
+
+def _check_columns(rows: list[list[str]], has_gaps: bool) -> None:
+    for column in zip(*[row for row in rows if len(row) > 1], strict=False):
+        chunks = " ".join(column).split()
+        if len(chunks) >= 1.8 * len(column) or lacks_spaces(chunks):
+            raise _Unclear("a column holds sentences; keep only that column, as `cut -f` does")
+    if len(rows) == LINES_TO_DETECT and not has_gaps:
+        raise _Unclear("these columns have no sentence breaks; put a blank line after each sentence")
+
+
+def _columns_or_text(lines: list[str], words: list[str]) -> str:
+    if len(lines) > 1:
+        rows = [line.split() for line in lines]
+        if _share(lambda row: 2 <= len(row) <= 4 and is_familiar(row[1]) and row[1].isupper(), rows) > 0.5:
+            return "columns"
+        if _share(_may_be_a_tagged_word, rows) > 0.9:
+            raise _Unclear("this could be words with tags (columns) or short sentences; put tabs between columns")
+        if len(words) == len(lines) and (any(map(_STOP.fullmatch, words)) or len(lines) > 20):
+            raise _Unclear("this could be a word a line (columns) or sentences of one word; put a sentence on a line")
+    apart = _share(_STOP.fullmatch, words)
+    attached = _share(lambda word: _ENDS_IN_A_MARK.search(word) or "。" in word[1:], words)
+    # Tokenised text with no punctuation still has a few abbreviations.
+    return "text" if attached > max(apart, 0.3 * len(lines) / len(words)) else "tokenized"
+
+
+def _share(test: Callable, items: Sequence) -> float:
+    return sum(map(bool, map(test, items))) / len(items)
 
 
 def _may_be_a_tagged_word(row: list[str]) -> bool:

@@ -7,12 +7,18 @@ from pathlib import Path
 from lateen.data.errors import InputError, excerpt
 from lateen.data.lines import Line
 from lateen.data.sentence import Sentence
+from lateen.data.tagsets import is_familiar
 
 Span = tuple[int, int]
 """The first token of a constituent, from 0, and the token after its last."""
 
 _SYMBOL = re.compile(r"[()]|[^\s()]+")
 _TRACE = "-NONE-"
+# The historical corpora have notes among their words, and write empty elements as (NP-SBJ *pro*) and (C 0).
+_NOTES = ("ID", "CODE", "METADATA", "COMMENT")
+_STARRED = re.compile(r"\*([^*]+\*)?([-=]\d+)?")
+_MAY_BE_ZERO = re.compile(r"(C|P|TO|W[A-Z]+P?)([-=].*)?")
+_MAY_BE_A_STAR = re.compile(r"PU.*|SYM|NFP|LS|[^A-Za-z].*|[Ff].?")
 
 
 def read_trees(path: Path, lines: Iterable[Line]) -> Iterator[tuple[Sentence, list[Span]]]:
@@ -37,8 +43,11 @@ def read_trees(path: Path, lines: Iterable[Line]) -> Iterator[tuple[Sentence, li
                 stack[-1][1].append(symbol)
             else:
                 start, parts = stack.pop()
-                if len(parts) == 2 and parts[0] and parts[1]:
-                    tokens += [] if parts[0] == _TRACE else [(number, parts[1], parts[0])]
+                if parts and parts[0] in _NOTES:
+                    del tokens[start:]
+                    spans = [span for span in spans if span[1] <= start]
+                elif len(parts) == 2 and parts[0] and parts[1]:
+                    tokens += [] if _is_empty(parts[0], parts[1]) else [(number, parts[1], parts[0])]
                 elif parts and parts[-1] is None and not any(parts[1:]):
                     spans.append((start, len(tokens)))
                 else:
@@ -49,6 +58,14 @@ def read_trees(path: Path, lines: Iterable[Line]) -> Iterator[tuple[Sentence, li
                     tokens, spans = [], []
     if stack:
         raise InputError.at(path, first_line, "this tree's brackets are never closed")
+
+
+def _is_empty(tag: str, word: str) -> bool:
+    if word == "0":
+        return tag == _TRACE or bool(_MAY_BE_ZERO.fullmatch(tag))
+    if word[0] == "*" and _STARRED.fullmatch(word) and not _MAY_BE_A_STAR.fullmatch(tag):
+        return not is_familiar(tag) or (word == "*" and tag.startswith("V"))
+    return tag == _TRACE
 
 
 def read(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:

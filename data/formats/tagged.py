@@ -1,4 +1,4 @@
-"""Tagged words without ids: a token a line in columns, or a sentence a line as `word/TAG`."""
+"""Tagged words without ids: a token a line in columns, or a sentence a line as `word/TAG` or `word_TAG`."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import mode
 
 from lateen.data.errors import InputError, counted, excerpt
+from lateen.data.formats.tokens import between_spaces, visible
 from lateen.data.lines import Line, blocks
 from lateen.data.sentence import EMPTY, Sentence, check_length
 from lateen.data.tagsets import is_familiar
@@ -76,12 +77,12 @@ def _fault(row: list[str], width: int) -> str:
     return ""
 
 
-def read_slashed(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
+def read_slashed(path: Path, lines: Iterable[Line], joiner: str = "/") -> Iterator[Sentence]:
     for number, line in lines:
-        if tokens := line.split():
+        if tokens := between_spaces(visible(line)):
             check_length(path, number, len(tokens))
-            forms, _, tags = zip(*[token.rpartition("/") for token in tokens], strict=True)
+            forms, _, tags = zip(*[token.rpartition(joiner) for token in tokens], strict=True)
             if "" in forms or "" in tags:
                 faulty = next(token for token, *parts in zip(tokens, forms, tags, strict=True) if "" in parts)
-                raise InputError.at(path, number, f"expected word/TAG, found {excerpt(faulty)}")
+                raise InputError.at(path, number, f"expected word{joiner}TAG, found {excerpt(faulty)}")
             yield Sentence.of(path, [number] * len(forms), forms, tags)

@@ -12,6 +12,8 @@ from lateen.data.arrays import Ints, offsets_of, owners
 from lateen.data.column import Column, narrowed
 from lateen.data.errors import InputError, excerpt
 from lateen.data.formats.conllu.layout import FieldPositions
+from lateen.data.formats.conllu.mentions import without_empty_nodes
+from lateen.data.formats.conllu.plus import in_standard_columns
 from lateen.data.formats.conllu.spans import column_of
 from lateen.data.sentence import MAX_TOKENS, TOKEN, check_length
 from lateen.data.treebank import Treebank
@@ -28,7 +30,7 @@ _END = b"\xff"
 def read(path: Path, batches: Iterable[bytes]) -> Iterator[Treebank]:
     """The sentences of a file, given as `read_batches` gives it, in parts."""
     held, line, room = [], 1, _BYTES_AT_ONCE
-    for batch in chain(batches, [b""]):
+    for batch in chain(in_standard_columns(path, batches), [b""]):
         held.append(batch or b"\n")
         if batch and (room := room - len(batch)) > 0:
             continue
@@ -53,14 +55,27 @@ def _treebank(layout: FieldPositions) -> Treebank:
     offsets, lines = np.searchsorted(tokens, layout.offsets), rows[tokens]
     first_lines = lines[offsets[:-1]]
     tabs = {number: layout.tab(number)[tokens] for number in (0, 5, 6, 7, 8)} | {9: layout.ends[lines]}
+    columns = {name: column_of(text, tabs[before] + 1, tabs[after]) for name, (before, after) in _BETWEEN_TABS.items()}
+    if (kinds == _EMPTY_NODE).any() and b"Entity=" in text:
+        columns["misc"] = _with_mentions_mended(layout, kinds, offsets, columns["misc"])
     return Treebank(
         offsets,
-        {name: column_of(text, tabs[before] + 1, tabs[after]) for name, (before, after) in _BETWEEN_TABS.items()},
+        columns,
         narrowed(lines - np.repeat(first_lines, np.diff(offsets))),
         first_lines + layout.first_line,
         Column.filled(str(layout.path), len(first_lines)),
         _frames(layout, lines, rows[kinds == _RANGE]),
     )
+
+
+def _with_mentions_mended(layout: FieldPositions, kinds: Ints, offsets: Ints, misc: Column) -> Column:
+    fields = misc.strings()
+    for sentence in np.unique(owners(layout.offsets)[kinds == _EMPTY_NODE]):
+        rows = np.arange(*layout.offsets[sentence : sentence + 2])
+        nodes = rows[kinds[rows] != _RANGE]
+        given = [line.rpartition(b"\t")[2].decode() for line in layout.at(layout.rows[nodes])]
+        fields[offsets[sentence] : offsets[sentence + 1]] = without_empty_nodes(given, (kinds[nodes] == _WORD).tolist())
+    return Column.of(fields)
 
 
 def _frames(layout: FieldPositions, tokens: Ints, ranges: Ints) -> list[bytes]:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from lateen.data.errors import InputError
 from lateen.data.formats import FORMATS, conllu, read_treebank, tagged, text
+from lateen.data.formats.tokens import visible
 from lateen.data.reading import Reading
 from lateen.data.treebank import Treebank, composed
 from support import sample_text
@@ -22,6 +23,9 @@ SEEDS = [
     'word\ttag\nThe\tDT\n""""\t``\n\n#\t#\n',
     "a DT 2\ndog NN 0\n. . 2\n",
     "The/DT dog/NN ./.\nIt/PRP ran/VBD\n",
+    "The_DT dog_NN ._.\n",
+    '<doc id="1">\n<s>\nA\tDT\ta\ndog\tNN\tdog\n<g/>\n.\t.\t.\n</s>\n</doc>\n',
+    "# global.columns = ID FORM NE MISC\n1\ta\tB\tEntity=(e1-x-2\n1.1\t_\t_\tEntity=e1)(e2\n2\tb\t_\tEntity=e2)\n",
     "( (S (NP (DT The) (NN dog))\n (VP (VBD ran) (-NONE- *)) (. .)))\n",
     'A Title\nDr. Who said "go on." It went (far)... 他来了。好！\n\nthe end , at last .\n',
 ]
@@ -31,8 +35,9 @@ PIECES = [
 ]
 
 
-def mutated(rng):
-    content = bytearray(rng.choice(SEEDS).encode())
+def mutated(rng, format):
+    start = {"penn": "(", "vertical": "<"}.get(format, "") if rng.random() < 0.5 else ""
+    content = bytearray(rng.choice([seed for seed in SEEDS if seed.startswith(start)]).encode())
     for _ in range(rng.randint(1, 4)):
         start = rng.randrange(len(content) + 1)
         copied = content[rng.randrange(start + 1) :][: rng.randrange(30)]
@@ -44,7 +49,7 @@ def mutated(rng):
 def test_a_damaged_file_is_refused_in_a_line_or_survives_a_round_trip(tmp_path, format):
     rng, path, outcomes = random.Random(format), tmp_path / "corpus", set()
     for _ in range(600 if format == "auto" else 150):
-        path.write_bytes(content := mutated(rng))
+        path.write_bytes(content := mutated(rng, format))
         try:
             treebank = read_treebank(path, format, marks=rng.choice([None, None, ".,", ""]))
             corpus = Reading.suited_to(treebank).corpus(treebank, treebank.heads)
@@ -67,10 +72,10 @@ prose = st.lists(st.one_of(st.sampled_from([*" \n.!?\"'()。A", "\n\n", "the", "
 
 @seeded
 @given(prose.map("".join), st.sampled_from([None, "", ".'"]))
-def test_running_text_keeps_every_character_and_space(content, marks):
+def test_running_text_keeps_every_visible_character_and_space(content, marks):
     sentences = list(text.read_running(Path(), enumerate(content.split("\n"), 1), marks))
     forms = Treebank.of(sentences).forms
-    assert "".join(forms) == "".join(composed(content).replace("\u200b", "").split())
+    assert "".join(forms) == "".join(composed(visible(content)).split())
     assert all(form.split() == [form] for form in forms)
     for sentence in sentences:
         spaces = ["" if misc == "SpaceAfter=No" else " " for misc in sentence.misc]
