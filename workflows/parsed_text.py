@@ -103,10 +103,10 @@ class ParsedText:
     def conllu(self, confidence: bool = False) -> str:
         return self.encoded(confidence).decode()
 
-    def encoded(self, confidence: bool = False) -> bytes:
-        """`conllu()` in UTF-8."""
+    def encoded(self, confidence: bool = False, first: int = 1) -> bytes:
+        """`conllu()` in UTF-8. Sentences with no id are numbered from `first`."""
         shown = self.confidence if confidence else None
-        return conllu.write(conllu.with_trees(self.tagged, self.heads, self.labels, shown))
+        return conllu.write(conllu.with_trees(conllu.completed(self.tagged, first), self.heads, self.labels, shown))
 
 
 def given_trees(treebank: Treebank, gold: Treebank | None = None, sentences: slice = slice(None)) -> list[Tree]:

@@ -45,10 +45,11 @@ def parse(
         raise InputError(f"{model}: {error}") from None
     options: dict[str, Any] = {name: value for name, value in [("decoding", decoding), ("retag", retag)] if asked[name]}
     known = KnownHeads(read_treebank(constraints, encoding=encoding)) if constraints else None
-    reading = models.reading_of(loaded)
+    reading, first = models.reading_of(loaded), 1
     for part in read_parts(file, format, encoding, reading.marks, reading.tokenized):
         if known:
             options["constraints"] = known.of(part)
-        sys.stdout.buffer.write(models.parse(loaded, part, **options).encoded(confidence))
+        sys.stdout.buffer.write(models.parse(loaded, part, **options).encoded(confidence, first))
+        first += len(part)
     if known:
         known.check_all_used()

@@ -9,6 +9,7 @@ import numpy as np
 
 from lateen.data import tagsets
 from lateen.data.arrays import Ints
+from lateen.data.column import Column
 from lateen.data.corpus import MAX_WORDS, Corpus
 from lateen.data.errors import InputError
 from lateen.data.formats import penn
@@ -69,7 +70,9 @@ class NetworkJob(CorpusJob):
             raise InputError("--lexicon names induced classes, but this corpus has tags; add --tags induced")
         if self.prior == "none":
             raise InputError("--lexicon names induced classes for a prior, so it cannot go with --prior none")
-        lexicon = read_lexicon(self.input_file(self.lexicon), self.encoding, self.prior in ("auto", "universal"))
+        listed = read_lexicon(self.input_file(self.lexicon), self.prior in ("auto", "universal"))
+        listed.coverage(Column(self.training_corpus.vocabulary, self.training_corpus.words))
+        lexicon = {word: tags[0] for word, tags in listed.entries.items()}
         tags = {lexicon.get(word, lexicon.get(word.lower())) for word in self.training_corpus.vocabulary}
         if not tags - {None, *FUNCTION_TAGS}:
             raise InputError(f"{self.lexicon}: lists no noun, verb or other content word of the corpus")

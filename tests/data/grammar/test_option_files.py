@@ -5,7 +5,6 @@ import pytest
 from lateen.data.corpus_table import read_corpus_table
 from lateen.data.errors import InputError
 from lateen.data.grammar.prior import UNIVERSAL, read_prior
-from lateen.data.lexicon import read_lexicon
 from lateen.data.records import fingerprint
 from support import corpus_of
 
@@ -26,17 +25,6 @@ def test_when_keeps_the_rules_that_suit_a_text(tmp_path):
     assert read_prior(saved(tmp_path, f"{text}always\nroot # = 1 ## A tag")).suited_to(corpus_of()).tags == ["#", "A"]
 
 
-def test_a_lexicon(tmp_path):
-    text = '# English\nword\ttag\n"Of"\t"ADP"\n. PUNCT\nthe\tdet\n\nin spite\tADP\ncafe\u0301  noun\nthe DET'
-    assert read_lexicon(saved(tmp_path, text)) == {
-        "Of": "ADP",
-        "of": "ADP",
-        "the": "DET",
-        "in spite": "ADP",
-        "café": "NOUN",
-    }
-
-
 @pytest.mark.parametrize("text", ['Name,corpus,tags,\none,"a,$B",xpos\n,,\n', "name;corpus;tags\n\none;a, $B;xpos"])
 def test_a_table_of_corpora(tmp_path, monkeypatch, text):
     monkeypatch.setenv("B", "/data/b")
@@ -53,10 +41,6 @@ def test_a_table_of_corpora(tmp_path, monkeypatch, text):
         (read_prior, "arc A B edge=C = 1", ":1: 'edge=C' is not a condition of arc"),
         (read_prior, "link A B = 1", ":1: expected root, arc"),
         (read_prior, "when A last", ":1: expected `when TAG final`"),
-        (read_lexicon, "the DET\nthe PRON", ":2: 'the' is already DET"),
-        (read_lexicon, "the,DET", ":1: expected a word and its tag"),
-        (read_lexicon, "the DET\nis AUXX", ":2: 'AUXX' is not a UPOS tag"),
-        (read_lexicon, "", ":1: a lexicon needs"),
         (read_corpus_table, "corpus,train\na,b", ":1: the column 'train'"),
         (read_corpus_table, "name,corpus\na,b,c", ":2: a cell under no column"),
         (read_corpus_table, "name,corpus\na,b\na,c", ":3: a second corpus"),

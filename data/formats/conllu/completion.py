@@ -1,0 +1,77 @@
+"""What Universal Dependencies asks of every sentence, and other formats lack: an id, its text, and tags in UPOS."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from lateen.data import tagsets
+from lateen.data.column import Column
+from lateen.data.sentence import EMPTY, TOKEN
+from lateen.data.treebank import Treebank
+
+JOINED = "SpaceAfter=No"
+_ID = re.compile(rb"^#\s*sent_id\s*=\s*(\S+)", re.MULTILINE)
+_OLD_ID = re.compile(rb"^# sent_id (?=[^\s=]+$)", re.MULTILINE)
+_TEXT = re.compile(rb"^#\s*text\s*=", re.MULTILINE)
+_COMMENTS = re.compile(rb"(?:#.*\n)*")
+_RANGE = re.compile(r"^(\d+)-(\d+)\t([^\t]+).*\t(.*)$", re.MULTILINE)
+
+
+def completed(treebank: Treebank, first: int = 1) -> Treebank:
+    """A sentence with no id gets its number, counted from `first`. Nothing that the text has is changed."""
+    taken = set(_ID.findall(b"".join(treebank.frames).replace(TOKEN, b"")))
+    frames, surfaces = [], None
+    for number, (frame, ends) in enumerate(zip(treebank.frames, pairwise(treebank.offsets.tolist()), strict=True)):
+        if not _ID.search(frame):
+            frame = _with_id(frame, b"%d" % (first + number), taken)
+        if not _TEXT.search(frame):
+            surfaces = surfaces or _surfaces(treebank)
+            cut = _COMMENTS.match(frame).end()  # type: ignore[union-attr]
+            frame = b"%b# text = %b\n%b" % (frame[:cut], _text(surfaces[slice(*ends)], frame).encode(), frame[cut:])
+        frames.append(frame)
+    return _with_universal_tags(replace(treebank, frames=frames), tagsets.tag_column(treebank, "upos"))
+
+
+def with_upos(treebank: Treebank, tags: Column) -> Treebank:
+    """A tag of another kind that stood in UPOS moves to XPOS, if there is room."""
+
+    def retagged(word: str, tag: str) -> str:
+        form, lemma, old, xpos, features = word.split("\t")
+        is_foreign = xpos == EMPTY and old.upper() not in tagsets.UPOS
+        return "\t".join([form, lemma, tag, old if is_foreign else xpos, features])
+
+    return treebank.with_columns(words=Column.combined(retagged, treebank.column("words"), tags))
+
+
+def _with_universal_tags(treebank: Treebank, tags: Column) -> Treebank:
+    """Formats with one column of tags are read into XPOS."""
+    upos = treebank.column("upos")
+    missing = upos.test(EMPTY.__eq__) & tags.test(tagsets.UPOS.__contains__)
+    return with_upos(treebank, tags.where(missing, upos)) if missing.any() else treebank
+
+
+def _with_id(frame: bytes, name: bytes, taken: set[bytes]) -> bytes:
+    if _OLD_ID.search(frame):
+        return _OLD_ID.sub(b"# sent_id = ", frame)
+    while name in taken:
+        name += b"b"
+    text = _TEXT.search(frame)
+    cut = text.start() if text else _COMMENTS.match(frame).end()  # type: ignore[union-attr]
+    return b"%b# sent_id = %b\n%b" % (frame[:cut], name, frame[cut:])
+
+
+def _surfaces(treebank: Treebank) -> list[str]:
+    """Each token's form, with the space after it."""
+    spaced = treebank.column("forms").map("{} ".format)
+    return treebank.column("forms").where(treebank.column("misc").test(_is_joined), spaced).strings()
+
+
+def _text(surfaces: list[str], frame: bytes) -> str:
+    """A multiword token is spelled as its own line has it."""
+    for first, last, form, misc in _RANGE.findall(frame.replace(TOKEN, b"").decode()) if b"\t" in frame else ():
+        surfaces[int(first) - 1 : int(last)] = [form + " " * (not _is_joined(misc))] + [""] * (int(last) - int(first))
+    return "".join(surfaces).strip()
+
+
+def _is_joined(misc: str) -> bool:
+    return JOINED in misc.split("|")
