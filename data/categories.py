@@ -16,6 +16,8 @@ UNSEEN = "<unseen>"
 
 @record
 class Categories:
+    """Numbered categories, and the clues by which a word gets one."""
+
     names: list[str]
     tags: list[str]
     """The tag that each category backs off to, and under which a prior knows it."""
@@ -68,6 +70,7 @@ class Categories:
 
 
 def clue(spelling: str, tag: str) -> str:
+    """The key under which a form, or what its spelling says, and a tag lead to a category."""
     return f"{spelling}\t{tag}"
 
 
@@ -78,6 +81,7 @@ def spelling_clues(word: str) -> list[str]:
 
 
 def clues(word: str, tag: str) -> Iterator[str]:
+    """A word's keys, from the most specific to the least."""
     yield clue(word, tag)
     yield clue(word.lower(), tag)
     yield from (clue(spelling, tag) for spelling in spelling_clues(word))

@@ -12,6 +12,8 @@ from lateen.data.records import record
 
 @record
 class Column:
+    """A string for each token, kept as numbers into a list."""
+
     names: list[str]
     """In any order, and perhaps with repeats. `of`, `joined` and `map` leave them sorted and distinct."""
     numbers: Ints

@@ -83,6 +83,11 @@ class Corpus(Ragged):
         """For a `view` or a `subset`: the corpus, and the method and the arguments that make it of each shard."""
         return None
 
+    @property
+    def whole(self) -> "Corpus":
+        """The corpus that this is a `view` or a `subset` of; otherwise itself."""
+        return self.origin[0].whole if self.origin else self
+
     @cached_property
     def shard_offsets(self) -> list[int]:
         """Where each shard's inputs begin. From 32,768 words, four times the words have twice the shards."""

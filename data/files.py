@@ -49,6 +49,7 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 def temporary_beside(path: Path) -> Path:
+    """A hidden name in the same folder, from which a rename is atomic."""
     return path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}{TEMPORARY_SUFFIX}")
 
 
@@ -68,5 +69,6 @@ def writing(path: Path) -> Iterator[BinaryIO]:
 
 
 def write_text(path: Path, text: str) -> None:
+    """In UTF-8, whole or not at all."""
     with writing(path) as file:
         file.write(text.encode())

@@ -19,6 +19,8 @@ _FINAL_MARKS_NEEDED = 0.2
 
 @record
 class Reading:
+    """Which tokens are words, and which tags they have."""
+
     tags: str = "auto"
     """One of TAG_CHOICES. With `induced`, the file's tags are not read at all."""
     marks: str | None = None

@@ -21,6 +21,8 @@ from lateen.data.errors import InputError
 from lateen.data.files import writing
 
 FORMAT_VERSION = 1
+IF_SET = {"stored": "if set"}
+"""The metadata of a field that is left out of files while it has its default."""
 
 T = TypeVar("T")
 _RECORDS: dict[str, dict[str, type]] = {}
@@ -79,12 +81,17 @@ def pack(value: Any, arrays: dict[str, np.ndarray]) -> Any:
     if isinstance(value, dict) and all(isinstance(key, str) for key in value):
         return {"dict": {key: pack(item, arrays) for key, item in value.items()}}
     if type(value).__module__ in _RECORDS.get(type(value).__name__, {}):
-        fields = {field.name: pack(getattr(value, field.name), arrays) for field in dataclasses.fields(value)}
+        fields = {
+            field.name: pack(getattr(value, field.name), arrays)
+            for field in dataclasses.fields(value)
+            if field.metadata != IF_SET or getattr(value, field.name) != field.default
+        }
         return {"record": _name_of(type(value)), "fields": fields}
     raise TypeError(f"cannot store a {type(value).__name__}: use numbers, strings, arrays, lists or a @record")
 
 
 def unpack(packed: Any, arrays: Mapping[str, np.ndarray]) -> Any:
+    """The value that `pack` described."""
     if isinstance(packed, list):
         return [item if type(item) is str else unpack(item, arrays) for item in packed]
     if not isinstance(packed, dict):
@@ -121,6 +128,7 @@ def dump(value: Any, file: BinaryIO, notes: dict[str, Any] | None = None, compre
 
 
 def save(value: Any, path: str | PathLike[str], notes: dict[str, Any] | None = None, compress: bool = True) -> None:
+    """`dump` to a file, whole or not at all."""
     with writing(Path(path)) as file:
         dump(value, file, notes, compress)
 
@@ -147,11 +155,13 @@ def _opened(path: str | PathLike[str]) -> Iterator[tuple[dict[str, Any], Mapping
 
 
 def load_notes(path: str | PathLike[str]) -> dict[str, Any]:
+    """A file's notes, without reading its value."""
     with _opened(path) as (header, _):
         return header["notes"] or {}
 
 
 def load_with_notes(path: str | PathLike[str]) -> tuple[Any, dict[str, Any]]:
+    """A file's value and notes, once their checksum is found right."""
     with _opened(path) as (header, archive):
         packed = json.loads(archive["value"].tobytes())
         arrays = {name: archive[name] for name in archive if name.startswith("array")}

@@ -26,6 +26,11 @@ _PUNCTUATION_TAGS = _PENN_MARKS | _names("PUNCT PUNC PUNT XP $, $. $(")
 _ESCAPED_MARKS = _names("-LRB- -RRB- -LCB- -RCB- -LSB- -RSB- &quot; &apos; &#91; &#93;")
 
 
+def is_penn(tag: str) -> bool:
+    """Whether a tag is one of the Penn Treebank's."""
+    return tag in _PENN
+
+
 def is_familiar(tag: str) -> bool:
     """Whether a tag is a universal or a Penn one."""
     return tag in UPOS or tag in _COARSE or tag in _PENN

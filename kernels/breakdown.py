@@ -18,6 +18,7 @@ _ARC_BANDS = 1 + np.searchsorted(_ARC_LIMITS, np.arange(_ARC_LIMITS[-1] + 2)).as
 
 
 def by_sentence_length(gold: Gold, heads: Ints) -> list[dict[str, Any]]:
+    """A row for each band of lengths, from heads [token]."""
     correct, bands = gold.correct(heads), np.searchsorted(_SENTENCE_LIMITS, gold.lengths)
     return [
         {"length": name, "words": int(chosen.sum()), "accuracy": percent(correct[chosen])}

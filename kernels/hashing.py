@@ -48,6 +48,7 @@ def word_keys(templates: Sequence[str], columns: Mapping[str, Ints], offsets: In
 
 
 def parts_of(template: str, end: str) -> list[tuple[str, int]]:
+    """The columns that a template reads at one end of a pair, each with its offset from that word."""
     matches = [_PART.fullmatch(part) for part in template.split()]
     if not all(matches):
         raise ValueError(f"not a template: {template!r}")

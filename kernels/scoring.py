@@ -1,12 +1,18 @@
-"""Accuracy against gold trees, with punctuation left out."""
+"""Accuracy against gold trees."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from lateen.data import tagsets
 from lateen.data.arrays import Bools, Ints, owners, positions
 from lateen.data.column import Column
+from lateen.data.errors import InputError
 from lateen.data.reading import heads_among_words, skip_marks, word_offsets
 from lateen.data.treebank import EMPTY, NO_HEAD, Treebank, head_indices
+
+LENGTHS = (10, 15)
+"""Accuracy is also given for the sentences of up to so many words."""
 
 
 class Gold:
@@ -40,18 +46,32 @@ class Gold:
         """Which tokens have their gold head, given a head for every token."""
         return heads == self.heads
 
-    def scores(self, heads: Ints) -> dict[str, float | None]:
-        """Percentages; None where no word counts."""
+    def by_sentence(self, tokens: Bools) -> Ints:
+        """[sentence]: how many of its scored tokens are flagged."""
+        return np.bincount(self.sentences[tokens & self.scored], minlength=len(self.lengths))
+
+    def scores(self, heads: Ints, lengths: Sequence[int] = LENGTHS) -> dict[str, float | None]:
+        """Percentages, from a head for every token; None where no word counts. Only `conll18_uas` counts punctuation.
+
+        `ned` also accepts a word's gold child or grandparent as its head (Schwartz and others 2011).
+        """
         correct, above = self.correct(heads), head_indices(heads, self.offsets)
         flipped = (above >= 0) & self.scored[above] & (self.heads[above] == positions(self.offsets) + 1)
+        skipping = (self.heads > 0) & (heads == self.heads[head_indices(self.heads, self.offsets)])
         judged, mistaken = map(self.treebank.sentences_with, (self.scored, self.scored & ~correct))
         return {
             "directed": percent(correct[self.scored]),
-            "directed_up_to_10": percent(correct[self.scored_in(self.lengths <= 10)]),
-            "directed_up_to_15": percent(correct[self.scored_in(self.lengths <= 15)]),
+            **{f"directed_up_to_{n}": percent(correct[self.scored_in(self.lengths <= n)]) for n in lengths},
             "undirected": percent((correct | flipped)[self.scored]),
+            "ned": percent((correct | flipped | skipping)[self.scored]),
             "exact_match": percent(~mistaken[judged]),
+            "conll18_uas": self.over_all_tokens(heads),
         }
+
+    def over_all_tokens(self, heads: Ints, also: Bools | bool = True) -> float | None:
+        """As CoNLL 2018 scores: punctuation counts, and heads are taken as the file has them."""
+        given = self.treebank.heads
+        return percent(((heads == given) & also)[given != NO_HEAD])
 
     def baselines(self) -> dict[str, float | None]:
         """Directed accuracy of giving each word the next word as its head, and the previous one."""
@@ -66,10 +86,19 @@ class Gold:
         }
 
 
+def lengths_in(text: str) -> list[int]:
+    """The numbers of a comma list, as `--lengths` has them."""
+    parts = text.replace(",", " ").split()
+    if not all(part.isdecimal() and int(part) for part in parts):
+        raise InputError(f"--lengths {text}: expected numbers of words, such as 10,20,40")
+    return sorted(set(map(int, parts)))
+
+
 def has_labels(labels: Column) -> bool:
     """Whether they say more than those of a parser that predicts none."""
     return not labels.counts().keys() <= {EMPTY, "root", "punct", "dep"}
 
 
 def percent(hits: Bools) -> float | None:
+    """The share of flags that are set; None if there are none at all."""
     return 100 * float(hits.mean()) if len(hits) else None

@@ -30,6 +30,8 @@ class Shards(Protocol):
 
 @dataclass(frozen=True)
 class LocalShards:
+    """Shards in this process, worked on by its threads."""
+
     values: Sequence[Any]
 
     def map(self, function: Callable[..., Any], *common: Any, each: Each = None) -> list[Any]:

@@ -12,6 +12,7 @@ R = TypeVar("R")
 
 
 def thread_count() -> int:
+    """`LATEEN_THREADS`, or else the cores that this process may use."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return max(1, int(os.environ.get("LATEEN_THREADS") or cores))
 

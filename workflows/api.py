@@ -1,6 +1,6 @@
 """Lateen from Python and notebooks. Everything runs in this process, on the store that `luigi` uses."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -19,7 +19,7 @@ from lateen.data.grammar import Counts, Grammar
 from lateen.data.treebank import Treebank
 from lateen.kernels import breakdown
 from lateen.kernels.parser.evaluation import accuracies
-from lateen.kernels.scoring import Gold
+from lateen.kernels.scoring import LENGTHS, Gold
 from lateen.workflows import models
 from lateen.workflows.grammar.notebook import Run, run
 from lateen.workflows.grammar.rules import RuleFrequencies
@@ -59,9 +59,11 @@ def parse(model: models.ParsingModel, text: Treebank | Path | str, **options: An
     return models.parse(model, text, **options)
 
 
-def score(parsed: ParsedText, gold: Treebank | None = None) -> dict[str, float | None]:
+def score(
+    parsed: ParsedText, gold: Treebank | None = None, lengths: Sequence[int] = LENGTHS
+) -> dict[str, float | None]:
     """Percentages, as `lateen score` prints them. By default against the trees that the text came with."""
-    return accuracies(_gold_of(parsed, gold), parsed.heads, parsed.labels)
+    return accuracies(_gold_of(parsed, gold), parsed.heads, parsed.labels, lengths)
 
 
 def accuracy_by(parsed: ParsedText, what: str, gold: Treebank | None = None) -> pd.DataFrame:

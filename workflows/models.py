@@ -62,7 +62,7 @@ def _parse_with_grammar(
 ) -> ParsedText:
     if decoding not in ("mbr", "viterbi"):
         raise InputError(f"--decoding {decoding}: expected mbr or viterbi")
-    spelled = any(member.categories.read_words for member in grammar.members)
+    spelled = any(member.reads_words for member in grammar.members)
     corpus = grammar.reading.corpus(treebank, constraints, spelled)
     check_tags(grammar.members[0].categories, corpus, treebank)
     found = grammar_kernels.parse(grammar, corpus, decoding == "viterbi")

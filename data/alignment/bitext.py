@@ -14,6 +14,8 @@ MAX_ALIGNED = 400
 
 @record
 class Side(Ragged):
+    """One language's sentences. `words` and `tags` are [token], and number the lists before them."""
+
     vocabulary: list[str]
     """In lower case."""
     words: Ints

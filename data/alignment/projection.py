@@ -27,6 +27,8 @@ class Guide:
 
 @record
 class ProjectionCounts:
+    """What `Project` learns: the target's grammar, and how its arcs lie against the source's."""
+
     grammar: Counts
     configurations: Floats
     """[whether the head is NULL, configuration]"""

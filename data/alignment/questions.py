@@ -21,6 +21,8 @@ _COLUMNS = ("words", "tags", "labels", "entities")
 
 @record
 class ParsedSentences:
+    """Questions or candidate answers. All fields are [token], but `offsets` and `treeless`."""
+
     words: list[str]
     tags: list[str]
     labels: list[str]

@@ -1,13 +1,14 @@
-"""Penn-style bracketed trees, for their words and tags and for their constituents."""
+"""Penn-style bracketed trees, for their words and tags their constituents and the dependencies that head rules give."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from lateen.data.errors import InputError, excerpt
+from lateen.data.formats.head_rules import bare, head_child
 from lateen.data.lines import Line
 from lateen.data.sentence import Sentence
-from lateen.data.tagsets import is_familiar
+from lateen.data.tagsets import is_familiar, is_penn
 
 Span = tuple[int, int]
 """The first token of a constituent, from 0, and the token after its last."""
@@ -22,10 +23,11 @@ _MAY_BE_A_STAR = re.compile(r"PU.*|SYM|NFP|LS|[^A-Za-z].*|[Ff].?")
 
 
 def read_trees(path: Path, lines: Iterable[Line]) -> Iterator[tuple[Sentence, list[Span]]]:
+    """Each tree's sentence and constituents. It has heads if its phrases, and most of its tags, are Penn's."""
     tokens: list[tuple[int, str, str]] = []
-    spans: list[Span] = []
     # For each open bracket: its first token, and its label and word so far (None stands for a subtree).
     stack: list[tuple[int, list[str | None]]] = []
+    phrases: list[tuple[str, Span]] = []
     first_line = 0
     for number, line in lines:
         if not stack and line.startswith("*x*"):  # The copyright banner of Penn's own files.
@@ -45,19 +47,45 @@ def read_trees(path: Path, lines: Iterable[Line]) -> Iterator[tuple[Sentence, li
                 start, parts = stack.pop()
                 if parts and parts[0] in _NOTES:
                     del tokens[start:]
-                    spans = [span for span in spans if span[1] <= start]
+                    phrases = [(label, span) for label, span in phrases if span[1] <= start]
                 elif len(parts) == 2 and parts[0] and parts[1]:
                     tokens += [] if _is_empty(parts[0], parts[1]) else [(number, parts[1], parts[0])]
                 elif parts and parts[-1] is None and not any(parts[1:]):
-                    spans.append((start, len(tokens)))
+                    phrases.append((parts[0] or "", (start, len(tokens))))
                 else:
                     raise InputError.at(path, number, "expected (TAG word) or (LABEL subtrees)")
                 if not stack:
                     if tokens:
-                        yield Sentence.of(path, *zip(*tokens, strict=True)), spans
-                    tokens, spans = [], []
+                        numbers, forms, tags = zip(*tokens, strict=True)
+                        yield (
+                            Sentence.of(path, numbers, forms, tags, _heads(tags, phrases)),
+                            [span for _, span in phrases],
+                        )
+                    tokens, phrases = [], []
     if stack:
         raise InputError.at(path, first_line, "this tree's brackets are never closed")
+
+
+def _heads(tags: Sequence[str], phrases: list[tuple[str, Span]]) -> list[str]:
+    """`phrases` has each phrase after those inside it. Gives no heads if the rules do not apply."""
+    if 2 * sum(map(is_penn, tags)) <= len(tags):
+        return []
+    # At each token: the label, the head and the end of the widest constituent so far that starts there.
+    widest = [(tag, token, token + 1) for token, tag in enumerate(tags)]
+    heads = ["0"] * len(tags)
+    for label, (start, end) in phrases:
+        if start == end:
+            continue
+        children = [widest[start]]
+        while children[-1][2] < end:
+            children.append(widest[children[-1][2]])
+        chosen = head_child(bare(label), [child[0] for child in children])
+        if chosen is None:
+            return []
+        for _, token, _ in children[:chosen] + children[chosen + 1 :]:
+            heads[token] = str(children[chosen][1] + 1)
+        widest[start] = bare(label), children[chosen][1], end
+    return heads
 
 
 def _is_empty(tag: str, word: str) -> bool:
@@ -69,4 +97,5 @@ def _is_empty(tag: str, word: str) -> bool:
 
 
 def read(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
+    """The sentences alone."""
     return (sentence for sentence, _ in read_trees(path, lines))

@@ -7,10 +7,16 @@ import numpy as np
 
 from lateen.data.arrays import Floats, Ints
 from lateen.data.categories import Categories
-from lateen.data.grammar.models import DBM3, Model
+from lateen.data.grammar.models import DBM3, AnyModel, Model
+from lateen.data.grammar.tables import Table
 from lateen.data.records import record
 
-DISTRIBUTIONS = ("root", "child", "stop")
+_AXES = {
+    "root": ("complete", "child"),
+    "child": ("head", "side", "across", "child", "valence"),
+    "stop": ("head", "side", "complete", "edge", "decision"),
+}
+DISTRIBUTIONS = tuple(_AXES)
 
 
 @record
@@ -19,12 +25,12 @@ class Counts:
 
     categories: Categories
     root: Floats
-    """[complete, category]"""
+    """[complete, child]"""
     child: Floats
-    """[head, side, across punctuation, child, first or later]"""
+    """[head, side, across, child, valence]: across punctuation or not, and for a first child or a later one."""
     stop: Floats
-    """[head, side, complete, edge, stop or go]"""
-    model: Model = DBM3
+    """[head, side, complete, edge, decision]: to stop, or to go on."""
+    model: AnyModel = DBM3
     """How these counts are read as a parser."""
     trees: Ints | None = None
     """For lexicalised counts, the heads that were counted: a row for each parse of the view."""
@@ -40,15 +46,28 @@ class Counts:
 
     @classmethod
     def total(cls, parts: Sequence["Counts"]) -> "Counts":
-        """The sum, which stays lexicalised if all the parts parse one view."""
-        tables = {name: np.sum([getattr(part, name) for part in parts], axis=0) for name in DISTRIBUTIONS}
-        summed = parts[0].with_tables(**tables)
+        """The sum, under the first part's model. It stays lexicalised if all the parts parse one view."""
+        summed = parts[0].plus(parts[1:])
         trees = [part.trees for part in parts if part.trees is not None and part.view == parts[0].view]
         return replace(summed, trees=np.concatenate(trees), view=parts[0].view) if len(trees) == len(parts) else summed
+
+    def plus(self, others: Sequence["Counts"]) -> "Counts":
+        """The sum, without any trees."""
+        tables = {name: np.sum([getattr(part, name) for part in (self, *others)], axis=0) for name in DISTRIBUTIONS}
+        return self.with_tables(**tables)
 
     @property
     def is_empty(self) -> bool:
         return not any(getattr(self, name).any() for name in DISTRIBUTIONS)
+
+    @property
+    def reads_words(self) -> bool:
+        """Whether parsing with them needs the words' forms."""
+        return self.categories.read_words
+
+    def table(self, kind: str) -> Table:
+        """`root`, `child` or `stop` with its axes' names, as in `table("child").by("head", "child")`."""
+        return Table(_AXES[kind], getattr(self, kind))
 
     def with_tables(self, **tables: Floats) -> "Counts":
         """Unlexicalised counts, with some of `root`, `child` and `stop` replaced."""

@@ -1,10 +1,16 @@
 """Head-outward generative models, told apart by what each decision may look at."""
 
+from typing import TypeAlias
+
+from lateen.data.errors import InputError
+from lateen.data.grammar.open_model import OpenModel
 from lateen.data.records import record
 
 
 @record
 class Model:
+    """One of the built-in family, whose counts all have the same tables. For any other, see `OpenModel`."""
+
     name: str
     stop_by: str = "edge"
     """`head`, `edge` (the outermost word of the half so far), or `both`."""
@@ -19,6 +25,16 @@ class Model:
     """Added to every count."""
     back_off: float = 0.0
     """If positive, each distribution leans on a coarser one over tags, with the weight of this many counts."""
+
+    def __post_init__(self) -> None:
+        if self.stop_by not in ("head", "edge", "both"):
+            cause = f"stop_by is {self.stop_by!r}, not head, edge or both; for anything else use define_model"
+            raise InputError(f"the model {self.name}: {cause}")
+        if not (self.smoothing >= 0 and self.back_off >= 0):
+            raise InputError(f"the model {self.name}: smoothing and back_off cannot be negative")
+
+
+AnyModel: TypeAlias = Model | OpenModel
 
 
 DMV = Model("dmv", stop_by="head")

@@ -44,6 +44,8 @@ class Tendency:
 
 @record
 class PriorRule:
+    """One line of a prior's file."""
+
     kind: str
     tags: dict[str, list[str]]
     """The tags allowed in each role. A role that is left out allows any."""
@@ -56,6 +58,8 @@ class PriorRule:
 
 @record
 class Prior:
+    """Rules that weigh trees, applied in order."""
+
     name: str
     rules: list[PriorRule]
 
@@ -72,6 +76,7 @@ class Prior:
 
 
 def read_prior(path: Path = UNIVERSAL) -> Prior:
+    """From a UTF-8 file; by default the universal prior."""
     rules = list(parse_rules(path, read_lines(path)))
     if not rules:
         raise InputError.at(path, 1, "the prior has no rules; for none, use --prior none")
@@ -79,6 +84,7 @@ def read_prior(path: Path = UNIVERSAL) -> Prior:
 
 
 def parse_rules(path: Path, lines: Iterable[Line]) -> Iterator[PriorRule]:
+    """The rules of numbered lines. `path` is for messages."""
     groups: dict[str, list[str]] = {}
     when: list[Tendency] = []
     for number, line in lines:

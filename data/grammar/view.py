@@ -13,6 +13,8 @@ Constraint = Literal["none", "loose", "strict"]
 
 @record
 class View:
+    """Inputs, with the prior and the constraint that their trees are under."""
+
     corpus: Corpus
     prior: Prior | None = None
     constraint: Constraint = "loose"

@@ -55,6 +55,8 @@ class Product:
 
 @record
 class Scorer:
+    """One pass of a parser: hashed weights [feature] for arcs, and the decoder that they were learned with."""
+
     weights: Floats
     decoder: str
     products: list[Product] = field(default_factory=list)
@@ -62,6 +64,8 @@ class Scorer:
 
 @record
 class Parser:
+    """Finds heads, and then labels."""
+
     knowledge: Knowledge
     scorers: list[Scorer]
     """One for each pass. A second pass revises the trees of the first."""

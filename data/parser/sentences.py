@@ -16,6 +16,8 @@ NO_TAG = "\t".join([EMPTY] * 3)
 
 @record
 class LabelledTrees:
+    """A head and a label for each token."""
+
     heads: Ints
     """From 1 within the sentence; 0 is the root, and NO_HEAD is unknown."""
     labels: Column
@@ -34,6 +36,8 @@ class LabelledTrees:
 
 @record
 class Sentences(Ragged):
+    """`words`, `tags` and the trees are [token]."""
+
     words: Column
     tags: Column
     """Each has three parts, with tabs between: a coarse tag, a fine one, and some morphology. Any may be EMPTY."""

@@ -19,6 +19,8 @@ _MORPHOLOGY = ("Case=", "VerbForm=")
 
 @record
 class TagColumns:
+    """The columns that make up a parser's tags."""
+
     coarse: str
     """`upos`, `xpos`, or `induced` for a text without tags."""
     fine: bool = False

@@ -17,6 +17,8 @@ COMMONEST = 100_000
 
 @record
 class Vectors:
+    """Embeddings [word, dimension]."""
+
     words: list[str]
     """The commonest first."""
     values: Floats

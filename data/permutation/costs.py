@@ -18,6 +18,7 @@ _LARGEST = 1e100
 
 
 def check_size(items: int, limit: int = MAX_ITEMS) -> None:
+    """Refuse a problem with no items, or too many."""
     if not 1 <= items <= limit:
         raise InputError(f"{items:,} items; there must be from 1 to {limit:,}")
 

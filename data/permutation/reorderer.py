@@ -20,6 +20,8 @@ FEATURES = ("tags", "words")
 
 @record
 class Examples:
+    """Sentences with the orders to learn."""
+
     text: Side
     orders: Ints
     """For each sentence in turn, its words' positions in the order of the translation."""
@@ -79,6 +81,8 @@ class Tagging:
 
 @record
 class Reorderer:
+    """The contents of `reorderer.npz`."""
+
     tagging: Tagging
     templates: list[str]
     weights: Floats

@@ -26,6 +26,8 @@ class RuleValues(NamedTuple):
 
 
 class SentenceOffsets(NamedTuple):
+    """Where each sentence's part of each flat array begins."""
+
     offsets: Ints
     """Of each sentence's words."""
     nodes: Ints

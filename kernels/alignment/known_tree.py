@@ -12,6 +12,8 @@ from lateen.kernels.jit import kernel
 
 
 class Sums(NamedTuple):
+    """The totals of a pass, and its posteriors, which are shaped as the weights of arcs and senses are."""
+
     log_totals: Floats
     """For each sentence; -inf if it has no alignment, and then it has no posteriors either."""
     arcs: Floats

@@ -39,6 +39,8 @@ class _Level(NamedTuple):
 
 
 class Lexicon:
+    """The translation probabilities of a bitext's cells, backed off from words to coarser levels."""
+
     def __init__(self, bitext: Bitext) -> None:
         self.cells = cells = Cells.of(bitext)
         source, target = bitext.source, bitext.target

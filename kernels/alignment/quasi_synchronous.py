@@ -30,6 +30,8 @@ _FAR = 3
 
 
 class Aligned(NamedTuple):
+    """One direction's links under the model over both trees."""
+
     beliefs: Beliefs
     cross_entropy: float | None
     """Of the target's words given both trees, in bits per token, over the pairs that have an alignment."""

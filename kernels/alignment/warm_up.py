@@ -22,16 +22,19 @@ def load_kernels() -> list[Senses]:
 
 
 def load_tree_kernels() -> None:
+    """Those of `Align` with trees."""
     forward, backward = load_kernels()
     alignment.align_trees(_BITEXT, _HEADS, _HEADS, forward, backward, steps=1)
 
 
 def load_projection_kernels() -> None:
+    """Those of `Project`."""
     corpus = Reading("induced").corpus(_TEXT)
     guide = alignment.guide_of(_BITEXT, _HEADS, load_kernels()[0], _HEADS >= 0)
     alignment.project(alignment.synchronous_start(corpus), View(corpus), guide, DMV, steps=1)
 
 
 def load_ranking_kernels() -> None:
+    """Those of `RankAnswers`."""
     sentences = ParsedSentences.of([{"words": ["a", "b"], "heads": _HEADS.tolist()}])
     alignment.train_ranker(Questions(["1"], sentences, sentences, np.array([0, 1])), np.ones(1, bool), steps=0)

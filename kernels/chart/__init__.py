@@ -5,6 +5,7 @@ from lateen.kernels.chart.chart import BestTrees, Chart, input_seeds
 from lateen.kernels.chart.factors import Codes, Factor, tree_codes
 from lateen.kernels.chart.layout import FIRST_RULE, NEUTRAL
 from lateen.kernels.chart.numbering import Numbering
+from lateen.kernels.chart.siblings import SiblingChart, SiblingFactor
 from lateen.kernels.chart.tallies import Tally, tally
 from lateen.kernels.chart.weights import Weights
 
@@ -16,6 +17,8 @@ __all__ = [
     "Codes",
     "Factor",
     "Numbering",
+    "SiblingChart",
+    "SiblingFactor",
     "Tally",
     "Weights",
     "input_seeds",

@@ -27,6 +27,7 @@ from lateen.kernels.chart.lanes import (
 
 @intrinsic
 def zero(_: Any, ring: Any) -> Any:
+    """The ring's zero in every lane."""
     return Lanes(ring.instance_class)(ring), lambda *_: filled(ring.instance_class().zero)
 
 

@@ -32,17 +32,26 @@ np.empty(2**25 - 2**16, np.uint8)
 
 
 class BestTrees(NamedTuple):
+    """A tree for each input."""
+
     log_weights: Floats
+    """[input]"""
     heads: Ints
+    """[word]: from 1 within its input, and 0 for the root."""
     used: Ints
-    """For each word, the places of four weights in the model's flattened table."""
+    """[word, 4]: the places of four weights in the model's flattened table."""
 
 
 class Chart:
     """A tree's weight is the product of its rules' in a model, whose weights vary, and in a bias, whose do not.
 
     Totals are natural logs, one for each input. An input with no tree has -inf, no counts, and NO_HEAD for heads.
+    `offsets` [input + 1] part the words; `fragments` and `known_heads` are [word], as a `Corpus` has them.
+    Counts are [rule, 2], as the weights are. `inside.py` has the recurrence, and `layout.py` a picture of the memory.
     """
+
+    _sum: Callable[..., None] = staticmethod(sum_batches)
+    _parse: Callable[..., None] = staticmethod(parse_batches)
 
     def __init__(
         self,
@@ -81,14 +90,14 @@ class Chart:
 
     def log_totals(self, weights: Weights) -> Floats:
         """The summed weight of each input's trees."""
-        return self._run_in_range(sum_batches, weights, lambda _: _TOTALS_ONLY)
+        return self._run_in_range(self._sum, weights, lambda _: _TOTALS_ONLY)
 
     def expected_counts(self, weights: Weights, input_weights: Floats | None = None) -> tuple[Floats, Floats]:
         """The totals, and the expected counts of the model's rules."""
         shares = _NONE if input_weights is None else np.array(input_weights, np.float64)
         # A run's table is made as it starts, so that it is in the cache of the core that adds to it.
         tables = cache(lambda _: np.zeros((len(weights), 2)))
-        totals = self._run_in_range(sum_batches, weights, lambda run: (shares, tables(run), _NO_OFFSETS, _NONE))
+        totals = self._run_in_range(self._sum, weights, lambda run: (shares, tables(run), _NO_OFFSETS, _NONE))
         counts = tables(0)
         for run in range(1, len(self._runs)):
             counts += tables(run)
@@ -99,16 +108,16 @@ class Chart:
         """Each input's matrix [child, head] of arc probabilities, with the root's on the diagonal, end to end."""
         pairs = offsets_of(self.lengths**2)
         posteriors = np.zeros(pairs[-1])
-        self._run_in_range(sum_batches, weights, lambda _: (_NONE, _NO_COUNTS, pairs, posteriors))
+        self._run_in_range(self._sum, weights, lambda _: (_NONE, _NO_COUNTS, pairs, posteriors))
         return posteriors
 
     def count_trees(self, allowed: Weights) -> Floats:
         """How many trees each input has under weights of 0 and 1, whatever the bias; NaN for none, or past counting."""
-        return np.rint(np.exp(self._run(sum_batches, Sum(), allowed.plain, None, lambda _: _TOTALS_ONLY)))
+        return np.rint(np.exp(self._run(self._sum, Sum(), allowed.plain, None, lambda _: _TOTALS_ONLY)))
 
     def best_weights(self, weights: Weights) -> Floats:
         """The weight of each input's best tree, which is quicker to find than the tree."""
-        return self._run(parse_batches, Max(), weights.scores, self._bias.scores, lambda _: (_NO_TREES,))
+        return self._run(self._parse, Max(), weights.scores, self._bias.scores, lambda _: (_NO_TREES,))
 
     def best_trees(self, weights: Weights, seed: int | Ints = 0) -> BestTrees:
         """Ties are broken by the seed, or by one for each input."""
@@ -117,13 +126,13 @@ class Chart:
     def highest_scoring(self, scores: Floats, seed: int | Ints = 0) -> BestTrees:
         """`best_trees` for a table of `rounded` logs."""
         descent = self._descent(False, seed)
-        totals = self._run(parse_batches, Max(), scores, self._bias.scores, lambda _: (descent,))
+        totals = self._run(self._parse, Max(), scores, self._bias.scores, lambda _: (descent,))
         return BestTrees(totals, descent.heads, descent.used)
 
     def sample(self, weights: Weights, seed: int | Ints = 0) -> BestTrees:
         """A tree for each input, drawn in proportion to its weight, and the totals."""
         descent = self._descent(True, seed)
-        return BestTrees(self._run_in_range(parse_batches, weights, lambda _: (descent,)), descent.heads, descent.used)
+        return BestTrees(self._run_in_range(self._parse, weights, lambda _: (descent,)), descent.heads, descent.used)
 
     def _descent(self, draw: bool, seed: int | Ints) -> Descent:
         seeds = np.asarray(seed, np.uint64) if isinstance(seed, np.ndarray) else input_seeds(seed, len(self.lengths))
@@ -135,7 +144,7 @@ class Chart:
         totals = self._run(kernel, Sum(), weights.plain, self._bias.plain, arguments)
         if not np.isnan(totals).any():
             return totals
-        best = self._run(parse_batches, Max(), weights.logs, self._bias.logs, lambda _: (_NO_TREES,), totals.copy())
+        best = self._run(self._parse, Max(), weights.logs, self._bias.logs, lambda _: (_NO_TREES,), totals.copy())
         totals[best == -np.inf] = -np.inf
         log_boosts = np.nan_to_num(-best / np.maximum(self.lengths, 1) - 0.5)
         self._run(kernel, Sum(), weights.plain, self._bias.plain, arguments, totals, log_boosts)

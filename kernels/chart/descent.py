@@ -66,7 +66,7 @@ def _uniform(state: np.uint64) -> tuple[float, np.uint64]:
 
 
 @inlined
-def _choose(
+def choose(
     ring: Ring, chart: Floats, lane: int, count: int, these: tuple[int, int], those: tuple[int, int],
     first: float, later: float, draw: bool, state: np.uint64,
 ) -> tuple[int, np.uint64]:  # fmt: skip
@@ -109,9 +109,7 @@ def descend(
     draw, state, one, rules = descent.draw, descent.seeds[number], ring.one, descent.rules
     heads, used = descent.heads[begin:], descent.used[begin:]
     to_the_end = by_end(n, 0, length - 1) + CLOSED_RIGHT, RECORD
-    h, state = _choose(
-        ring, chart, lane, length, (margin(0) + ROOTED + LEFT, MARGIN), to_the_end, one, one, draw, state
-    )
+    h, state = choose(ring, chart, lane, length, (margin(0) + ROOTED + LEFT, MARGIN), to_the_end, one, one, draw, state)
     heads[h] = 0
     used[h, 0], used[h, 1] = lane_of(rules, rules_of(first_span, n, h, h) + ARCS + LEFT, lane), 2 * NEUTRAL
     used[h, 2 + LEFT] = lane_of(rules, rules_of(first_span, n, 0, h) + DECISIONS + LEFT, lane) + STOP
@@ -140,14 +138,14 @@ def descend(
             while lane_of(chart, margin(nearest) + FRAGMENT, lane) == fragment:
                 nearest += s
         lines = (arcs + nearest * RECORD, step), (outer + j * row(n) + nearest * RECORD, step)
-        term, state = _choose(ring, chart, lane, (j - nearest) * s + 1, lines[0], lines[1], one, one, draw, state)
+        term, state = choose(ring, chart, lane, (j - nearest) * s + 1, lines[0], lines[1], one, one, draw, state)
         d = nearest + s * term
 
         # ... and the edge k that the half had reached before it.
         arc = rules_of(first_span, n, min(h, d), max(h, d)) + ARCS + side
         first, later = _weights(ring, weighing, arc, lane)
         lines = (goings + h * RECORD, step), (inner + d * row(n) + (h + s) * RECORD, step)
-        term, state = _choose(ring, chart, lane, (d - h) * s, lines[0], lines[1], first, later, draw, state)
+        term, state = choose(ring, chart, lane, (d - h) * s, lines[0], lines[1], first, later, draw, state)
         k = h + s * term
 
         heads[d] = h + 1

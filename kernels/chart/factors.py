@@ -64,7 +64,8 @@ class Factor(NamedTuple):
 
 
 @inlined
-def _code(codes: Codes, fragments: Ints, h: int, j: int, side: int) -> int:
+def code_of(codes: Codes, fragments: Ints, h: int, j: int, side: int) -> int:
+    """The code of head `h` with word `j`, which lies on that side."""
     if h == j:
         return codes.own[side, h]
     distance = codes.by_distance[min(abs(h - j), len(codes.by_distance) - 1)]
@@ -91,7 +92,7 @@ def tree_codes(factor: Factor, offsets: Ints, fragments: Ints, heads: Ints) -> I
                 while edges[side, ancestor] < 0:
                     edges[side, ancestor] = word
                     ancestor = begin + heads[ancestor] - 1 if heads[ancestor] > 0 else ancestor
-                used[word, 2 + side] = 2 * _code(factor.decisions, fragments, word, edges[side, word], side) + STOP
+                used[word, 2 + side] = 2 * code_of(factor.decisions, fragments, word, edges[side, word], side) + STOP
             # Going outwards, a head's edge so far is that of its last child.
             for step in range(end - begin):
                 word = first + s * step
@@ -101,7 +102,9 @@ def tree_codes(factor: Factor, offsets: Ints, fragments: Ints, heads: Ints) -> I
                     used[word, 0], used[word, 1] = 2 * factor.arcs.own[LEFT, word], 2 * NEUTRAL
                 elif (word - h) * s > 0:
                     so_far = edges[side, h]
-                    used[word, 0] = 2 * _code(factor.arcs, fragments, h, word, side) + (FIRST if so_far == h else LATER)
-                    used[word, 1] = 2 * _code(factor.decisions, fragments, h, so_far, side) + GO
+                    used[word, 0] = 2 * code_of(factor.arcs, fragments, h, word, side) + (
+                        FIRST if so_far == h else LATER
+                    )
+                    used[word, 1] = 2 * code_of(factor.decisions, fragments, h, so_far, side) + GO
                     edges[side, h] = edge
     return used

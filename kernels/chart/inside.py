@@ -1,4 +1,25 @@
-"""The split-head dependency chart (Eisner and Satta 1999), forwards, in any semiring."""
+"""The split-head dependency chart (Eisner and Satta 1999), forwards, in any semiring.
+
+A *half* is a head h with all that it covers on one side s (−1 or +1), out to its edge j. Going outwards:
+
+    half(h, h)   = 1
+    closed(h, j) = half(h, j) · stop(h, j)
+    going(h, j)  = half(h, j) · go(h, j)
+    arc(h, d)    = first(h, d) · going(h, h) · closed'(d, h + s)
+                 + later(h, d) · Σ going(h, k) · closed'(d, k + s)       k from h + s to d − s
+    half(h, j)   = Σ arc(h, d) · closed(d, j)                            d from h + s to j
+    total        = Σ root(h) · closed(h, first word) · closed(h, last word)
+
+closed' is the child's half that faces its head. An arc to the right is built, and then grows into a half, like this:
+
+         ╭──────────────────────╮
+         h ───────── k   k+1 ── d ─────────── j
+         going(h, k)     closed'  closed(d, j)
+         ╰───── arc(h, d) ──────╯
+
+The loose punctuation constraint forbids stop and go where j lies inside another fragment than h's. The strict one also
+skips the d that are in h's fragment when j is not.
+"""
 
 from typing import Any
 

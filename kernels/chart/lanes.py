@@ -50,6 +50,8 @@ INTEGERS = ir.VectorType(ir.IntType(64), LANES)
 
 
 class Lanes(types.Type):
+    """The type of a cell in a register. Its ring gives + and * their meaning."""
+
     def __init__(self, ring: type[Ring | Integers]) -> None:
         self.ring = ring
         super().__init__(f"Lanes({ring.__name__})")
@@ -62,14 +64,17 @@ class _LanesModel(models.PrimitiveModel):
 
 
 def filled(value: float) -> ir.Constant:
+    """A constant with one value in every lane."""
     return ir.Constant(VECTOR, [value] * LANES)
 
 
 def shuffle(builder: Any, first: Any, second: Any, picks: list[int]) -> Any:
+    """The picked lanes of two vectors, which are numbered end to end."""
     return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(INT, len(picks)), picks))
 
 
-def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any, stride: int, kind: Any) -> Any:
+def address_in(context: Any, builder: Any, array_type: Any, array: Any, index: Any, stride: int, kind: Any) -> Any:
+    """A pointer of type `kind` to item `index * stride` of an array."""
     data = context.make_array(array_type)(context, builder, array).data
     return builder.bitcast(builder.gep(data, [builder.mul(index, index.type(stride))]), kind.as_pointer())
 
@@ -79,7 +84,7 @@ def lane_of(_: Any, cells: Any, cell: Any, lane: Any) -> Any:
     """One lane of a cell, as a plain number."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = _address(context, builder, cells, args[0], args[1], LANES, context.get_data_type(cells.dtype))
+        first = address_in(context, builder, cells, args[0], args[1], LANES, context.get_data_type(cells.dtype))
         return builder.load(builder.gep(first, [args[2]]))
 
     return cells.dtype(cells, types.intp, types.intp), emit
@@ -87,8 +92,10 @@ def lane_of(_: Any, cells: Any, cell: Any, lane: Any) -> Any:
 
 @intrinsic
 def set_lane(_: Any, cells: Any, cell: Any, lane: Any, value: Any) -> Any:
+    """Write one lane of a cell."""
+
     def emit(context: Any, builder: Any, _: Any, args: Any) -> None:
-        first = _address(context, builder, cells, args[0], args[1], LANES, context.get_data_type(cells.dtype))
+        first = address_in(context, builder, cells, args[0], args[1], LANES, context.get_data_type(cells.dtype))
         builder.store(args[3], builder.gep(first, [args[2]]))
 
     return types.void(cells, types.intp, types.intp, cells.dtype), emit
@@ -96,28 +103,32 @@ def set_lane(_: Any, cells: Any, cell: Any, lane: Any, value: Any) -> Any:
 
 @intrinsic
 def load(_: Any, ring: Any, cells: Any, cell: Any) -> Any:
+    """All lanes of a cell, as a value of the ring."""
+
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector = context.get_value_type(signature.return_type)
-        return builder.load(_address(context, builder, cells, args[1], args[2], LANES, vector), align=8)
+        return builder.load(address_in(context, builder, cells, args[1], args[2], LANES, vector), align=8)
 
     return Lanes(ring.instance_class)(ring, cells, types.intp), emit
 
 
 @intrinsic
 def store(_: Any, cells: Any, cell: Any, value: Any) -> Any:
+    """Write all lanes of a cell."""
+
     def emit(context: Any, builder: Any, _: Any, args: Any) -> None:
         vector = ir.VectorType(context.get_data_type(cells.dtype), LANES)
         narrowed = args[2] if args[2].type == vector else builder.trunc(args[2], vector)
-        builder.store(narrowed, _address(context, builder, cells, args[0], args[1], LANES, vector), align=4)
+        builder.store(narrowed, address_in(context, builder, cells, args[0], args[1], LANES, vector), align=4)
 
     return types.void(cells, types.intp, value), emit
 
 
 def _rule_addresses(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
     """Where each lane's rule is in `table`, for arguments that begin (table, rules, cell)."""
-    first = _address(context, builder, signature.args[1], args[1], args[2], LANES, INT)
+    first = address_in(context, builder, signature.args[1], args[1], args[2], LANES, INT)
     rules = [builder.zext(builder.load(builder.gep(first, [INT(lane)])), ir.IntType(64)) for lane in range(LANES)]
-    return [_address(context, builder, signature.args[0], args[0], rule, 1, PAIR) for rule in rules]
+    return [address_in(context, builder, signature.args[0], args[0], rule, 1, PAIR) for rule in rules]
 
 
 @intrinsic

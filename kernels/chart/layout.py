@@ -1,4 +1,18 @@
-"""Where things are: sentences in batches, cells in a chart, rules in a table of weights."""
+"""Where things are: sentences in batches, cells in a chart, rules in a table of weights.
+
+A *cell* is one quantity for the eight inputs of a batch, and fills a cache line. Four cells make a span's *record*:
+
+                  lane 0  lane 1      lane 7
+                ┌───────┬───────┬ ─ ┬───────┐
+    cell        │ f64   │ f64   │ … │ f64   │      one input in each lane
+                └───────┴───────┴ ─ ┴───────┘
+    by_start    [ arc i→j | closed left of j | going right of i | closed right of i ]
+    by_end      [ closed left of j | going left of j | closed right of i | arc j→i ]
+
+Row r of the chart holds the spans that end at word r, and then those that start there:
+
+    margin  │ by_end(0, r) … by_end(r, r) │ by_start(r, r) … by_start(r, n − 1) │  … other rows …  │ posteriors
+"""
 
 import threading
 from typing import NamedTuple
@@ -94,11 +108,13 @@ def row(n: int) -> int:
 
 @inlined
 def by_start(n: int, i: int, j: int) -> int:
+    """The first cell of the span from i to j among those that start at i, in a chart of n words."""
     return margin(n) + i * row(n) + (j + 1) * RECORD
 
 
 @inlined
 def by_end(n: int, i: int, j: int) -> int:
+    """The first cell of the span from i to j among those that end at j."""
     return margin(n) + j * row(n) + i * RECORD
 
 
@@ -110,6 +126,7 @@ def posterior(n: int, head: int, child: int) -> int:
 
 @inlined
 def margin(word: int) -> int:
+    """The first of a word's own cells."""
     return (word + 1) * MARGIN
 
 

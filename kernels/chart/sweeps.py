@@ -41,9 +41,9 @@ class Sweep(NamedTuple):
 
 
 @inlined
-def _fill(ring: Ring, sweep: Sweep, batch: int, chart: Floats, fresh: Ints) -> int:
-    """Run a batch forwards if it has work left. Lists the inputs just finished in `fresh`, and counts them."""
-    batches, n, in_logs = sweep.batches, sweep.batches.widths[batch], ring.one == 0
+def open_batch(ring: Ring, sweep: Sweep, batch: int, chart: Floats, fresh: Ints) -> int:
+    """Write a batch's margin. Lists the inputs that have no total yet in `fresh`, and counts them."""
+    batches, n = sweep.batches, sweep.batches.widths[batch]
     pending = 0
     for lane in range(LANES):
         number, (begin, length) = batches.inputs[batch, lane], words_in(batches, batch, lane)
@@ -56,8 +56,13 @@ def _fill(ring: Ring, sweep: Sweep, batch: int, chart: Floats, fresh: Ints) -> i
             set_lane(chart, margin(word) + ENDS_HERE, lane, ring.one if word == length - 1 else ring.zero)
         for word in range(n if sweep.strict else 0):
             set_lane(chart, margin(word) + FRAGMENT, lane, batches.fragments[begin + word] if word < length else -1)
-    if pending:
-        inside(ring, chart, n, sweep.weighing, batches.span_offsets[batch], sweep.strict)
+    return pending
+
+
+@inlined
+def keep_totals(ring: Ring, sweep: Sweep, batch: int, chart: Floats, fresh: Ints) -> int:
+    """Take a filled chart's totals. Leaves in `fresh` the inputs that are in range and have a tree; counts them."""
+    batches, in_logs, finished = sweep.batches, ring.one == 0, 0
     for lane in range(LANES):
         number, total = fresh[lane], lane_of(chart, margin(0) + TOTAL, lane)
         if number < 0:
@@ -67,16 +72,45 @@ def _fill(ring: Ring, sweep: Sweep, batch: int, chart: Floats, fresh: Ints) -> i
         elif 1 / _SAFE_RANGE < total < _SAFE_RANGE:
             boost = words_in(batches, batch, lane)[1] * sweep.log_boosts[number] if len(sweep.log_boosts) else 0.0
             sweep.log_totals[number] = log(total) - boost
-        if not sweep.log_totals[number] > -inf:
-            fresh[lane], pending = -1, pending - 1
-    return pending
+        if sweep.log_totals[number] > -inf:
+            finished += 1
+        else:
+            fresh[lane] = -1
+    return finished
 
 
 @inlined
-def _copy_posteriors(chart: Floats, n: int, lane: int, length: int, matrix: Floats) -> None:
-    for child in range(length):
-        for head in range(length):
-            matrix[np.uint64(child * length + head)] = lane_of(chart, posterior(n, head, child), lane)
+def _fill(ring: Ring, sweep: Sweep, batch: int, chart: Floats, fresh: Ints) -> int:
+    if open_batch(ring, sweep, batch, chart, fresh):
+        inside(
+            ring, chart, sweep.batches.widths[batch], sweep.weighing, sweep.batches.span_offsets[batch], sweep.strict
+        )
+    return keep_totals(ring, sweep, batch, chart, fresh)
+
+
+@inlined
+def start_backwards(ring: Ring, chart: Floats, fresh: Ints, input_weights: Floats) -> None:
+    """Set each lane's WEIGHT, and turn its TOTAL into that weight over the total."""
+    for lane in range(LANES):
+        weight = 0.0 if fresh[lane] < 0 else input_weights[fresh[lane]] if len(input_weights) else 1.0
+        total = lane_of(chart, margin(0) + TOTAL, lane)
+        share = ring.zero if not weight else log(weight) - total if ring.one == 0 else weight / total
+        set_lane(chart, margin(0) + TOTAL, lane, share)
+        set_lane(chart, margin(0) + WEIGHT, lane, weight)
+
+
+@inlined
+def keep_posteriors(
+    chart: Floats, batches: Batches, batch: int, fresh: Ints, pair_offsets: Ints, posteriors: Floats
+) -> None:
+    """Copy each fresh lane's matrix [child, head] to its place in `posteriors`, unless that is empty."""
+    n = batches.widths[batch]
+    for lane in range(LANES if len(posteriors) else 0):
+        if fresh[lane] >= 0:
+            length, matrix = words_in(batches, batch, lane)[1], posteriors[pair_offsets[fresh[lane]] :]
+            for child in range(length):
+                for head in range(length):
+                    matrix[np.uint64(child * length + head)] = lane_of(chart, posterior(n, head, child), lane)
 
 
 @kernel
@@ -90,18 +124,10 @@ def sum_batches(
     for batch in range(start, stop):
         if not _fill(ring, sweep, batch, chart, fresh) or not both_ways:
             continue
-        for lane in range(LANES):
-            weight = 0.0 if fresh[lane] < 0 else input_weights[fresh[lane]] if len(input_weights) else 1.0
-            total = lane_of(chart, margin(0) + TOTAL, lane)
-            share = ring.zero if not weight else log(weight) - total if ring.one == 0 else weight / total
-            set_lane(chart, margin(0) + TOTAL, lane, share)
-            set_lane(chart, margin(0) + WEIGHT, lane, weight)
+        start_backwards(ring, chart, fresh, input_weights)
         n = batches.widths[batch]
         outside(ring, chart, n, sweep.weighing, batches.span_offsets[batch], sweep.strict, counts)
-        for lane in range(LANES if len(posteriors) else 0):
-            if fresh[lane] >= 0:
-                length = words_in(batches, batch, lane)[1]
-                _copy_posteriors(chart, n, lane, length, posteriors[pair_offsets[fresh[lane]] :])
+        keep_posteriors(chart, batches, batch, fresh, pair_offsets, posteriors)
 
 
 @kernel

@@ -12,6 +12,8 @@ from lateen.kernels.jit import kernel
 
 
 class Tally(NamedTuple):
+    """The entries of a table of counts [rule, 2] that are not 0."""
+
     places: Ints
     """Twice a rule or a code, plus a column. Each is listed once."""
     counts: Floats

@@ -16,6 +16,9 @@ _QUANTUM = 2.0**-30
 class Weights:
     """FIXED_WEIGHTS, and then the rules of arrays whose last axis has a rule's two weights."""
 
+    log_prior = 0.0
+    """What the M-step that gave these weights adds to the log likelihood, in the objective that it maximises."""
+
     def __init__(self, *parts: Floats) -> None:
         self.plain = np.concatenate([FIXED_WEIGHTS, *(part.reshape(-1, 2) for part in parts)])
 
@@ -45,6 +48,7 @@ class Weights:
 
 
 def rounded(logs: Floats) -> Floats:
+    """Logs of any shape, rounded so that their sums are exact."""
     scores = logs * (1 / _QUANTUM)
     np.rint(scores, out=scores)
     scores *= _QUANTUM

@@ -6,4 +6,5 @@ from lateen.kernels.classes.induction import induce_classes
 
 
 def load_kernels() -> None:
+    """Those of exchange clustering."""
     induce_classes(Reading("induced").corpus(tiny_text()), 2)

@@ -7,10 +7,10 @@ import numpy as np
 from lateen.data.arrays import Floats
 from lateen.data.curricula import Guard
 from lateen.data.errors import InputError
-from lateen.data.grammar import Counts, Model, View
+from lateen.data.grammar import AnyModel, Counts, View
 from lateen.kernels.curricula.weightings import Lesson, Weighting
 from lateen.kernels.em import MAX_STEPS, Step, run_em
-from lateen.kernels.grammar.unlexicalised import CategoryChart
+from lateen.kernels.grammar.unlexicalised import CategoryChart, read_as
 from lateen.kernels.grammar.view_chart import cross_entropy
 from lateen.kernels.monitor import Monitor
 
@@ -20,16 +20,15 @@ _NEGLIGIBLE = 1e-4
 
 
 def learn_lesson(
-    counts: Counts, view: View, dev: View | None, model: Model, guard: Guard,
+    counts: Counts, view: View, dev: View | None, model: AnyModel, guard: Guard,
     weighting: Weighting, length: int, decay: float, monitor: Monitor | None = None,
 ) -> Counts:  # fmt: skip
     """A stage before the last. The held-out text, if there is any, is weighted as the training text is."""
     if not len(view.corpus):
         return counts
     # Unsmoothed counts could make a sentence impossible, and so infinitely hard.
-    smoothed = (
-        counts if counts.model.smoothing else replace(counts, model=replace(model, smoothing=guard.first_smoothing))
-    )
+    fallback = replace(model, smoothing=guard.first_smoothing)
+    smoothed = counts if counts.model.smoothing else read_as(counts, fallback, view)
 
     def weights_of(text: View) -> Floats:
         weights = np.asarray(weighting(Lesson(text.corpus, length, decay, smoothed)), float)
@@ -42,7 +41,7 @@ def learn_lesson(
 
 
 def learn_weighted(
-    counts: Counts, view: View, weights: Floats, dev: View | None, model: Model, guard: Guard,
+    counts: Counts, view: View, weights: Floats, dev: View | None, model: AnyModel, guard: Guard,
     monitor: Monitor | None = None,
 ) -> Counts:  # fmt: skip
     """A few steps on weighted sentences, with smoothing that is the heavier the fewer words have come in."""
@@ -56,7 +55,7 @@ def learn_weighted(
 
 
 def learn_everything(
-    counts: Counts, view: View, dev: View | None, model: Model, smoothing: float, monitor: Monitor | None = None
+    counts: Counts, view: View, dev: View | None, model: AnyModel, smoothing: float, monitor: Monitor | None = None
 ) -> Counts:
     """The last stage, where all sentences count alike. With no stage before it, this is plain EM."""
     if monitor:
@@ -78,17 +77,18 @@ def weighted(view: View, weights: Floats) -> View:
 
 
 def _em_with_held_out(
-    counts: Counts, view: View, dev: View | None, model: Model, steps: int, monitor: Monitor | None
+    counts: Counts, view: View, dev: View | None, model: AnyModel, steps: int, monitor: Monitor | None
 ) -> Counts:
     """Soft EM until the held-out text, or without one the training text, gets no likelier."""
-    start, chart = replace(counts.with_tables(), model=model), CategoryChart(view)
+    start, chart = read_as(counts, model, view), CategoryChart(view)
     if not len(view.corpus):
         return start
     held_out = CategoryChart(dev) if dev and len(dev.corpus) else None
 
     def evaluate(counts: Counts) -> dict[str, Step]:
         step = chart.soft_step(counts)
-        cost = cross_entropy(held_out.log_likelihoods(counts), held_out.view) if held_out else step.cost
-        return {"cross_entropy": Step(cost, step.counts)}
+        if held_out:
+            step = Step(cross_entropy(held_out.log_likelihoods(counts), held_out.view), step.counts)
+        return {"cross_entropy": step}
 
     return run_em(start, evaluate, monitor, steps, TOLERANCE)[0]

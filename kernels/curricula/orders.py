@@ -40,10 +40,12 @@ def rule_by_rule(derivations: Derivations, random: np.random.Generator, target: 
 
 
 def shuffled(sentences: int, stages: int, random: np.random.Generator) -> Ints:
+    """[sentence]: the stage at which it comes in, drawn so that all stages are of one size."""
     return random.permutation(sentences) * stages // sentences
 
 
 def by_length(lengths: Ints) -> Ints:
+    """[sentence]: the stage at which it comes in, with a stage for each length."""
     return np.unique(lengths, return_inverse=True)[1]
 
 

@@ -88,9 +88,10 @@ class RuleNumbers:
 
     def flattened(self, counts: Counts) -> Floats:
         """The tallies that DMV sees in counts, which take an eighth of the room."""
-        stop = counts.stop.sum(2)
+        stop = counts.table("stop").by("head", "side", "edge", "decision")
         stop = np.stack([stop[:, :, -1], stop[:, :, :-1].sum(2)], axis=2)
-        return np.concatenate([counts.root.sum(0), counts.child.sum((2, 4)).ravel(), stop.ravel()])
+        root, child = counts.table("root").by("child"), counts.table("child").by("head", "side", "child")
+        return np.concatenate([root, child.ravel(), stop.ravel()])
 
     def counts(self, tallies: Floats, smoothing: float = 0.0) -> Counts:
         """Counts that DMV reads as these tallies."""

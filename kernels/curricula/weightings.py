@@ -35,18 +35,22 @@ Weighting = Callable[[Lesson], Floats]
 
 
 def length_binary(lesson: Lesson) -> Floats:
+    """[sentence]: 1 up to the lesson's length, and 0 beyond."""
     return (lesson.corpus.lengths <= lesson.length).astype(float)
 
 
 def length_continuous(lesson: Lesson) -> Floats:
+    """[sentence]: falls by exp(-decay) for each word past the lesson's length."""
     return np.exp(-lesson.decay * np.maximum(lesson.corpus.lengths - lesson.length, 0))
 
 
 def likelihood_binary(lesson: Lesson) -> Floats:
+    """[sentence]: 1 for the likeliest, of which there are as many as the lesson's length would let in."""
     return (_excess_cost(lesson) <= 0).astype(float)
 
 
 def likelihood_continuous(lesson: Lesson) -> Floats:
+    """[sentence]: falls by exp(-decay) for each mean word's cost past that of those likeliest."""
     word_cost = lesson.costs.sum() / len(lesson.corpus.words)
     return np.exp(-lesson.decay * np.maximum(_excess_cost(lesson), 0) / word_cost)
 

@@ -20,7 +20,8 @@ class Tables(NamedTuple):
 
 def estimate(counts: Counts, model: Model | None = None) -> Tables:
     """The probabilities of `model`, by default the counts' own."""
-    model = model or counts.model
+    model = model or counts.model  # type: ignore[assignment]
+    assert isinstance(model, Model), "an open model has tables of its own"
     root = _pooled(counts.root, {0: model.complete or model.uniform_fragment_root})
     if model.uniform_fragment_root:
         root = root * [[0], [1]]
@@ -30,6 +31,17 @@ def estimate(counts: Counts, model: Model | None = None) -> Tables:
         return _backed_off(Tables(root, child, stop), counts, model)
     stop = _stop_contexts(stop, model.stop_by)
     return Tables(*(_normalised(table + model.smoothing, axis) for table, axis in [(root, 1), (child, 3), (stop, 4)]))
+
+
+def log_prior(tables: Tables, model: Model) -> float:
+    """Adding a count to every rule maximises the log likelihood plus this. Backing off maximises nothing, and has 0."""
+    if model.back_off or not model.smoothing:
+        return 0.0
+    # The stops of halves with a child repeat along the axis that the model ignores.
+    later = tables.stop[:, :, :, :-1]
+    later = {"head": later[:, :, :, :1], "edge": later[:1], "both": later}[model.stop_by]
+    rules = tables.root, tables.child, tables.stop[:, :, :, -1], later
+    return model.smoothing * float(sum(np.log(part).sum() for part in rules))
 
 
 def _pooled(table: Floats, kept: dict[int, bool]) -> Floats:

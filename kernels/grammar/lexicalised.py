@@ -7,20 +7,23 @@ from functools import cached_property
 import numpy as np
 
 from lateen.data.arrays import Floats
-from lateen.data.grammar import DBM3, Counts, View
+from lateen.data.grammar import AnyModel, Counts, View
 from lateen.data.records import fingerprint
 from lateen.kernels.chart import Weights
 from lateen.kernels.em import LazyStep, run_em
 from lateen.kernels.grammar.unlexicalised import CategoryChart
-from lateen.kernels.grammar.word_chart import WordChart
+from lateen.kernels.grammar.word_chart import STEM, WordChart
 from lateen.kernels.monitor import Monitor
 
 
 class LexicalisedParsing:
-    """The trees of a view that are likeliest under their own lexicalised counts."""
+    """The trees of a view that are likeliest under their own lexicalised counts.
 
-    def __init__(self, view: View) -> None:
-        self.view = view
+    A start is parsed with its own model. A solution is counted for `model`, or else for that of its start.
+    """
+
+    def __init__(self, view: View, model: AnyModel | None = None, whole_words: bool = False) -> None:
+        self.view, self.model, self.stem = view, model, None if whole_words else STEM
 
     @cached_property
     def _fingerprint(self) -> str:
@@ -33,8 +36,8 @@ class LexicalisedParsing:
         parses = start.trees
         # A sum of solutions keeps its words' counts. Any other start is read as a grammar over categories.
         if parses is None or start.view != self._fingerprint or start.tree_cross_entropy is not None:
-            parses = CategoryChart(self.view).best_trees(replace(start, model=DBM3), seed)[1][None]
-        words = WordChart(self.view, parses)
+            parses = CategoryChart(self.view).best_trees(start, seed)[1][None]
+        words = WordChart(self.view, parses, self.stem)
 
         def weigh(counts: np.ndarray) -> Weights:
             # Checkpoints of format 1 may hold parses.
@@ -45,7 +48,7 @@ class LexicalisedParsing:
             return {"cross_entropy": LazyStep(words.cost(weights), lambda: words.step(weights, seed))}
 
         cost, trees = words.trees(weigh(run_em(words.counts, evaluate, monitor)[0]), seed)
-        counts = CategoryChart(self.view).count(trees)
+        counts = CategoryChart(self.view).count(trees, self.model or start.model)
         return replace(counts, trees=trees[None], view=self._fingerprint, tree_cross_entropy=cost)
 
     def score(self, solution: Counts) -> float:

@@ -10,13 +10,14 @@ import numpy as np
 from lateen.data.arrays import Floats, Ints, items_of, positions
 from lateen.data.categories import Categories
 from lateen.data.corpus import Corpus
-from lateen.data.grammar import Counts, Grammar, Model, Prior, View
+from lateen.data.grammar import AnyModel, Counts, Grammar, Prior, View
+from lateen.data.grammar.open_counts import Grid
 from lateen.data.grammar.view import Constraint
 from lateen.data.reading import Reading
 from lateen.data.treebank import NO_HEAD
 from lateen.kernels.chart import Weights, pair_rows, projective_trees
 from lateen.kernels.grammar.known_heads import with_known_heads
-from lateen.kernels.grammar.unlexicalised import CategoryChart, weights_of
+from lateen.kernels.grammar.unlexicalised import CategoryChart, grid_of, weights_of
 from lateen.kernels.grammar.view_chart import bits_per_word
 from lateen.kernels.pieces import groups_of, piece_starts
 from lateen.kernels.shards import shards_of
@@ -29,6 +30,8 @@ _Texts = dict[tuple[str, bytes], Corpus]
 
 
 class Parse(NamedTuple):
+    """The trees of a corpus."""
+
     heads: Ints
     """For each word of the corpus: from 1 within its sentence, and 0 for the root."""
     confidence: Floats
@@ -38,11 +41,13 @@ class Parse(NamedTuple):
 class _Member(NamedTuple):
     categories: Categories
     weights: Weights
+    grid: Grid | None
     is_empty: bool
 
     @classmethod
     def of(cls, counts: Counts) -> "_Member":
-        return cls(counts.categories, weights_of(counts.with_unseen()), counts.is_empty)
+        padded = counts.with_unseen()
+        return cls(counts.categories, weights_of(padded), grid_of(padded), counts.is_empty)
 
 
 def chart_for(
@@ -61,7 +66,9 @@ def arc_posteriors(grammar: Grammar, corpus: Corpus, constraint: Constraint = "l
 
 def cross_entropies(grammar: Grammar, corpus: Corpus) -> Mapping[str, float | None]:
     """Of the sentences and of their best trees, in bits per word, under the first member without the prior."""
-    words, sentences, trees = np.sum(shards_of(corpus).map(_log_sums, _Member.of(grammar.members[0])), axis=0)
+    words, sentences, trees = np.sum(
+        shards_of(corpus).map(_log_sums, _Member.of(grammar.members[0]), grammar.constraint), axis=0
+    )
     sums = {"sentences": sentences, "best_trees": trees}
     return {name: bits_per_word(logs, words) if words else None for name, logs in sums.items()}
 
@@ -71,11 +78,13 @@ def parse(grammar: Grammar, corpus: Corpus, viterbi: bool = False) -> Parse:
 
     A sentence's tree does not depend on the other sentences.
     """
-    parts = shards_of(corpus).map(_parse, list(map(_Member.of, grammar.members)), grammar.prior, viterbi)
+    parts = shards_of(corpus).map(
+        _parse, list(map(_Member.of, grammar.members)), grammar.prior, grammar.constraint, viterbi
+    )
     return Parse(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def agreed_trees(members: list[Counts], view: View, model: Model) -> Counts:
+def agreed_trees(members: list[Counts], view: View, model: AnyModel) -> Counts:
     """The counts of the view's consensus trees."""
     return CategoryChart(view).count(parse(Grammar(members, Reading(), view.prior), view.corpus).heads, model)
 
@@ -83,9 +92,9 @@ def agreed_trees(members: list[Counts], view: View, model: Model) -> Counts:
 def _mean_posteriors(members: list[_Member], texts: _Texts, prior: Prior | None, constraint: Constraint) -> Floats:
     total = np.zeros((texts[members[0].categories.key].lengths ** 2).sum())
     for key, alike in groupby(members, lambda member: member.categories.key):
-        chart = chart_for(texts[key], texts[key].categories, prior, constraint).chart
+        chart = chart_for(texts[key], texts[key].categories, prior, constraint)
         for member in alike:
-            total += chart.arc_posteriors(member.weights)
+            total += chart.chart_over(member.grid).arc_posteriors(member.weights)
     total /= len(members)
     return total
 
@@ -95,25 +104,25 @@ def _under_each(members: list[_Member], corpus: Corpus) -> _Texts:
     return {key: corpus.under(categories) for key, categories in inventories.items()}
 
 
-def _log_sums(corpus: Corpus, member: _Member) -> Floats:
+def _log_sums(corpus: Corpus, member: _Member, usual: Constraint) -> Floats:
     """The number of words, and the summed log weights of their sentences and of their best trees."""
     corpus, sums = corpus.raw().under(member.categories), np.zeros(3)
-    for inputs, constraint in _groups(corpus):
-        chart = chart_for(part := corpus.take(inputs), member.categories, None, constraint).chart
+    for inputs, constraint in _groups(corpus, usual):
+        chart = chart_for(part := corpus.take(inputs), member.categories, None, constraint).chart_over(member.grid)
         sums += len(part.words), chart.soft_sum(member.weights), chart.hard_sum(member.weights)
     return sums
 
 
-def _parse(corpus: Corpus, members: list[_Member], prior: Prior | None, viterbi: bool) -> Parse:
+def _parse(corpus: Corpus, members: list[_Member], prior: Prior | None, usual: Constraint, viterbi: bool) -> Parse:
     pieces = corpus.take(np.flatnonzero(corpus.lengths)).cut(piece_starts(corpus.offsets, corpus.after_mark))
     texts = _under_each(members, pieces)
     heads, confidence = np.zeros(len(corpus.words), np.int32), np.zeros(len(corpus.words))
-    for inputs, constraint in _groups(pieces):
+    for inputs, constraint in _groups(pieces, usual):
         parts = {key: text.take(inputs) for key, text in texts.items()}
         part, first = parts[members[0].categories.key], members[0]
         posteriors = _mean_posteriors(members, parts, prior, constraint)
         if viterbi:
-            chart = chart_for(part, first.categories, prior, constraint).chart
+            chart = chart_for(part, first.categories, prior, constraint).chart_over(first.grid)
             found = chart.best_trees(first.weights, None, first.is_empty)[1]
         else:
             found = projective_trees(posteriors, part.offsets, part.fragments, constraint, part.known_heads)
@@ -126,10 +135,10 @@ def _parse(corpus: Corpus, members: list[_Member], prior: Prior | None, viterbi:
     return Parse(fixed, np.where(corpus.known_heads != NO_HEAD, 1.0, confidence * (fixed == joined)))
 
 
-def _groups(corpus: Corpus) -> Iterator[tuple[Ints, Constraint]]:
+def _groups(corpus: Corpus, usual: Constraint) -> Iterator[tuple[Ints, Constraint]]:
     """Inputs to parse together, in bounded memory. A user's heads outrank the punctuation constraint."""
     has_known = corpus.has_known_heads
-    constraints: list[tuple[np.ndarray, Constraint]] = [(~has_known, "loose"), (has_known, "none")]
+    constraints: list[tuple[np.ndarray, Constraint]] = [(~has_known, usual), (has_known, "none")]
     for chosen, constraint in constraints:
         inputs = np.flatnonzero(chosen)[np.argsort(corpus.lengths[chosen], kind="stable")]
         for group in groups_of(corpus.lengths[inputs], _PAIRS_AT_ONCE):

@@ -29,6 +29,7 @@ class _Kinds(NamedTuple):
 
 
 def prior_factor(prior: Prior, corpus: Corpus) -> tuple[Factor, Weights]:
+    """The codes of a prior's rules for a corpus's words, and the weights that they index."""
     names = (*dict.fromkeys(corpus.categories.tags), BOUNDARY)
     size, tags = len(names), np.array([names.index(tag) for tag in corpus.categories.tags], int)[corpus.tags]
     # A word's context is its tag, and those before and after it in its fragment.

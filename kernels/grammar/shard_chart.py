@@ -1,6 +1,7 @@
 """The chart of one shard of a view. Its methods run wherever the shard is, and give back what is small."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,21 @@ from lateen.data.arrays import Floats, Ints, items_of
 from lateen.data.corpus import Corpus
 from lateen.data.grammar import Prior
 from lateen.data.grammar.view import Constraint
-from lateen.kernels.chart import BestTrees, Chart, Factor, Tally, Weights, input_seeds, tally, tree_codes
+from lateen.kernels.chart import (
+    BestTrees,
+    Chart,
+    Factor,
+    SiblingChart,
+    SiblingFactor,
+    Tally,
+    Weights,
+    input_seeds,
+    tally,
+    tree_codes,
+)
 from lateen.kernels.grammar.prior_factor import prior_factor
 
-FactorMaker = Callable[[Corpus], Factor]
+FactorMaker = Callable[[Corpus], Factor | SiblingFactor]
 """Numbers a model's rules in any part of a view."""
 
 
@@ -30,7 +42,8 @@ class ShardChart:
     def __init__(self, corpus: Corpus, terms: Terms, first: int, shares: Floats | None) -> None:
         bias = prior_factor(terms.prior, corpus) if terms.prior else None
         rules = terms.rules(corpus)
-        self.chart = Chart(corpus.offsets, rules, corpus.fragments, terms.constraint, corpus.known_heads, bias)
+        kind: Callable[..., Chart] = SiblingChart if isinstance(rules, SiblingFactor) else Chart
+        self.chart = kind(corpus.offsets, rules, corpus.fragments, terms.constraint, corpus.known_heads, bias)
         self._first, self._count, self._shares = first, len(corpus), shares
         self._inputs: Ints | slice = slice(None)
 
@@ -98,12 +111,15 @@ class OpenShardChart(ShardChart):
 
 
 def tally_parses(corpus: Corpus, rules: FactorMaker, parses: Ints, shares: Floats | None) -> Tally:
+    """The rules of `parses` [parse, word], with each input counted once or by its share."""
     factor, fragments, word_shares = rules(corpus), corpus.fragments, _by_word(shares, corpus.lengths)
-    used = [tree_codes(factor, corpus.offsets, fragments, heads.astype(np.int32)) for heads in parses]
+    codes = factor.tree_codes if isinstance(factor, SiblingFactor) else partial(tree_codes, factor)
+    used = [codes(corpus.offsets, fragments, heads.astype(np.int32)) for heads in parses]
     return tally(np.concatenate(used), None if word_shares is None else np.tile(word_shares, len(parses)))
 
 
 def weighed(values: Floats | Ints, shares: Floats | None) -> float:
+    """The sum of `values` times `shares`. One with no share may be infinite."""
     return float(values.sum() if shares is None else (shares[shares > 0] * values[shares > 0]).sum())
 
 

@@ -73,8 +73,10 @@ class ViewChart:
 
 
 def cross_entropy(log_totals: Floats, view: View) -> float:
+    """In bits per word, from natural logs [input]."""
     return bits_per_word(weighed(log_totals, view.weights), weighed(view.corpus.lengths, view.weights))
 
 
 def bits_per_word(log_sum: float, words: float) -> float:
+    """From a sum of natural logs; 0 if there are no words."""
     return float(-log_sum / np.log(2) / words) if words else 0.0

@@ -18,5 +18,6 @@ def load_soft_kernels() -> View:
 
 
 def load_kernels() -> None:
+    """Those of the networks."""
     view = load_soft_kernels()
     LexicalisedParsing(view).optimize(Counts.empty(view.corpus.categories), 0, Monitor())

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from lateen.kernels.grammar.shard_chart import OpenShardChart
 from lateen.kernels.grammar.view_chart import ViewChart
 from lateen.kernels.jit import kernel
 
-_STEM = 4
+STEM = 4
 """A word is known by this many letters, in lower case. Whole words are too sparse to tell rival grammars apart."""
 
 
@@ -26,11 +26,12 @@ class WordChart(ViewChart):
     inputs are counted once, and only the others are parsed at each step.
     """
 
-    def __init__(self, view: View, parses: Ints) -> None:
-        super().__init__(view, _codes)
+    def __init__(self, view: View, parses: Ints, stem: int | None = STEM) -> None:
+        """`parses` are heads [parse, word]. With no `stem`, words are known by their whole forms."""
+        super().__init__(view, partial(_codes, stem=stem))
         tallies, size = self.tallies(parses), _outcomes(view.corpus)
         codes = np.sort(np.concatenate([part.places for part in tallies]) >> 1)
-        self._rules = _Rules(codes := codes[(codes >= size) & (np.diff(codes, prepend=0) > 0)])
+        self._rules = _Rules(codes := codes[(codes >= size) & (np.diff(codes, prepend=0) > 0)], stem)
         self._arcs = int(np.searchsorted(codes, (3 + 4 * size) * size))
         self._context_starts = np.flatnonzero(np.diff(codes // size, prepend=0))
         self.counts = self._table(tallies)
@@ -104,13 +105,13 @@ class _Identical(NamedTuple):
 
 
 @lru_cache(1)
-def _stems(vocabulary: _Identical) -> Ints:
-    return numbered([word[:_STEM].lower() for word in vocabulary.words])[1].astype(np.int64)
+def _stems(vocabulary: _Identical, stem: int | None) -> Ints:
+    return numbered([word[:stem].lower() if stem else word for word in vocabulary.words])[1].astype(np.int64)
 
 
-def _codes(corpus: Corpus) -> Factor:
+def _codes(corpus: Corpus, stem: int | None) -> Factor:
     """A code is context × size + outcome. The contexts of roots come first, then of children, then of stops."""
-    words = _stems(_Identical(corpus.vocabulary))[corpus.words] * len(corpus.categories) + corpus.tags
+    words = _stems(_Identical(corpus.vocabulary), stem)[corpus.words] * len(corpus.categories) + corpus.tags
     size, complete = _outcomes(corpus), np.repeat(corpus.complete, corpus.lengths)
     word_side = 2 * words + np.arange(2)[:, None]
     children, stops = (3 + 2 * word_side) * size, (3 + 4 * size + 2 * (2 * word_side + complete)) * size
@@ -125,15 +126,16 @@ class _Rules:
     """Numbers the rules that have these codes, and forbids all others."""
 
     codes: Ints
+    stem: int | None
 
     @cached_property
     def numbering(self) -> Numbering:
         return Numbering.of(self.codes)
 
-    def __reduce__(self) -> tuple[type, tuple[Ints]]:
-        return _Rules, (self.codes,)  # The hash table is quicker made than sent.
+    def __reduce__(self) -> tuple[type, tuple[Ints, int | None]]:
+        return _Rules, (self.codes, self.stem)  # The hash table is quicker made than sent.
 
     def __call__(self, corpus: Corpus) -> Factor:
-        arcs, decisions, _ = _codes(corpus)
+        arcs, decisions, _ = _codes(corpus, self.stem)
         rules = self.numbering.rules
         return Factor(arcs, decisions._replace(other=rules(decisions.other), own=rules(decisions.own)), self.numbering)

@@ -40,4 +40,5 @@ def _token_posteriors(grammar: Grammar, text: Sentences) -> Floats:
 
 
 def levels(posteriors: Floats) -> Ints:
+    """The band that each posterior falls in."""
     return np.searchsorted(_LEVELS, posteriors).astype(np.uint8)

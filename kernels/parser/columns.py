@@ -13,6 +13,7 @@ from lateen.kernels.hashing import hashed
 
 
 def numbers_of(column: Column, function: Callable[[str], str] = str) -> Ints:
+    """[token]: a hash of its string, or of what `function` makes of that."""
     return hashed(list(map(function, column.names)))[column.numbers]
 
 

@@ -11,6 +11,7 @@ _MOST_CROSSING = 0.02
 
 
 def decode(scores: Floats, offsets: Ints, decoder: str) -> Ints:
+    """Heads [token] of the best trees, from each sentence's matrix [child, head] of scores, end to end."""
     return projective_trees(scores, offsets) if decoder == "projective" else spanning_trees(scores, offsets)
 
 

@@ -58,6 +58,7 @@ def _among_children(above: Ints, column: Ints) -> Ints:
 
 
 def tree_columns(draft: LabelledTrees, offsets: Ints, columns: Mapping[str, Ints]) -> dict[str, Ints]:
+    """Hashes [token] of what a first pass's trees say of each token, by name, for the second's features."""
     above, labels = head_indices(draft.heads, offsets), numbers_of(draft.labels)
     left, right = _edges(above)
     is_first, is_last = positions(offsets) == 0, np.roll(positions(offsets) == 0, -1)

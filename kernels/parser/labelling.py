@@ -41,6 +41,7 @@ def _keys(text: Sentences, heads: Ints, knowledge: Knowledge) -> Ints:
 
 
 def learn_labeller(text: Sentences, knowledge: Knowledge, seed: int = 0, monitor: Monitor | None = None) -> Classifier:
+    """From the labels of the text's gold arcs."""
     heads, labels = text.gold.heads, text.gold.labels
     known = Column([*labels.names, EMPTY], np.where(heads == NO_HEAD, len(labels.names), labels.numbers))
     return learn_classifier(_keys(text, heads, knowledge), text.offsets, known, EMPTY, seed, monitor or Monitor())

@@ -11,6 +11,7 @@ from lateen.kernels.parser.parsing import parse
 
 
 def load_kernels() -> None:
+    """Those of learning and of parsing."""
     words, knowledge = Column.of(["a", "b"]), Knowledge()
     trees = LabelledTrees(np.array([2, 0], np.int32), words)
     text = Sentences(words, words.map("{0}\t{0}\t_".format), np.array([0, 2]), trees)

@@ -29,6 +29,7 @@ class Forest(NamedTuple):
 
 
 def forest_of(neighbourhood: Neighbourhood, size: int) -> Forest:
+    """The spans and moves of a neighbourhood over so many items."""
     return _forest(size, neighbourhood.kind, min(neighbourhood.narrow, size), min(neighbourhood.span, size))
 
 

@@ -32,12 +32,14 @@ def step_work(costs: Costs, neighbourhood: Neighbourhood, chart: bool = False) -
 
 
 def check_step(costs: Costs, neighbourhood: Neighbourhood) -> None:
+    """Refuse a problem for which one step in the neighbourhood is too large."""
     if needs_states(costs, neighbourhood):
         check_chart(costs, neighbourhood)
     _check_triples(costs, neighbourhood)
 
 
 def check_chart(costs: Costs, neighbourhood: Neighbourhood) -> None:
+    """Refuse a problem whose chart is too large."""
     _check_triples(costs, neighbourhood)
     size, moves, states = costs.size, neighbourhood.moves(costs.size), _states(costs)
     cells = 3 * size * min(neighbourhood.span, size) * states**2
@@ -49,6 +51,7 @@ def check_chart(costs: Costs, neighbourhood: Neighbourhood) -> None:
 
 
 def check_beam(costs: Costs, width: int) -> None:
+    """Refuse a beam that is too wide for the problem."""
     most = MAX_CANDIDATES // (costs.size * (len(costs.automaton.ends) if costs.automaton else 1))
     if not 1 <= width <= most:
         raise InputError(f"a beam of {width:,}; for this problem it must be from 1 to {most:,}")

@@ -32,6 +32,7 @@ MOST_STEPS = 20
 
 
 def features_of(text: Side, templates: Sequence[str]) -> PairFeatures:
+    """The features of every pair of words in a sentence."""
     columns = {"word": hashed(text.vocabulary)[text.words], "tag": hashed(text.tag_names)[text.tags]}
     return PairFeatures.of(templates, columns, text.offsets)
 
@@ -59,6 +60,7 @@ def descend_by_trees(pairs: Floats, start: Ints, steps: int) -> Ints:
 
 
 def best_orders(features: PairFeatures, weights: Floats, steps: int) -> Ints:
+    """For each sentence in turn, its words' positions in the order that so many steps of descent reach."""
     lengths = enumerate(np.diff(features.offsets).tolist())
     return np.concatenate(
         [descend_by_trees(pair_costs(features, weights, at), np.arange(n), steps) for at, n in lengths]

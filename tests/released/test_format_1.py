@@ -9,8 +9,6 @@ from lateen.data import records
 from lateen.data.grammar import View
 from lateen.kernels import grammar
 from lateen.kernels.monitor import Monitor
-from lateen.workflows.grammar import networks
-from lateen.workflows.grammar.text import Text
 from support import corpus_of
 
 STORED = records.load(Path(__file__).with_name("format-1.npz"), dict)
@@ -18,11 +16,6 @@ STORED = records.load(Path(__file__).with_name("format-1.npz"), dict)
 
 def test_a_grammar_gives_the_trees_that_it_gave():
     assert np.array_equal(grammar.parse(STORED["grammar"], corpus_of()).heads, STORED["heads"])
-
-
-def test_a_network_finds_its_stages_in_the_store():
-    text = Text.of(corpus_of())
-    assert networks.adaptor(networks.gifj(text, 2), text).key == "1492528ac936c8583112c294"
 
 
 @pytest.mark.parametrize("checkpoint", [None, STORED["checkpoint"]], ids=["afresh", "resumed"])

@@ -7,7 +7,7 @@ import click
 from lateen.data.formats import read_treebank
 from lateen.data.treebank import NO_HEAD
 from lateen.kernels.parser.evaluation import accuracies
-from lateen.kernels.scoring import Gold
+from lateen.kernels.scoring import Gold, lengths_in
 from lateen.workflows.cli.options import encoding_option
 
 
@@ -15,9 +15,10 @@ from lateen.workflows.cli.options import encoding_option
 @click.argument("gold")
 @click.argument("parsed")
 @encoding_option
+@click.option("--lengths", default="10,15", help="Also score the sentences of up to so many words. Default: 10,15.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def score(gold: str, parsed: str, encoding: str, as_json: bool) -> None:
-    """Score the trees of PARSED against those of GOLD, leaving punctuation out.
+def score(gold: str, parsed: str, encoding: str, lengths: str, as_json: bool) -> None:
+    """Score the trees of PARSED against those of GOLD. Only the two conll18 scores count punctuation.
 
     If both have labels, `labelled` asks for the right head and label, but for subtypes such as `:poss`.
     PARSED is UTF-8, as Lateen writes it; --encoding is that of GOLD.
@@ -26,7 +27,7 @@ def score(gold: str, parsed: str, encoding: str, as_json: bool) -> None:
     answers = Gold.of_text(truth, guess)
     if (guess.heads == NO_HEAD).any():
         raise guess.error((guess.heads == NO_HEAD).argmax(), "this word has no head")
-    scores = accuracies(answers, guess.heads, guess.column("labels"))
+    scores = accuracies(answers, guess.heads, guess.column("labels"), lengths_in(lengths))
     lines = (
         f"{name.replace('_', ' '):<20}{'n/a' if value is None else f'{value:.2f}'}" for name, value in scores.items()
     )

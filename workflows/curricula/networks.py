@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from lateen.data.curricula import Guard
-from lateen.data.grammar import DMV, Model
+from lateen.data.grammar import DMV, AnyModel
 from lateen.kernels.curricula.weightings import Weighting, length_binary
 from lateen.kernels.em import MAX_STEPS
 from lateen.workflows.curricula.operators import last_lesson, lesson, part_of
@@ -28,7 +28,7 @@ LESS_IS_MORE = Syllabus(first_length=15, last_length=15, guard=_UNGUARDED)
 
 
 def lessons(
-    counts: Stage, view: Stage, syllabus: Syllabus, model: Model = DMV, dev: Stage | None = None
+    counts: Stage, view: Stage, syllabus: Syllabus, model: AnyModel = DMV, dev: Stage | None = None
 ) -> list[Stage]:
     """Every stage, in order. Each stops by the likelihood of the view `dev`, or without one by that of `view`."""
     stages = []
@@ -38,7 +38,9 @@ def lessons(
     return [*stages, last_lesson(counts, view, dev, model, syllabus.guard.last_smoothing).named("all sentences")]
 
 
-def curriculum(counts: Stage, view: Stage, syllabus: Syllabus, model: Model = DMV, dev: Stage | None = None) -> Stage:
+def curriculum(
+    counts: Stage, view: Stage, syllabus: Syllabus, model: AnyModel = DMV, dev: Stage | None = None
+) -> Stage:
     """The counts that a curriculum ends with."""
     return lessons(counts, view, syllabus, model, dev)[-1]
 

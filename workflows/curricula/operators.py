@@ -5,7 +5,7 @@ from typing import Any
 from lateen.data.arrays import Floats, Ints
 from lateen.data.corpus import Corpus
 from lateen.data.curricula import Guard, Trees
-from lateen.data.grammar import Counts, Grammar, Model, View
+from lateen.data.grammar import AnyModel, Counts, Grammar, View
 from lateen.data.reading import Reading
 from lateen.kernels import curricula, grammar
 from lateen.kernels.curricula.held_out import on_the_terms_of, tenth_apart
@@ -28,7 +28,7 @@ def dev_view(view: View, dev: Corpus) -> View:
 
 @optimizer
 def lesson(
-    counts: Counts, view: View, dev: View | None, model: Model, guard: Guard,
+    counts: Counts, view: View, dev: View | None, model: AnyModel, guard: Guard,
     weighting: Weighting, length: int, decay: float, *, monitor: Monitor,
 ) -> Counts:  # fmt: skip
     """A stage of a curriculum: a few steps of EM on weighted sentences."""
@@ -37,7 +37,7 @@ def lesson(
 
 @optimizer
 def last_lesson(
-    counts: Counts, view: View, dev: View | None, model: Model, smoothing: float, *, monitor: Monitor
+    counts: Counts, view: View, dev: View | None, model: AnyModel, smoothing: float, *, monitor: Monitor
 ) -> Counts:
     """The end of a curriculum: EM on all sentences alike."""
     return curricula.learn_everything(counts, view, dev, model, smoothing, monitor)

@@ -22,6 +22,7 @@ from lateen.data.treebank import EMPTY, Treebank
 from lateen.kernels import classes
 from lateen.kernels import grammar as kernels
 from lateen.kernels.brackets import Brackets
+from lateen.kernels.parser.evaluation import accuracies
 from lateen.kernels.scoring import Gold
 from lateen.workflows.corpus_job import CorpusJob
 from lateen.workflows.grammar.on_dask import dask_option, on_dask
@@ -184,7 +185,8 @@ class NetworkJob(CorpusJob):
             present = {tag for member in grammar.members for tag in member.categories.tags}
             scores["prior_tags_not_in_corpus"] = sorted({*grammar.prior.tags} - present - tagsets.UPOS)
         if self.gold:
-            scores |= {"accuracy": self.gold.scores(parsed.heads), "baselines": self.gold.baselines()}
+            accuracy = accuracies(self.gold, parsed.heads, parsed.labels)
+            scores |= {"accuracy": accuracy, "baselines": self.gold.baselines()}
         if brackets := self.gold_brackets:
             scores["brackets"] = {
                 "parsed": brackets.of_trees(parsed.heads),

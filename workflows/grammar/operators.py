@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from lateen.data.corpus import Corpus
-from lateen.data.grammar import Counts, Grammar, Model, Prior, View
+from lateen.data.grammar import AnyModel, Counts, Grammar, Prior, View
+from lateen.data.grammar.view import Constraint
 from lateen.data.reading import Reading
 from lateen.kernels import grammar
 from lateen.kernels.em import MAX_STEPS, TOLERANCE
@@ -20,8 +21,8 @@ def no_counts(corpus: Corpus) -> Counts:
 
 @inline
 def strictly(view: View) -> View:
-    """The view under the training constraint: only a fragment's head may have children outside it."""
-    return replace(view, constraint="strict")
+    """The view under the training constraint, if under any: only a fragment's head may have children outside it."""
+    return view if view.constraint == "none" else replace(view, constraint="strict")
 
 
 @transform
@@ -56,7 +57,7 @@ def ablate(counts: Counts, distributions: list[str]) -> Counts:
 
 @optimizer
 def soft_em(
-    counts: Counts, view: View, model: Model, steps: int = MAX_STEPS, tolerance: float | None = TOLERANCE,
+    counts: Counts, view: View, model: AnyModel, steps: int = MAX_STEPS, tolerance: float | None = TOLERANCE,
     *, monitor: Monitor,
 ) -> Counts:  # fmt: skip
     """EM on expected counts. With no tolerance it takes exactly `steps` steps."""
@@ -65,7 +66,7 @@ def soft_em(
 
 @optimizer
 def hard_em(
-    counts: Counts, view: View, model: Model, steps: int = MAX_STEPS, tolerance: float | None = TOLERANCE,
+    counts: Counts, view: View, model: AnyModel, steps: int = MAX_STEPS, tolerance: float | None = TOLERANCE,
     *, seed: int, monitor: Monitor,
 ) -> Counts:  # fmt: skip
     """EM on the counts of the best trees."""
@@ -74,29 +75,40 @@ def hard_em(
 
 @optimizer
 def lateen_em(
-    counts: Counts, view: View, model: Model, steps: int = MAX_STEPS, tolerance: float | None = TOLERANCE,
+    counts: Counts, view: View, model: AnyModel, steps: int = MAX_STEPS, tolerance: float | None = TOLERANCE,
     *, seed: int, monitor: Monitor,
 ) -> Counts:  # fmt: skip
     """Early-switching lateen EM: soft and hard EM take turns whenever a step fails."""
     return grammar.fit_model(counts, view, model, ["soft", "hard"], steps, tolerance, seed, monitor)
 
 
+@optimizer
+def alternating_em(
+    counts: Counts, view: View, model: AnyModel, steps: int = MAX_STEPS, tolerance: float = TOLERANCE,
+    *, seed: int, monitor: Monitor,
+) -> Counts:  # fmt: skip
+    """Simple lateen EM: whenever soft EM is stuck, hard EM digs it out, for as long as that pays."""
+    return grammar.fit_model(counts, view, model, ["soft", "hard"], steps, tolerance, seed, monitor, alternating=True)
+
+
 @inline
-def lexicalised(view: View) -> Problem[Counts]:
-    """The problem for `optimize` and the combiners. Its optimizer is early-stopping lateen EM."""
-    return grammar.LexicalisedParsing(view)
+def lexicalised(view: View, model: AnyModel | None = None, whole_words: bool = False) -> Problem[Counts]:
+    """The problem for `optimize` and the combiners. Its solutions are counted for `model`, or for their start's."""
+    return grammar.LexicalisedParsing(view, model, whole_words)
 
 
 @join
-def agreed_trees(members: list[Counts], view: View, model: Model) -> Counts:
+def agreed_trees(members: list[Counts], view: View, model: AnyModel) -> Counts:
     """The counts, in the view's own categories, of the trees that the members' consensus gives it."""
     return grammar.agreed_trees(members, view, model)
 
 
 @join
-def consensus(members: list[Counts], reading: Reading, prior: Prior | None) -> Grammar:
+def consensus(
+    members: list[Counts], reading: Reading, prior: Prior | None, constraint: Constraint = "loose"
+) -> Grammar:
     """A grammar that parses by the mean of its members' arc posteriors."""
-    return Grammar([member.with_tables() for member in members], reading, prior)
+    return Grammar([member.with_tables() for member in members], reading, prior, constraint)
 
 
 @transform

@@ -14,10 +14,10 @@ SIDES = ("left", "right")
 class RuleFrequencies:
     def __init__(self, counts: Counts) -> None:
         self.names = counts.categories.names
-        self.roots = counts.root.sum(0)
-        self.arcs = counts.child.sum((2, 4))
+        self.roots = counts.table("root").by("child")
+        self.arcs = counts.table("child").by("head", "side", "child")
         """[head, side, child]"""
-        stops = counts.stop.sum(2)
+        stops = counts.table("stop").by("head", "side", "edge", "decision")
         self._decisions = np.stack([stops[:, :, -1], stops[:, :, :-1].sum(2)], axis=2)
 
     @cached_property

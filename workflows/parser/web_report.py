@@ -10,8 +10,8 @@ import numpy as np
 
 from lateen.data.arrays import Bools, Ints
 from lateen.data.treebank import Treebank
-from lateen.kernels import parser as kernels
 from lateen.kernels.scoring import Gold
+from lateen.kernels.significance import paired_bootstrap
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.plots import DASHED, Plot
 from lateen.workflows.reports.tables import csv_text
@@ -42,19 +42,20 @@ def genres(treebank: Treebank) -> dict[str, Bools]:
 
 
 def _rows(gold: Gold, heads: Mapping[Trial, Ints]) -> Iterator[dict[str, Any]]:
-    def by_sentence(tokens: Bools) -> Ints:
-        return np.bincount(gold.sentences[tokens & gold.scored], minlength=len(gold.lengths))
-
-    words, parts = by_sentence(gold.scored), genres(gold.treebank)
+    words, parts = gold.by_sentence(gold.scored), genres(gold.treebank)
     baselines: dict[tuple[str, str], Ints] = {}
     for run, found in heads.items():
-        right = by_sentence(gold.correct(found))
+        right = gold.by_sentence(gold.correct(found))
         gains = right - baselines.setdefault((run.experiment, run.tags), right)
         for genre, part in parts.items():
             if total := words[part].sum():
-                low, high = kernels.interval(gains[part], words[part])
-                figures = {"directed": 100 * right[part].sum() / total, "gain": 100 * gains[part].sum() / total}
-                yield {**run._asdict(), "genre": genre, **figures, "gain_low": low, "gain_high": high}
+                figures = {"directed": 100 * right[part].sum() / total}
+                yield {
+                    **run._asdict(),
+                    "genre": genre,
+                    **figures,
+                    **paired_bootstrap(gains[part], words[part])._asdict(),
+                }
 
 
 def web_results(gold: Gold, heads: Mapping[Trial, Ints], scores: dict[str, Any]) -> Results:

@@ -182,3 +182,10 @@ def test_a_sentence_past_the_limit_is_refused(read, refusal, format, token):
 def test_an_unknown_format_is_refused(read):
     with pytest.raises(InputError, match="--format xml: expected one of"):
         read("a b c", format="xml")
+
+
+def test_head_rules_give_penn_trees_their_dependencies(tmp_path):
+    english = """( (S (NP-SBJ-1 (NP (NNP Ann) (POS 's)) (NN dog)) (VP (MD will) (VP (VB sleep) (NP (-NONE- *-1))
+        (PP-LOC (IN in) (NP (DT the) (NN barn))))) (. .)) )"""
+    (tmp_path / "trees.mrg").write_text(english + "\n(IP (NP (NN x)) (VP (VB y)))\n(S (NP (NE x)) (VP (VVFIN y)))")
+    assert read_treebank(tmp_path / "trees.mrg").heads.tolist() == [2, 3, 4, 0, 4, 5, 8, 6, 4, -1, -1, -1, -1]

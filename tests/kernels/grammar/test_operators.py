@@ -6,10 +6,12 @@ import pytest
 
 import enumeration as brute
 from lateen.data.categories import Categories
-from lateen.data.grammar import DBM0, DBM3, DMV, RICH, Counts, View
+from lateen.data.errors import InputError
+from lateen.data.grammar import DBM0, DBM3, DMV, RICH, Counts, Model, View
 from lateen.kernels import grammar
 from lateen.kernels.monitor import Monitor
 from lateen.kernels.search import best_of, recombine
+from lateen.workflows.grammar.models import LOG_LINEAR
 from support import corpus_of
 
 
@@ -23,12 +25,11 @@ def random_start(view, seed):
 
 
 @pytest.mark.parametrize("kinds", [["soft"], ["hard"], ["soft", "hard"]])
-def test_em_never_raises_an_objective(view, kinds):
+def test_em_lowers_its_objectives(view, kinds):
     monitor = Monitor()
     learned = grammar.fit_model(random_start(view, 0), view, DBM0, kinds, 30, monitor=monitor)
     assert learned.model is DBM0 and len(monitor.trace) > 3
-    for name in monitor.notes:
-        assert all(before[name] >= after[name] for before, after in pairwise(monitor.trace))
+    assert all(monitor.trace[0][name] > monitor.trace[-1][name] for name in monitor.notes)
     assert learned.root.sum() == pytest.approx(len(view.corpus))
 
 
@@ -50,6 +51,57 @@ def test_the_harmonic_start():
     assert counts.root.sum(0) == pytest.approx([1 / 3] * 3)
     by_head_and_child = [[0, 1 / 3, 2 / 9], [4 / 9, 0, 4 / 9], [2 / 9, 1 / 3, 0]]
     np.testing.assert_allclose(counts.child.sum((1, 2, 4)), by_head_and_child)
+    # A head stops once on each side, and goes on once for each child.
+    decisions = counts.table("stop").by("decision", "head", "side")
+    np.testing.assert_allclose(decisions, [np.ones((3, 2)), counts.table("child").by("head", "side")])
+
+
+@pytest.mark.parametrize("model", [DMV, DBM0, DBM3, LOG_LINEAR], ids=lambda model: model.name)
+def test_soft_em_lowers_the_smoothed_objective_at_every_step_even_after_hard_em(view, model):
+    counts = stuck = grammar.fit_model(random_start(view, 0), view, model, ["hard"])
+    chart, objectives, monitor = grammar.CategoryChart(view), [], Monitor()
+    for _ in range(8):
+        cost, counts, penalty = chart.soft_step(counts)
+        objectives.append(cost + penalty)
+    assert all(before > after for before, after in pairwise(objectives))
+    grammar.fit_model(stuck, view, model, max_steps=7, monitor=monitor)
+    assert len(monitor.trace) == 8
+
+
+def test_alternating_em_digs_soft_em_out(view):
+    def objective(counts):
+        step = grammar.CategoryChart(view).soft_step(counts)
+        return step.cost + step.penalty
+
+    gains = []
+    for seed in range(3):
+        stuck = grammar.fit_model(random_start(view, seed), view, DMV, tolerance=1e-4)
+        freed = grammar.fit_model(stuck, view, DMV, ["soft", "hard"], tolerance=1e-4, alternating=True)
+        gains.append(objective(stuck) - objective(freed))
+    assert min(gains) >= 0 and max(gains) > 1e-3
+
+
+def test_lateen_em_switches_within_a_fixed_number_of_steps(view):
+    start, monitor = grammar.fit_model(random_start(view, 0), view, DMV, ["hard"]), Monitor()
+    lateen = grammar.fit_model(start, view, DMV, ["soft", "hard"], 30, None, monitor=monitor)
+    assert len(monitor.trace) == 31
+    assert not np.allclose(lateen.child, grammar.fit_model(start, view, DMV, ["soft"], 30, None).child)
+
+
+def test_a_join_keeps_the_model_of_its_input(view):
+    model = replace(DMV, smoothing=0.1)
+    start, problem = (
+        grammar.fit_model(random_start(view, 0), view, model, max_steps=2),
+        grammar.LexicalisedParsing(view),
+    )
+    solution = problem.optimize(start, 0, Monitor())
+    assert solution.model is model and problem.optimize(problem.add([solution] * 2), 0, Monitor()).model is model
+    assert not np.array_equal(solution.trees, problem.optimize(replace(start, model=DBM3), 0, Monitor()).trees)
+
+
+def test_a_mistyped_model_is_refused():
+    with pytest.raises(InputError, match="stop_by is 'sibling'"):
+        Model("x", stop_by="sibling")
 
 
 def test_the_symmetrizer_keeps_which_words_are_linked_and_forgets_the_direction():

@@ -17,6 +17,7 @@ from lateen.kernels.parser import bridge, drafts, parsing
 from lateen.kernels.parser.features import Arcs
 from lateen.kernels.parser.labelling import label
 from lateen.kernels.scoring import Gold
+from lateen.kernels.significance import paired_bootstrap
 
 NOTHING = Knowledge()
 
@@ -117,4 +118,4 @@ def test_the_bootstrap_interval_is_near_the_normal_one():
     gains = np.random.default_rng(0).choice([-1, 0, 1], 2000, p=[0.2, 0.5, 0.3])
     half = 1.96 * gains.std() / 2000**0.5
     expected = 10 * (gains.mean() - half), 10 * (gains.mean() + half)
-    assert kernels.interval(gains, np.full(2000, 10)) == pytest.approx(expected, abs=0.05)
+    assert paired_bootstrap(gains, np.full(2000, 10))[1:3] == pytest.approx(expected, abs=0.05)

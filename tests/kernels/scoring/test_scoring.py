@@ -61,6 +61,7 @@ def test_scores_and_baselines_match_their_definitions(seed):
     sentences = random_sentences(rng, 25)
     guesses = [rng.choice([heads, random_forest(rng, len(heads))]) for heads, _ in sentences]
     hits = {name: [] for name in ["directed", "directed_up_to_10", "directed_up_to_15", "undirected", "exact_match"]}
+    hits |= {"ned": [], "conll18_uas": []}
     baselines = {"next_word": [], "previous_word": []}
     for sentence, guess in zip(sentences, guesses, strict=True):
         truth = word_heads(*sentence)
@@ -69,6 +70,11 @@ def test_scores_and_baselines_match_their_definitions(seed):
         hits["directed_up_to_10"] += right * (len(truth) <= 10)
         hits["directed_up_to_15"] += right * (len(truth) <= 15)
         hits["undirected"] += [guess[word - 1] == truth[word] or truth.get(guess[word - 1]) == word for word in truth]
+        hits["ned"] += [
+            guess[word - 1] in (head, truth.get(head)) or truth.get(guess[word - 1]) == word
+            for word, head in truth.items()
+        ]
+        hits["conll18_uas"] += map(int.__eq__, guess, sentence[0])
         hits["exact_match"] += [all(right)] * bool(truth)
         baselines["next_word"] += map(int.__eq__, truth.values(), [*list(truth)[1:], 0])
         baselines["previous_word"] += map(int.__eq__, truth.values(), [0, *truth])
@@ -85,7 +91,8 @@ def test_words_with_no_gold_head_are_not_scored():
 
 def test_only_punctuation_has_no_score():
     gold = Gold(treebank_of([([0, 1], [True, True])]))
-    assert set((gold.scores(np.array([0, 1])) | gold.baselines()).values()) == {None}
+    scores = gold.scores(np.array([0, 1])) | gold.baselines()
+    assert scores.pop("conll18_uas") == 100 and set(scores.values()) == {None}
 
 
 def is_projective_tree(heads):

@@ -1,0 +1,109 @@
+"""The chart with adjacent siblings (McDonald and Pereira 2006), forwards, in any semiring.
+
+A head h takes its children on side s (−1 or +1) from the nearest outwards. c is the child before d:
+
+    between(c, d) = Σ closed(c, k) · closed'(d, k + s)                   k from c to d − s
+    arc(h, d)     = child(h, h, d) · going(h, h) · closed'(d, h + s)
+                  + Σ child(h, c, d) · going(h, c) · between(c, d)       c from h + s to d − s
+    going(h, d)   = arc(h, d) · go(h, d)            going(h, h)  = go(h, h)
+    stopped(h, d) = arc(h, d) · stop(h, d)          closed(h, h) = stop(h, h)
+    closed(h, j)  = Σ stopped(h, d) · closed(d, j)                       d from h + s to j
+
+closed' is the half that faces h. The punctuation constraints ask where c's subtree ends, which `between` sums out. So
+it and `going` are each kept twice: for a c that is *near*, in its head's fragment, and for one that is *far*.
+"""
+
+from typing import Any
+
+from lateen.kernels.chart.arithmetic import zero
+from lateen.kernels.chart.lanes import Ring, gather, load, store
+from lateen.kernels.chart.layout import ARCS, BOOST, DECISIONS, ENDS_HERE, FIRST, LATER, LEFT, RIGHT, TOTAL, margin
+from lateen.kernels.chart.siblings.cells import (
+    ARC,
+    BETWEEN_FAR,
+    BETWEEN_NEAR,
+    CLOSED,
+    GOING_FAR,
+    GOING_NEAR,
+    STOPPED,
+    Workspace,
+    arc_weight,
+    between_terms,
+    bias_weights,
+    half_term,
+    if_far,
+    if_may_end,
+    if_near,
+    record,
+    sibling_term,
+    span_rules,
+)
+from lateen.kernels.chart.sums import weigh
+from lateen.kernels.jit import inlined
+
+
+@inlined
+def first_child_term(ring: Ring, space: Workspace, side: int, h: int, d: int) -> Any:
+    """All that lies under the arc from `h` to its first child `d`, without that arc's own weight."""
+    facing = load(ring, space.cells, record(space, 1 - side, d, h + 2 * side - 1) + CLOSED)
+    return load(ring, space.cells, record(space, side, h, h) + GOING_NEAR) * facing
+
+
+@inlined
+def root_factors(ring: Ring, space: Workspace, h: int) -> tuple[Any, Any, Any]:
+    """The weight of `h` as the root, and its halves that reach the two ends of each lane's input."""
+    right = zero(ring)
+    for j in range(h, space.n):
+        closed = load(ring, space.cells, record(space, RIGHT, h, j) + CLOSED)
+        right += closed * load(ring, space.chart, margin(j) + ENDS_HERE)
+    root, _ = weigh(ring, space.weighing, span_rules(space, LEFT, h, h) + ARCS)
+    return root, load(ring, space.cells, record(space, LEFT, h, 0) + CLOSED), right
+
+
+@inlined
+def _span(ring: Ring, space: Workspace, side: int, h: int, d: int) -> None:
+    cells, s, here, rules = space.cells, 2 * side - 1, record(space, side, h, d), span_rules(space, side, h, d)
+    near, far = between_terms(ring, space, side, h, h, d)
+    later = zero(ring)
+    for c in range(h + s, d, s):
+        more_near, more_far = between_terms(ring, space, side, h, c, d)
+        near, far = near + more_near, far + more_far
+        later += arc_weight(ring, space, rules + ARCS, c, LATER) * sibling_term(ring, space, side, h, c, d)
+    # `between` lies in the row of the second sibling, where the sum over the first reads it in order.
+    store(cells, record(space, 1 - side, d, h) + BETWEEN_NEAR, near)
+    store(cells, record(space, 1 - side, d, h) + BETWEEN_FAR, far)
+
+    first_bias, later_bias = bias_weights(ring, space, rules + ARCS)
+    first = arc_weight(ring, space, rules + ARCS, h, FIRST) * first_child_term(ring, space, side, h, d)
+    arc = first * first_bias + later * later_bias
+    stop, go = gather(space.weighing.weights, space.weighing.rules, rules + DECISIONS, ring)
+    stop_bias, go_bias = bias_weights(ring, space, rules + DECISIONS)
+    store(cells, here + ARC, arc)
+    store(cells, here + STOPPED, arc * stop)
+    store(cells, here + GOING_NEAR, if_near(ring, space, arc * go * go_bias, h, d))
+    store(cells, here + GOING_FAR, if_far(ring, space, arc * go * go_bias, h, d))
+
+    half = zero(ring)
+    for c in range(h + s, d + s, s):
+        half += half_term(ring, space, side, h, c, d)
+    store(cells, here + CLOSED, if_may_end(ring, space, half * stop_bias, h, d, s))
+
+
+@inlined
+def inside(ring: Ring, space: Workspace) -> None:
+    """Fill the spans from the narrowest to the widest, and TOTAL. Needs ENDS_HERE and BOOST."""
+    for h in range(space.n):
+        for side in range(2):
+            stop, go = weigh(ring, space.weighing, span_rules(space, side, h, h) + DECISIONS)
+            boost = load(ring, space.chart, margin(0) + BOOST + side)
+            store(space.cells, record(space, side, h, h) + CLOSED, boost * stop)
+            store(space.cells, record(space, side, h, h) + GOING_NEAR, boost * go)
+    for width in range(1, space.n):
+        for i in range(space.n - width):
+            _span(ring, space, RIGHT, i, i + width)
+            _span(ring, space, LEFT, i + width, i)
+    total = zero(ring)
+    for h in range(space.n):
+        root, left, right = root_factors(ring, space, h)
+        total += root * left * right
+    store(space.chart, margin(0) + TOTAL, total)
