@@ -8,6 +8,7 @@ import numpy as np
 
 from lateen.data.arrays import Ints
 from lateen.data.records import record
+from lateen.data.tagsets import known_as
 from lateen.data.treebank import EMPTY
 
 MAX_CATEGORIES = 256
@@ -43,6 +44,10 @@ class Categories:
     def entries(self) -> dict[str, int]:
         return dict(zip(self.clues.split("\0"), self.numbers.tolist(), strict=False))
 
+    @cached_property
+    def _distinct_tags(self) -> set[str]:
+        return set(self.tags)
+
     @property
     def key(self) -> tuple[str, bytes]:
         """Equal for categories that divide words alike."""
@@ -54,6 +59,11 @@ class Categories:
         return any(not key.startswith("\t") for key in self.entries)
 
     @property
+    def words(self) -> list[str]:
+        """Those that have a clue of their own."""
+        return [word for key in self.entries if (word := key.rpartition("\t")[0]) and word[0] != "\n"]
+
+    @property
     def read_tags(self) -> bool:
         """Induced classes do not."""
         return self.clues.count(f"{clue('', EMPTY)}\0") < len(self.numbers)
@@ -63,6 +73,7 @@ class Categories:
 
     def number(self, word: str, tag: str) -> int:
         """The category of the most specific clue that has one; `len(self)` if none has."""
+        tag = known_as(tag, self._distinct_tags)
         return next((self.entries[key] for key in clues(word, tag) if key in self.entries), len(self))
 
     def with_unseen(self) -> "Categories":

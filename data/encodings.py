@@ -21,7 +21,7 @@ class Decoding:
     def of(cls, path: Path, option: str | None) -> "Decoding":
         """`option` is a comma list of `ENCODING`, for all files, and `FILE=ENCODING`, where FILE may be a pattern."""
         if option is None:
-            return cls(path, "utf-8", "save it as UTF-8")
+            return cls(path, "utf-8", "save it as plain text in UTF-8")
         entries = [entry.strip().rpartition("=") for entry in option.split(",")]
         for pattern, _, name in entries:
             if Path(pattern).parts and path.absolute().match(pattern):

@@ -1,7 +1,11 @@
 """The one kind of error that users are meant to see."""
 
+import logging
 from os import PathLike
 from typing import SupportsInt
+
+NOTICES = "lateen.notices"
+"""The logger that `notify` writes to."""
 
 
 class InputError(Exception):
@@ -10,6 +14,11 @@ class InputError(Exception):
     @classmethod
     def at(cls, path: str | PathLike[str], line: int, cause: str) -> "InputError":
         return cls(f"{'standard input' if str(path) == '-' else path}:{line}: {cause}")
+
+
+def notify(fault: InputError) -> None:
+    """Tell the user of a fault that was worked around. With no logging set up, it is a line on standard error."""
+    logging.getLogger(NOTICES).warning("%s", fault)
 
 
 def short_message(error: BaseException | None) -> str | None:

@@ -21,19 +21,20 @@ _BATCH = 32_768
 _BYTE_ORDER_MARK = "\ufeff"
 
 
-def read_lines(path: Path, encoding: str | None = None) -> Iterator[Line]:
+def read_lines(path: Path, encoding: str | None = None, errors: str = "surrogateescape") -> Iterator[Line]:
     """The numbered lines of a text file, gzipped or not; `-` is standard input.
 
     `encoding` is the value of `--encoding`. Leave it out for a file that this option does not cover, which is UTF-8.
+    With `errors="replace"`, bytes that cannot be decoded are U+FFFD, and no fault.
     """
-    return lines_of(read_batches(path, encoding))
+    return lines_of(read_batches(path, encoding, errors))
 
 
 def lines_of(batches: Iterable[bytes]) -> Iterator[Line]:
     return enumerate(chain.from_iterable(batch.decode().split("\n")[:-1] for batch in batches), 1)
 
 
-def read_batches(path: Path, encoding: str | None = None) -> Iterator[bytes]:
+def read_batches(path: Path, encoding: str | None = None, errors: str = "surrogateescape") -> Iterator[bytes]:
     """A text file in UTF-8, some lines at a time. Every line ends in a line feed alone."""
     line, decoding = 1, Decoding.of(path, encoding)
     try:
@@ -44,7 +45,7 @@ def read_batches(path: Path, encoding: str | None = None) -> Iterator[bytes]:
             # Carriage returns end lines only where they outnumber line feeds, as on old Macs.
             start = stream.peek(_BATCH)
             newline = None if start.count(b"\r") > 2 * start.count(b"\n") else "\n"
-            file = stack.enter_context(io.TextIOWrapper(stream, decoding.name, "surrogateescape", newline))
+            file = stack.enter_context(io.TextIOWrapper(stream, decoding.name, errors, newline))
             while text := file.read(_BATCH):
                 # An endless run of zeros has no line end to wait for.
                 text += "" if "\0" in text else file.readline()

@@ -10,6 +10,7 @@ from lateen.data.categories import MAX_CATEGORIES, Categories
 from lateen.data.column import Column
 from lateen.data.corpus import Corpus
 from lateen.data.errors import InputError
+from lateen.data.missing_tags import completed_tags
 from lateen.data.records import record
 from lateen.data.treebank import EMPTY, NO_HEAD, Treebank, composed, head_indices
 
@@ -29,6 +30,8 @@ class Reading:
     """Whether sentences are complete without final punctuation, as in a text that hardly has any."""
     tokenized: bool = False
     """Whether the user has said that their text is already split into tokens."""
+    language: str | None = None
+    """By whose rules running text is split into sentences, if the user has named it."""
 
     @classmethod
     def suited_to(cls, treebank: Treebank, tags: str = "auto", marks: str | None = None) -> "Reading":
@@ -60,7 +63,9 @@ class Reading:
         is_mark = self.punctuation(treebank)
         is_word, offsets = ~is_mark, word_offsets(treebank.offsets, is_mark)
         blank = Column.filled(EMPTY, len(is_mark))
-        tags = (blank if self.tags == "induced" else tagsets.tag_column(treebank, self.tags)).take(is_word)
+        if self.tags == "induced":
+            _check_words_are_there(treebank)
+        tags = (blank if self.tags == "induced" else completed_tags(treebank, self.tags)).take(is_word)
         words = (treebank.column("forms") if spelled else blank).take(is_word).map(composed)
         after_mark = np.roll(is_mark, 1)[is_word]
         after_mark[offsets[offsets < len(after_mark)]] = False
@@ -77,17 +82,11 @@ class Reading:
         )
 
 
-def check_tags(categories: Categories, corpus: Corpus, treebank: Treebank) -> None:
-    """Refuse a text whose tags are mostly not those of a grammar, unless it is too short to tell."""
-    names = corpus.categories.names
-    unseen = np.array([categories.number("", tag) == len(categories) for tag in names], bool)
-    if 2 * unseen[corpus.tags].sum() <= len(corpus.tags) or (len(corpus.tags) < 3 and names != [EMPTY]):
-        return
-    if names == [EMPTY]:
-        raise treebank.error(0, "no tags here, but the grammar reads tags; for plain text, learn with --tags induced")
-    theirs = ", ".join(name for name, is_unseen in zip(names, unseen, strict=True) if is_unseen)
-    ours = ", ".join(dict.fromkeys(categories.tags))
-    raise treebank.error(0, f"most tags here ({theirs[:40]}…) are not among the grammar's ({ours[:40]}…)")
+def _check_words_are_there(treebank: Treebank) -> None:
+    withheld = tagsets.withheld(treebank)
+    if 2 * np.count_nonzero(withheld) > len(withheld):
+        cause = "most words are withheld as _, which leaves nothing to tell classes by; put them back, or use tags"
+        raise treebank.error(withheld.argmax(), cause)
 
 
 def _check_learnable(treebank: Treebank, tags: Column, option: str) -> None:

@@ -1,12 +1,12 @@
 """Which column holds the tags, and which tokens are punctuation."""
 
-import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import numpy as np
+import regex
 
-from lateen.data.arrays import Bools
+from lateen.data.arrays import Bools, owners
 from lateen.data.column import Column
 from lateen.data.treebank import EMPTY, Treebank, composed
 
@@ -23,6 +23,9 @@ _PENN = _PENN_MARKS | _names(
     "VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB XX"
 )
 _PUNCTUATION_TAGS = _PENN_MARKS | _names("PUNCT PUNC PUNT XP $, $. $(")
+_SYNONYMS = {"CONJ": "CCONJ", "CCONJ": "CONJ", "PRT": "PART", "PART": "PRT", ".": "PUNCT", "PUNCT": "."}
+_MARKS = regex.compile(r"[\p{P}\p{Cf}`]+")
+_SHARE_OF_A_SLIP = 0.002
 _ESCAPED_MARKS = _names("-LRB- -RRB- -LCB- -RCB- -LSB- -RSB- &quot; &apos; &#91; &#93;")
 
 
@@ -36,42 +39,71 @@ def is_familiar(tag: str) -> bool:
     return tag in UPOS or tag in _COARSE or tag in _PENN
 
 
+def known_as(tag: str, known: Collection[str]) -> str:
+    """The tag, or its other name if only that is known."""
+    return tag if tag in known or _SYNONYMS.get(tag, tag) not in known else _SYNONYMS[tag]
+
+
+def is_upos(counts: Counter[str]) -> bool:
+    """Whether these are UPOS tags, a few others aside. The older set of twelve, with `.` and `PRT`, is not."""
+    return _mostly_in(UPOS, counts) and sum(counts[tag] for tag in UPOS) >= sum(counts[tag] for tag in _COARSE)
+
+
 def tag_column(treebank: Treebank, column: str = "auto") -> Column:
-    """Each token's tag, from `upos` or `xpos`, with sorted names. `auto` takes XPOS in sentences with no UPOS."""
+    """Each token's tag, from `upos` or `xpos`, with sorted names. `auto` takes UPOS if most sentences have it.
+
+    Among UPOS tags, a rare one that is not UPOS is a slip, and counts as no tag.
+    """
     if ("tags", column) not in treebank.derived:
         treebank.derived["tags", column] = _tags(treebank, column)
     return treebank.derived["tags", column]
 
 
 def _tags(treebank: Treebank, column: str) -> Column:
-    upos = treebank.column("upos")
-    has_upos = treebank.sentences_with(upos.test(EMPTY.__ne__)) & (column != "xpos")
-    tags = upos if has_upos.all() else upos.where(np.repeat(has_upos, treebank.lengths), treebank.column("xpos"))
-    universal = _mostly_in(UPOS, tags.counts(), str.upper)
+    upos, xpos = (treebank.column(name).map(lambda tag: composed(tag).strip() or EMPTY) for name in ("upos", "xpos"))
+    has_upos, has_xpos = (treebank.sentences_with(tags.test(EMPTY.__ne__)) for tags in (upos, xpos))
     # A format with one tag column puts it in XPOS, where it may be universal all the same.
-    if column == "upos" and not universal:
-        tags = upos
-        universal = _mostly_in(UPOS, tags.counts(), str.upper)
-    return tags.map(lambda tag: composed(tag.upper() if universal else tag).strip() or EMPTY)
+    lacking = np.repeat(~has_upos, treebank.lengths)
+    if column != "xpos" and lacking.any() and _mostly_in(UPOS | _COARSE, xpos.take(lacking).counts(), str.upper):
+        upos, has_upos = xpos.where(lacking, upos), has_upos | has_xpos
+    tags = xpos if column == "xpos" or (column == "auto" and 2 * has_upos.sum() < has_xpos.sum()) else upos
+    if not _mostly_in(UPOS, tags.counts(), str.upper):
+        return tags.take(slice(None))
+    tags = tags.map(str.upper)
+    counts = tags.counts()
+    rare = max(2, counts.total() * _SHARE_OF_A_SLIP) if is_upos(counts) else 0
+    names = {tag: EMPTY for tag in counts if tag not in UPOS and counts[tag] <= rare}
+    names |= {"CONJ": "CCONJ"} if "CCONJ" in counts else {}
+    return tags.take(slice(None)).map(lambda tag: names.get(tag, tag))
 
 
 def _mostly_in(tagset: frozenset[str], counts: Counter[str], spell: Callable[[str], str] = str) -> bool:
     known = sum(count for tag, count in counts.items() if spell(tag.strip()) in tagset)
-    return known > 0.9 * (counts.total() - counts[EMPTY])
+    tagged = counts.total() - counts[EMPTY]
+    return known > 0.9 * tagged or known == tagged - 1 > 1
 
 
 def punctuation_by_form(treebank: Treebank, marks: str | None = None) -> Bools:
     """Which tokens consist of `marks`, or by default of Unicode's punctuation."""
     if ("marks", marks) not in treebank.derived:
         is_mark = _is_a_mark if marks is None else lambda form: not composed(form).strip(composed(marks))
-        treebank.derived["marks", marks] = treebank.column("forms").test(is_mark)
+        treebank.derived["marks", marks] = treebank.column("forms").test(is_mark) & ~withheld(treebank)
     return treebank.derived["marks", marks]
+
+
+def withheld(treebank: Treebank) -> Bools:
+    """Which tokens are `_` in a sentence where most are, as in a treebank whose text may not be passed on."""
+    blank = treebank.column("forms").test(EMPTY.__eq__)
+    if not blank.any():
+        return blank
+    counts = np.bincount(owners(treebank.offsets), blank, len(treebank))
+    return blank & np.repeat(2 * counts > treebank.lengths, treebank.lengths)
 
 
 def _is_a_mark(form: str) -> bool:
     if form.isalnum():
         return False
-    return form in _ESCAPED_MARKS or all(unicodedata.category(c)[0] == "P" or c == "`" for c in form)
+    return form in _ESCAPED_MARKS or bool(_MARKS.fullmatch(form))
 
 
 def punctuation(treebank: Treebank) -> Bools:

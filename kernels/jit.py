@@ -11,7 +11,12 @@ from typing import Any, TypeVar, cast
 
 import numba
 
+from lateen.data.errors import InputError
+
 F = TypeVar("F", bound=Callable[..., Any])
+
+if numba.config.DISABLE_JIT:
+    raise InputError("NUMBA_DISABLE_JIT is set, but Lateen's kernels run only when compiled; unset it")
 
 
 def kernel(function: F) -> F:

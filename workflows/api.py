@@ -31,10 +31,12 @@ __all__ = ["Run", "accuracy_by", "counts", "load", "parse", "read", "run", "scor
 File = str | PathLike[str]
 
 
-def read(files: File | Iterable[File] = SAMPLE, format: str = "auto", encoding: str = "utf-8") -> Treebank:
+def read(
+    files: File | Iterable[File] = SAMPLE, format: str = "auto", encoding: str = "utf-8", language: str | None = None
+) -> Treebank:
     """A corpus in any format, from a file, a folder, a glob or a list of these. By default, the bundled sample."""
     specs = [files] if isinstance(files, str | PathLike) else files
-    return read_treebank([file for spec in specs for file in find_files(spec)], format, encoding)
+    return read_treebank([file for spec in specs for file in find_files(spec)], format, encoding, language=language)
 
 
 def load(path: File) -> models.ParsingModel:
@@ -49,10 +51,14 @@ def parse(model: models.ParsingModel, text: Treebank | Path | str, **options: An
     """
     reading = models.reading_of(model)
     if isinstance(text, Path):
-        text = read_treebank(text, marks=reading.marks, tokenized=reading.tokenized)
+        text = read_treebank(text, marks=reading.marks, tokenized=reading.tokenized, language=reading.language)
     elif isinstance(text, str):
         path, lines = Path("<text>"), enumerate(text.splitlines(), 1)
-        untagged = read_tokenized if reading.tokenized else partial(read_running, marks=reading.marks)
+        untagged = (
+            read_tokenized
+            if reading.tokenized
+            else partial(read_running, marks=reading.marks, language=reading.language)
+        )
         text = Treebank.of((untagged if reading.tags == "induced" else read_slashed)(path, lines))
     if not len(text):
         raise InputError("the text holds no sentence")

@@ -8,8 +8,10 @@ from lateen.data import records
 from lateen.data.arrays import Ints
 from lateen.data.errors import InputError
 from lateen.data.grammar import Grammar
+from lateen.data.model_tags import check_tags
 from lateen.data.parser import Pipeline
-from lateen.data.reading import Reading, check_tags
+from lateen.data.reading import Reading
+from lateen.data.spelling import respelled
 from lateen.data.treebank import Treebank
 from lateen.kernels import grammar as grammar_kernels
 from lateen.kernels import parser as parser_kernels
@@ -63,8 +65,10 @@ def _parse_with_grammar(
     if decoding not in ("mbr", "viterbi"):
         raise InputError(f"--decoding {decoding}: expected mbr or viterbi")
     spelled = any(member.reads_words for member in grammar.members)
-    corpus = grammar.reading.corpus(treebank, constraints, spelled)
-    check_tags(grammar.members[0].categories, corpus, treebank)
+    categories = grammar.members[0].categories
+    text = treebank if categories.read_tags else respelled(treebank, categories.words)
+    corpus = grammar.reading.corpus(text, constraints, spelled)
+    check_tags(categories, corpus, treebank)
     found = grammar_kernels.parse(grammar, corpus, decoding == "viterbi")
     return ParsedText.of(treebank, grammar.reading, *found, constraints)
 
@@ -79,7 +83,7 @@ def _parse_with_pipeline(pipeline: Pipeline, treebank: Treebank, retag: bool = F
     columns = pipeline.columns
     text = columns.erased(treebank) if retag else treebank
     _check_for_pipeline(pipeline, text)
-    found = parser_kernels.annotate(pipeline, columns.read(text), columns.given(text))
+    found = parser_kernels.annotate(pipeline, columns.read(respelled(text, pipeline.vocabulary)), columns.given(text))
     return ParsedText.of_tokens(treebank, found.drafted, columns.filled_in(text, found.tags))
 
 
@@ -104,7 +108,7 @@ _KINDS: dict[type, _Kind] = {
     ),
     Pipeline: _Kind(
         describe=lambda pipeline: "a trained parser" + ("" if pipeline.tagger else " with no tagger"),
-        reading=lambda pipeline: Reading("induced", pipeline.marks),
+        reading=lambda pipeline: Reading("induced", pipeline.marks, language=pipeline.language),
         options=lambda pipeline: {"retag"} if pipeline.tagger else set(),
         check=_check_for_pipeline,
         parse=_parse_with_pipeline,

@@ -3,6 +3,7 @@
 import numpy as np
 
 from lateen.data import tagsets
+from lateen.data.alignment.slips import out_of_step
 from lateen.data.arrays import Bools, Ints, owners
 from lateen.data.ragged import Ragged
 from lateen.data.records import record
@@ -59,9 +60,9 @@ class Bitext:
 
 
 def alignable(source: Treebank, target: Treebank) -> Bools:
-    """Which pairs have from 1 to MAX_ALIGNED tokens on each side."""
+    """Which pairs have from 1 to MAX_ALIGNED tokens on each side, and are in step."""
     m, n = np.diff(source.offsets), np.diff(target.offsets)
-    return (np.minimum(m, n) > 0) & (np.maximum(m, n) <= MAX_ALIGNED)
+    return (np.minimum(m, n) > 0) & (np.maximum(m, n) <= MAX_ALIGNED) & ~out_of_step(source, target)
 
 
 def sound_heads(treebank: Treebank) -> Ints:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lateen.data.alignment.slips import slips
 from lateen.data.column import Column
 from lateen.data.errors import InputError
 from lateen.data.formats import SENTENCE_READERS, Files, conllu, paths_of
@@ -26,10 +27,12 @@ def read_bitext(
     """Treebank files or tokenised lines on either side, with equally many sentences."""
     first, second = sides = [read_side(files, format, encoding) for files in (source, target)]
     pairs = min(map(len, sides))
+    shared = first.take(range(pairs)), second.take(range(pairs))
     if any(side.lengths[pairs:].any() for side in sides):
         sizes = " and ".join(f"{', '.join(dict.fromkeys(side.files.strings()))} has {len(side):,}" for side in sides)
-        raise InputError(f"the sides have different numbers of sentences: {sizes}")
-    return first.take(range(pairs)), second.take(range(pairs))
+        parting = [f"; they part near {first.files[at]}:{first.first_lines[at]}" for at, _ in slips(*shared)[:1]]
+        raise InputError(f"the sides have different numbers of sentences: {sizes}{''.join(parting)}")
+    return shared
 
 
 def read_side(files: Files, format: str = "auto", encoding: str = "utf-8") -> Treebank:

@@ -35,13 +35,14 @@ Files = str | PathLike[str] | Iterable[Path]
 def read_treebank(
     files: Files,
     format: str = "auto",
-    encoding: str = "utf-8",
+    encoding: str | None = "utf-8",
     marks: str | None = None,
     tokenized: bool = False,
     language: str | None = None,
 ) -> Treebank:
     """Read files whole, given as paths or as `find_files` takes them.
 
+    `encoding` is as `--encoding` takes it, or None for files that can only be UTF-8.
     `marks`, the only punctuation marks, and `language` are for splitting running text.
     With `tokenized`, a file that `auto` would take for running text is read as it stands.
     """
@@ -51,7 +52,7 @@ def read_treebank(
 def read_parts(
     files: Files,
     format: str = "auto",
-    encoding: str = "utf-8",
+    encoding: str | None = "utf-8",
     marks: str | None = None,
     tokenized: bool = False,
     language: str | None = None,
@@ -75,7 +76,7 @@ def paths_of(files: Files) -> list[Path]:
 
 
 def _pieces(
-    files: Files, format: str, encoding: str, marks: str | None, tokenized: bool, language: str | None
+    files: Files, format: str, encoding: str | None, marks: str | None, tokenized: bool, language: str | None
 ) -> Iterator[Treebank]:
     if format not in FORMATS:
         raise InputError(f"--format {format}: expected one of {', '.join(FORMATS)}")

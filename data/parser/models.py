@@ -83,6 +83,9 @@ class Pipeline:
     on_predicted_tags: Parser | None
     tagger: Classifier | None
     """None, as is the parser for its tags, if the treebank had no tags."""
+    vocabulary: list[str] = field(default_factory=list)
+    """The words that it learned from, the commonest first."""
+    language: str | None = None
 
     def __repr__(self) -> str:
         return f"<Pipeline: {len(self.on_given_tags.scorers)} passes over {self.columns.coarse} tags>"

@@ -9,6 +9,8 @@ from lateen.data.arrays import Ints, offsets_of
 from lateen.data.column import Column
 from lateen.data.ragged import Ragged
 from lateen.data.records import record
+from lateen.data.spelling import unvowelled
+from lateen.data.tagsets import known_as
 from lateen.data.treebank import EMPTY, NO_HEAD, Treebank
 
 NO_TAG = "\t".join([EMPTY] * 3)
@@ -76,6 +78,23 @@ class Sentences(Ragged):
 
     def untagged(self) -> "Sentences":
         return replace(self, tags=self.tags.map(lambda _: NO_TAG))
+
+    def with_tags_among(self, known: Sequence[str]) -> "Sentences":
+        """With each coarse tag under the name that it has in these tags."""
+        coarse = {tag.partition("\t")[0] for tag in known}
+
+        def renamed(tag: str) -> str:
+            first, tab, rest = tag.partition("\t")
+            return known_as(first, coarse) + tab + rest
+
+        return replace(self, tags=self.tags.map(renamed))
+
+    def also_unvowelled(self) -> "Sentences":
+        """If most words have vowel marks, each sentence is followed by itself as it is ordinarily written."""
+        if 2 * np.count_nonzero(self.words.test(lambda word: unvowelled(word) != word)) <= self.offsets[-1]:
+            return self
+        both = Sentences.joined([self, replace(self, words=self.words.map(unvowelled))])
+        return both.take(np.arange(len(both)).reshape(2, -1).T.ravel())
 
     def treebank(self) -> Treebank:
         """The words and tags alone, for a grammar to read."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from lateen.data import tagsets
 from lateen.data.arrays import Bools
-from lateen.data.errors import excerpt
+from lateen.data.model_tags import compare_tags
 from lateen.data.parser.sentences import Column, LabelledTrees, Sentences
 from lateen.data.reading import skip_marks
 from lateen.data.records import record
@@ -38,37 +38,41 @@ class TagColumns:
         return cls("upos", bool(xpos), bool(features) and _morphology(treebank).names != [EMPTY])
 
     def given(self, treebank: Treebank) -> Bools:
-        """Which sentences have all these columns."""
-        needed = [self.coarse == "upos", self._reads_xpos, self.morphology]
-        return np.asarray(_filled(treebank)[:, needed].all(axis=1))
+        """Which sentences have a tag on every word, and all these columns."""
+        coarse, fine = self._parts(treebank)
+        given = ~treebank.sentences_with(coarse.test(EMPTY.__eq__)) | (self.coarse == "induced")
+        given &= treebank.sentences_with(fine.test(EMPTY.__ne__)) | (not self.fine)
+        return given & (_filled(treebank)[:, 2] | (not self.morphology))
 
     def read(self, treebank: Treebank, trees: bool = False) -> Sentences:
         """The file's heads and labels are read only with `trees`. What hangs on punctuation moves up to a word."""
-        nothing = Column.filled(EMPTY, treebank.offsets[-1])
-        parts = (
-            nothing if self.coarse == "induced" else tagsets.tag_column(treebank, self.coarse),
-            tagsets.tag_column(treebank, "xpos") if self.fine else nothing,
-            _morphology(treebank) if self.morphology else nothing,
-        )
+        morphology = _morphology(treebank) if self.morphology else Column.filled(EMPTY, treebank.offsets[-1])
         gold = LabelledTrees.unknown(treebank.offsets[-1])
         if trees:
             heads = skip_marks(treebank.heads, treebank.offsets, tagsets.punctuation(treebank))
             gold = LabelledTrees(heads.astype(np.int32), treebank.column("labels").map(str))
         return Sentences(
             treebank.column("forms").map(composed),
-            Column.combined("{}\t{}\t{}".format, *parts),
+            Column.combined("{}\t{}\t{}".format, *self._parts(treebank), morphology),
             treebank.offsets,
             gold,
         )
 
+    def _parts(self, treebank: Treebank) -> tuple[Column, Column]:
+        """The coarse and the fine tags. Universal ones from a format with one tag column are only coarse."""
+        nothing = Column.filled(EMPTY, treebank.offsets[-1])
+        coarse = nothing if self.coarse == "induced" else tagsets.tag_column(treebank, self.coarse)
+        if not self.fine:
+            return coarse, nothing
+        is_taken = treebank.sentences_with(coarse.test(EMPTY.__ne__)) & ~_filled(treebank)[:, 0]
+        return coarse, nothing.where(np.repeat(is_taken, treebank.lengths), tagsets.tag_column(treebank, "xpos"))
+
     def check_tags(self, known: Sequence[str], treebank: Treebank, remedy: str) -> None:
-        """Refuse a text whose tags are mostly not among the `known` ones, unless it is too short to tell."""
-        for part, column in enumerate([self.coarse] * (self.coarse != "induced") + ["xpos"] * self.fine):
-            tags, ours = tagsets.tag_column(treebank, column), {tag.split("\t")[part] for tag in known} | {EMPTY}
-            foreign = np.flatnonzero(~tags.test(ours.__contains__))
-            if len(foreign) > max(2, tags.test(EMPTY.__ne__).sum() / 2):
-                cause = f"most {column.upper()} tags here, such as {excerpt(tags[foreign[0]])}, are not the parser's"
-                raise treebank.error(foreign[0], f"{cause}; {remedy}")
+        """`compare_tags` for each column, given a parser's tags."""
+        for part, tags in enumerate(self._parts(treebank)):
+            counts, ours = tags.counts(), sorted({tag.split("\t")[part] for tag in known} - {EMPTY})
+            del counts[EMPTY]
+            compare_tags(counts, ours, treebank, "parser", remedy)
 
     def erased(self, treebank: Treebank) -> Treebank:
         """The treebank without its tags or morphology."""

@@ -7,12 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints
-from lateen.data.errors import InputError, counted
+from lateen.data.errors import InputError, counted, notify
 from lateen.data.lines import read_lines
 from lateen.data.records import record
 from lateen.data.treebank import composed
 
 COMMONEST = 100_000
+_UNDECODED = "\ufffd"
+_BINARY = "a binary file, or not utf-8 text; save it as plain text in UTF-8, as word2vec does with -binary 0"
 
 
 @record
@@ -44,12 +46,13 @@ def _unit(values: Floats) -> Floats:
     return values / np.where(lengths > 0, lengths, 1)
 
 
-def read_vectors(path: Path, encoding: str = "utf-8", wanted: Container[str] = ()) -> Vectors:
+def read_vectors(path: Path, wanted: Container[str] = ()) -> Vectors:
     """A word and its numbers on each line, perhaps under word2vec's header. Keeps COMMONEST words and the `wanted`."""
     found: dict[str, Floats] = {}
     size = count = 0
+    cut: list[int] = []
     header: tuple[int, int] | None = None
-    for number, line in read_lines(path, encoding):
+    for number, line in read_lines(path, errors="replace"):
         fields = [field for field in line.replace("\t", " ").split(" ") if field]
         if not fields:
             continue
@@ -59,10 +62,14 @@ def read_vectors(path: Path, encoding: str = "utf-8", wanted: Container[str] = (
         size, count = size or len(fields) - 1, count + 1
         # Some of GloVe's words hold spaces, so the numbers are counted from the end.
         if size < 2 or len(fields) <= size or (len(fields) > size + 1 and _numbers(fields[-size - 1 :]) is not None):
-            expected = f"{size} numbers" if size >= 2 else "its numbers"
-            raise InputError.at(path, number, f"expected a word and {expected}, with spaces between")
+            expected = f"expected a word and {size if size >= 2 else 'its'} numbers, with spaces between"
+            raise InputError.at(path, number, _BINARY if _UNDECODED in line else expected)
         word = composed(" ".join(fields[:-size]))
-        if word not in found and (count <= COMMONEST or word in wanted):
+        if _UNDECODED in word.rstrip(_UNDECODED):
+            raise InputError.at(path, number, "not utf-8 text; save it as plain text in UTF-8")
+        if word.endswith(_UNDECODED):  # word2vec cuts a long word after a number of bytes.
+            cut.append(number)
+        elif word not in found and (count <= COMMONEST or word in wanted):
             if (values := _numbers(fields[-size:])) is None:
                 raise InputError.at(path, number, f"expected a word and {size} finite numbers, written as 0.25")
             found[word] = values
@@ -70,6 +77,8 @@ def read_vectors(path: Path, encoding: str = "utf-8", wanted: Container[str] = (
         raise InputError.at(path, header[0], f"the header promises {counted(header[1], 'word')}, but {count:,} follow")
     if not found:
         raise InputError.at(path, 1, "the file holds no vectors")
+    if cut:
+        notify(InputError.at(path, cut[0], f"skipped {counted(len(cut), 'word')} cut in the middle of a character"))
     return Vectors.of(list(found), np.stack(list(found.values())))
 
 

@@ -37,6 +37,7 @@ def _trees(parser: Parser, text: Sentences) -> LabelledTrees:
 
 def annotate(pipeline: Pipeline, text: Sentences, given: Bools) -> Sentences:
     """Parse the sentences whose tags are `given`; and tag the others, keeping what they have, and parse those."""
+    text = text.with_tags_among(pipeline.tagger.names) if pipeline.tagger else text
     tagged, untagged = np.flatnonzero(given), np.flatnonzero(~given)
     parts = [parse(pipeline.on_given_tags, text.take(tagged))] if len(tagged) else []
     if len(untagged) and pipeline.tagger and (parser := pipeline.on_predicted_tags):

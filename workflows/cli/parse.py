@@ -1,6 +1,5 @@
 """`lateen parse`: a stream of text to a stream of CoNLL-U."""
 
-import sys
 from typing import Any
 
 import click
@@ -10,6 +9,7 @@ from lateen.data.formats import read_parts, read_treebank
 from lateen.data.known_heads import KnownHeads
 from lateen.workflows import models
 from lateen.workflows.cli.options import encoding_option, format_option
+from lateen.workflows.cli.output import write_output
 
 
 @click.command()
@@ -17,6 +17,7 @@ from lateen.workflows.cli.options import encoding_option, format_option
 @click.argument("file", default="-")
 @format_option
 @encoding_option
+@click.option("--language", metavar="CODE", help="For splitting running text. Default: as the model was trained.")
 @click.option("--confidence", is_flag=True, help="Write each arc's posterior in MISC, as Confidence=0.873.")
 @click.option("--constraints", metavar="FILE", help="CoNLL-U sentences with the heads you know, and _ for the others.")
 @click.option(
@@ -31,6 +32,7 @@ def parse(
     file: str,
     format: str,
     encoding: str,
+    language: str | None,
     confidence: bool,
     constraints: str | None,
     decoding: str,
@@ -44,12 +46,12 @@ def parse(
     except InputError as error:
         raise InputError(f"{model}: {error}") from None
     options: dict[str, Any] = {name: value for name, value in [("decoding", decoding), ("retag", retag)] if asked[name]}
-    known = KnownHeads(read_treebank(constraints, encoding=encoding)) if constraints else None
+    known = KnownHeads(read_treebank(constraints, encoding=None)) if constraints else None
     reading, first = models.reading_of(loaded), 1
-    for part in read_parts(file, format, encoding, reading.marks, reading.tokenized):
+    for part in read_parts(file, format, encoding, reading.marks, reading.tokenized, language or reading.language):
         if known:
             options["constraints"] = known.of(part)
-        sys.stdout.buffer.write(models.parse(loaded, part, **options).encoded(confidence, first))
+        write_output(models.parse(loaded, part, **options).encoded(confidence, first))
         first += len(part)
     if known:
         known.check_all_used()

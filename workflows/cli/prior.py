@@ -3,9 +3,10 @@
 import click
 
 from lateen.data.grammar.prior import UNIVERSAL
+from lateen.workflows.cli.output import write_output
 
 
 @click.command()
 def prior() -> None:
     """Print the universal prior, to edit and pass back with --prior FILE."""
-    click.echo(UNIVERSAL.read_bytes(), nl=False)
+    write_output(UNIVERSAL.read_bytes())

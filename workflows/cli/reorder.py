@@ -1,7 +1,5 @@
 """The verb that applies a learned reorderer."""
 
-import sys
-
 import click
 
 from lateen.data import records
@@ -10,6 +8,7 @@ from lateen.data.arrays import positions as places_in
 from lateen.data.permutation.reorderer import Reorderer, reordered_lines
 from lateen.kernels import permutation as kernels
 from lateen.workflows.cli.options import encoding_option, format_option
+from lateen.workflows.cli.output import write_output
 
 _SENTENCES_AT_ONCE = 10_000
 
@@ -31,4 +30,4 @@ def reorder(model: str, file: str, format: str, encoding: str, positions: bool) 
         part = whole.take(range(first, min(first + _SENTENCES_AT_ONCE, len(whole))))
         orders = kernels.reorder(reorderer, Side.of(part, reorderer.tagging.column))
         tokens = list(map(str, places_in(part.offsets))) if positions else part.forms
-        sys.stdout.buffer.write("".join(f"{line}\n" for line in reordered_lines(tokens, part.offsets, orders)).encode())
+        write_output("".join(f"{line}\n" for line in reordered_lines(tokens, part.offsets, orders)).encode())

@@ -9,6 +9,7 @@ from lateen.data.treebank import NO_HEAD
 from lateen.kernels.parser.evaluation import accuracies
 from lateen.kernels.scoring import Gold, lengths_in
 from lateen.workflows.cli.options import encoding_option
+from lateen.workflows.cli.output import write_output
 
 
 @click.command()
@@ -23,7 +24,7 @@ def score(gold: str, parsed: str, encoding: str, lengths: str, as_json: bool) ->
     If both have labels, `labelled` asks for the right head and label, but for subtypes such as `:poss`.
     PARSED is UTF-8, as Lateen writes it; --encoding is that of GOLD.
     """
-    truth, guess = read_treebank(gold, encoding=encoding), read_treebank(parsed)
+    truth, guess = read_treebank(gold, encoding=encoding), read_treebank(parsed, encoding=None)
     answers = Gold.of_text(truth, guess)
     if (guess.heads == NO_HEAD).any():
         raise guess.error((guess.heads == NO_HEAD).argmax(), "this word has no head")
@@ -31,4 +32,4 @@ def score(gold: str, parsed: str, encoding: str, lengths: str, as_json: bool) ->
     lines = (
         f"{name.replace('_', ' '):<20}{'n/a' if value is None else f'{value:.2f}'}" for name, value in scores.items()
     )
-    click.echo(json.dumps(scores) if as_json else "\n".join(lines))
+    write_output(json.dumps(scores) if as_json else "\n".join(lines))

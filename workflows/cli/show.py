@@ -13,6 +13,7 @@ from lateen.data.parser import Pipeline
 from lateen.data.permutation.reorderer import Reorderer
 from lateen.data.treebank import NO_HEAD
 from lateen.workflows.cli.options import encoding_option
+from lateen.workflows.cli.output import write_output
 from lateen.workflows.grammar.rules import RuleFrequencies
 from lateen.workflows.parsed_text import given_trees
 from lateen.workflows.reports.trees import aligned
@@ -40,9 +41,9 @@ def show(
         unfit = "--sentence and --gold are for trees" if is_grammar else "--head and --member are for a grammar (.npz)"
         raise InputError(f"{file}: {unfit}")
     if is_grammar:
-        click.echo(_rules(file, member, top or 20, head))
+        write_output(_rules(file, member, top or 20, head))
     else:
-        click.echo(_trees(file, gold, encoding, sentence or 1, top or (1 if sentence else 3)))
+        write_output(_trees(file, gold, encoding, sentence or 1, top or (1 if sentence else 3)))
 
 
 def _rules(file: str, member: int, top: int, head: str | None) -> str:
@@ -70,7 +71,7 @@ def _rules(file: str, member: int, top: int, head: str | None) -> str:
 
 
 def _trees(file: str, gold: str | None, encoding: str, first: int, count: int) -> str:
-    text = read_treebank(file, encoding="utf-8" if gold else encoding)
+    text = read_treebank(file, encoding=None if gold else encoding)
     truth = read_treebank(gold, encoding=encoding) if gold else None
     for treebank in filter(None, [text, truth]):
         if (treebank.heads == NO_HEAD).all():

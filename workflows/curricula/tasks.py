@@ -5,7 +5,7 @@ from functools import cached_property
 from lateen.data.corpus import Corpus
 from lateen.data.curricula import Guard
 from lateen.data.grammar import MODELS, View
-from lateen.data.reading import check_tags
+from lateen.data.model_tags import check_tags
 from lateen.kernels.curricula.held_out import on_the_terms_of
 from lateen.kernels.curricula.weightings import WEIGHTINGS, Weighting
 from lateen.workflows.corpus_job import DEV_HELP

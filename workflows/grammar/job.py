@@ -17,7 +17,7 @@ from lateen.data.grammar import Grammar, Prior
 from lateen.data.known_heads import KnownHeads
 from lateen.data.lexicon import FUNCTION_TAGS, read_lexicon
 from lateen.data.lines import read_lines
-from lateen.data.reading import check_tags
+from lateen.data.model_tags import check_tags
 from lateen.data.treebank import EMPTY, Treebank
 from lateen.kernels import classes
 from lateen.kernels import grammar as kernels

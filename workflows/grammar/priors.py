@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from lateen.data.errors import InputError
+from lateen.data.errors import InputError, counted, notify
 from lateen.data.grammar.prior import UNIVERSAL, Prior, read_prior
 from lateen.data.reading import Reading
-from lateen.data.tagsets import UPOS, tag_column
+from lateen.data.tagsets import UPOS, is_upos, tag_column
 from lateen.data.treebank import EMPTY, Treebank
 
-PRIOR_HELP = "auto (universal if all tags are UPOS, else none), none, universal, or a file like `lateen prior` prints."
+PRIOR_HELP = "auto (universal if the tags are UPOS, else none), none, universal, or a file like `lateen prior` prints."
 
 
 def prior_for(
@@ -19,8 +19,12 @@ def prior_for(
     """For a text as it is read. Induced classes have only `class_tags`, those that a lexicon gives."""
     tags = Counter(class_tags) if reading.tags == "induced" else tag_column(text, reading.tags).counts()
     del tags[EMPTY]
-    if option == "none" or (option == "auto" and not (tags and tags.keys() <= UPOS)):
+    if option == "none" or (option == "auto" and not is_upos(tags)):
         return None
+    if option == "auto" and reading.tags != "induced" and (others := sorted(tags.keys() - UPOS)):
+        is_other = tag_column(text, reading.tags).test(others.__contains__)
+        words = counted(is_other.sum(), "word")
+        notify(text.error(is_other.argmax(), f"the universal prior has no rules for {', '.join(others[:6])} ({words})"))
     built_in = option in ("auto", "universal")
     prior = read_prior(UNIVERSAL if built_in else find(option))
     covered = sum(tags[tag] for tag in (UPOS if built_in else prior.tags))

@@ -4,7 +4,8 @@ from functools import cached_property
 
 from lateen.data import records
 from lateen.data.grammar import Grammar, Prior
-from lateen.data.reading import Reading, check_tags
+from lateen.data.model_tags import check_tags
+from lateen.data.reading import Reading
 from lateen.kernels import grammar as grammar_kernels
 from lateen.workflows.grammar.induce import induce
 from lateen.workflows.grammar.operators import consensus
