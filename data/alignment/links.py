@@ -57,10 +57,10 @@ def _codes(pairs: Ints, source: Ints, target: Ints) -> Ints:
     return (pairs.astype(np.int64) * MAX_TOKENS + source) * MAX_TOKENS + target
 
 
-def read_links(files: Files, source: Treebank, target: Treebank, encoding: str = "utf-8") -> Links:
+def read_links(files: Files, source: Treebank, target: Treebank) -> Links:
     """The links of every pair of a parallel text, checked against its sentences."""
     paths = paths_of(files)
-    lines = [(path, number, line) for path in paths for number, line in read_lines(path, encoding)]
+    lines = [(path, number, line) for path in paths for number, line in read_lines(path)]
     while len(lines) > len(source) and not lines[-1][2].strip():
         lines.pop()
     if len(lines) > len(source) or (np.diff(source.offsets) * np.diff(target.offsets))[len(lines) :].any():

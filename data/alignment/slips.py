@@ -10,6 +10,8 @@ _CORRELATION, _LOOSE_PAIRS = 0.85, 0.03
 """Of the lengths of translations, and the share of them whose lengths say nothing."""
 _COST_OF_A_SLIP = 7.0
 """In nats, for going out of step or back."""
+_LONGEST_PHRASE = 3
+"""The lengths of a glossary's entries say little."""
 _NEIGHBOURS = 10
 _LONGEST_SHIFT = 200
 _UNRELATED, _RELATED = 0.35, 0.55
@@ -34,7 +36,8 @@ def out_of_step(source: Treebank, target: Treebank) -> Bools:
 
 def slips(source: Treebank, target: Treebank) -> list[tuple[int, int]]:
     """The first pair of each stretch that is out of step, and the pair after its last."""
-    pairs = np.flatnonzero((source.lengths > 0) & (target.lengths > 0))
+    shorter, longer = np.sort([source.lengths, target.lengths], axis=0)
+    pairs = np.flatnonzero((shorter > 0) & (longer > _LONGEST_PHRASE))
     if len(pairs) <= 2 * _NEIGHBOURS:
         return []
     x, y = (_standardised(_characters(side)[pairs]) for side in (source, target))
@@ -63,8 +66,9 @@ def _characters(side: Treebank) -> Floats:
 def _standardised(lengths: Floats) -> Floats:
     """Logs, less the mean of their neighbours, since a genre is long or short on both sides even out of step."""
     logs, window = np.log(lengths), np.ones(2 * _NEIGHBOURS + 1)
-    logs -= np.convolve(logs, window, "same") / np.convolve(np.ones(len(logs)), window, "same")
-    return logs / logs.std() if logs.std() > 1e-6 else np.zeros(len(logs))
+    rest = logs - np.convolve(logs, window, "same") / np.convolve(np.ones(len(logs)), window, "same")
+    # In a text that is sorted by length, a sentence is like its neighbours, and a slip would not show.
+    return rest / rest.std() if rest.std() > logs.std() / 3 + 1e-6 else np.zeros(len(logs))
 
 
 def _evidence(x: Floats, y: Floats) -> Floats:

@@ -32,7 +32,7 @@ class Align(BitextJob):
     @cached_property
     def gold_links(self) -> Links | None:
         files = self.input_files(self.gold) if self.gold else []
-        return read_links(files, self.sides["source"], self.sides["target"], self.encoding) if files else None
+        return read_links(files, self.sides["source"], self.sides["target"]) if files else None
 
     @cached_property
     def trees(self) -> dict[str, SideTrees]:

@@ -63,7 +63,7 @@ class ParserJob(CorpusJob):
         if not spec:
             return op.embeddings(self.running_text)
         file, words = self.input_file(spec), set(self.training_text.forms)
-        vectors = read_vectors(file, self.encoding, words | set(map(str.lower, words)))
+        vectors = read_vectors(file, words | set(map(str.lower, words)))
         if (vectors.rows(list(words)) < 0).all():
             raise InputError.at(file, 1, "no word of the corpus has a vector here")
         return source(vectors, "embeddings")

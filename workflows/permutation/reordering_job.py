@@ -82,7 +82,7 @@ class LearnReordering(Job):
         first, second = read_bitext(self.input_files(sides[0]), self.input_files(sides[1]), self.format, self.encoding)
         if not len(pairs := np.flatnonzero(alignable(first, second))):
             raise InputError(f"{sides[0]}: no pair has from 1 to {MAX_ALIGNED} tokens on each side")
-        given = source(read_links(self.input_files(links), first, second, self.encoding), "links") if links else None
+        given = source(read_links(self.input_files(links), first, second), "links") if links else None
         return PairSubset(first, second, given, pairs)
 
     @cached_property

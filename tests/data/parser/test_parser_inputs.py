@@ -10,6 +10,7 @@ from lateen.data.formats import read_treebank
 from lateen.data.parser import Column, Sentences, vectors
 from lateen.data.parser.tag_columns import TagColumns
 from lateen.data.parser.vectors import read_vectors
+from support import CHECKOUT
 
 GLOVE = "the 1 0 0.5\ncafé 0 2 -1e-1\n. . . 3 1 0\n7 0 0 1\n"
 TREE = "1\tHer\t_\tPRON\tPRP\tCase=Acc|Person=3\t2\tobj\t_\t_\n2\t-\t_\tPUNCT\t:\t_\t3\tpunct\t_\t_\n"
@@ -87,5 +88,19 @@ def test_predicted_tags_fill_only_empty_columns(file):
 def test_foreign_tags_are_refused(file):
     treebank, columns = read_treebank(file(TREE, "a.conllu")), TagColumns("upos", fine=True)
     columns.check_tags(["PRON\tPRP\t_", "VERB\tVBD\t_"], treebank, "")
-    with pytest.raises(InputError, match="most XPOS tags here, such as 'PRP'"):
+    with pytest.raises(InputError, match=r"most tags here \(.*PRP.*\) are not among the parser's"):
         columns.check_tags(["PRON\tPPER\t_", "VERB\tVVFIN\t_"], treebank, "")
+
+
+def test_a_word_that_is_cut_in_mid_character_is_skipped_and_counted(caplog):
+    assert read_vectors(CHECKOUT / "tests/data/cases/cut.vec").words == ["the", "boat"]
+    assert "cut.vec:4: skipped 1 word" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "content", [b"1 2\nthe \x9a\x99\x99>\0\0\x80?", b"1 2\nthe \x9a\x99\x99>\x9a\x99\x99>", b"na\xefve 1 2"]
+)
+def test_vectors_that_are_not_utf_8_text_are_refused_without_advising_an_option(tmp_path, content):
+    (tmp_path / "vectors").write_bytes(content)
+    with pytest.raises(InputError, match="not utf-8 text; save it as plain text in UTF-8"):
+        read_vectors(tmp_path / "vectors")
