@@ -17,7 +17,7 @@ from lateen.data.files import STANDARD_INPUT
 Line = tuple[int, str]
 """A line's number, from 1, and its text without the line end."""
 
-_BATCH = 32_768
+_BATCH = _PEEKED = 32_768
 _BYTE_ORDER_MARK = "\ufeff"
 
 
@@ -39,11 +39,11 @@ def read_batches(path: Path, encoding: str | None = None, errors: str = "surroga
     line, decoding = 1, Decoding.of(path, encoding)
     try:
         with ExitStack() as stack:
-            stream: Any = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb", _BATCH))
+            stream: Any = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb", _PEEKED))
             if stream.peek(2).startswith(b"\x1f\x8b"):
                 stream = stack.enter_context(gzip.open(stream))
             # Carriage returns end lines only where they outnumber line feeds, as on old Macs.
-            start = stream.peek(_BATCH)
+            start = stream.peek(_PEEKED)
             newline = None if start.count(b"\r") > 2 * start.count(b"\n") else "\n"
             file = stack.enter_context(io.TextIOWrapper(stream, decoding.name, errors, newline))
             while text := file.read(_BATCH):

@@ -1,6 +1,7 @@
 """From a treebank to a corpus: the choices that a grammar remembers, so that it reads new text the same way."""
 
-from dataclasses import replace
+from dataclasses import field, replace
+from typing import Any
 
 import numpy as np
 
@@ -32,6 +33,13 @@ class Reading:
     """Whether the user has said that their text is already split into tokens."""
     language: str | None = None
     """By whose rules running text is split into sentences, if the user has named it."""
+    clitics: list[str] = field(default_factory=list)
+    """What the training treebank splits from words, such as `n't`."""
+
+    @property
+    def splitting(self) -> dict[str, Any]:
+        """The options with which `read_running` splits new text as the training text was."""
+        return {"marks": self.marks, "language": self.language, "clitics": self.clitics}
 
     @classmethod
     def suited_to(cls, treebank: Treebank, tags: str = "auto", marks: str | None = None) -> "Reading":

@@ -51,14 +51,10 @@ def parse(model: models.ParsingModel, text: Treebank | Path | str, **options: An
     """
     reading = models.reading_of(model)
     if isinstance(text, Path):
-        text = read_treebank(text, marks=reading.marks, tokenized=reading.tokenized, language=reading.language)
+        text = read_treebank(text, tokenized=reading.tokenized, **reading.splitting)
     elif isinstance(text, str):
         path, lines = Path("<text>"), enumerate(text.splitlines(), 1)
-        untagged = (
-            read_tokenized
-            if reading.tokenized
-            else partial(read_running, marks=reading.marks, language=reading.language)
-        )
+        untagged = read_tokenized if reading.tokenized else partial(read_running, **reading.splitting)
         text = Treebank.of((untagged if reading.tags == "induced" else read_slashed)(path, lines))
     if not len(text):
         raise InputError("the text holds no sentence")

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 from lateen.data import records
 from lateen.data.arrays import Ints
 from lateen.data.errors import InputError
+from lateen.data.formats.tokens import clitics_among
 from lateen.data.grammar import Grammar
 from lateen.data.model_tags import check_tags
 from lateen.data.parser import Pipeline
@@ -108,7 +109,9 @@ _KINDS: dict[type, _Kind] = {
     ),
     Pipeline: _Kind(
         describe=lambda pipeline: "a trained parser" + ("" if pipeline.tagger else " with no tagger"),
-        reading=lambda pipeline: Reading("induced", pipeline.marks, language=pipeline.language),
+        reading=lambda pipeline: Reading(
+            "induced", pipeline.marks, language=pipeline.language, clitics=clitics_among(pipeline.vocabulary)
+        ),
         options=lambda pipeline: {"retag"} if pipeline.tagger else set(),
         check=_check_for_pipeline,
         parse=_parse_with_pipeline,

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain, dropwhile, islice
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -38,15 +39,17 @@ def read_treebank(
     encoding: str | None = "utf-8",
     marks: str | None = None,
     tokenized: bool = False,
-    language: str | None = None,
+    **splitting: Any,
 ) -> Treebank:
     """Read files whole, given as paths or as `find_files` takes them.
 
     `encoding` is as `--encoding` takes it, or None for files that can only be UTF-8.
-    `marks`, the only punctuation marks, and `language` are for splitting running text.
+    Running text is split by `read_running`, which takes `marks` and the other `splitting` options.
     With `tokenized`, a file that `auto` would take for running text is read as it stands.
     """
-    return Treebank.joined(chain([Treebank.of([])], _pieces(files, format, encoding, marks, tokenized, language)))
+    return Treebank.joined(
+        chain([Treebank.of([])], _pieces(files, format, encoding, tokenized, marks=marks, **splitting))
+    )
 
 
 def read_parts(
@@ -55,11 +58,11 @@ def read_parts(
     encoding: str | None = "utf-8",
     marks: str | None = None,
     tokenized: bool = False,
-    language: str | None = None,
+    **splitting: Any,
 ) -> Iterator[Treebank]:
     """`read_treebank` in bounded memory. No part of a long text is too short to tell its tag set by."""
     held, tokens = [], 0
-    for piece in _pieces(files, format, encoding, marks, tokenized, language):
+    for piece in _pieces(files, format, encoding, tokenized, marks=marks, **splitting):
         held.append(piece)
         tokens += piece.offsets[-1]
         while tokens >= _TOKENS_IN_A_PART + _TOKENS_IN_THE_LAST:
@@ -75,9 +78,7 @@ def paths_of(files: Files) -> list[Path]:
     return find_files(files) if isinstance(files, str | PathLike) else list(files)
 
 
-def _pieces(
-    files: Files, format: str, encoding: str | None, marks: str | None, tokenized: bool, language: str | None
-) -> Iterator[Treebank]:
+def _pieces(files: Files, format: str, encoding: str | None, tokenized: bool, **splitting: Any) -> Iterator[Treebank]:
     if format not in FORMATS:
         raise InputError(f"--format {format}: expected one of {', '.join(FORMATS)}")
     for path in paths_of(files):
@@ -89,7 +90,7 @@ def _pieces(
             raise InputError.at(path, 1, "the file is empty")
         name = detect_format(path, start) if format == "auto" else format
         name = "tokenized" if tokenized and (format, name) == ("auto", "text") else name
-        pieces = _read_as(name, path, chain(seen, batches), marks, language)
+        pieces = _read_as(name, path, chain(seen, batches), splitting)
         first = next(pieces, None)
         if first is None:
             raise InputError.at(path, 1, "the file holds no sentence")
@@ -103,13 +104,9 @@ def _noting(batches: Iterator[bytes], seen: list[bytes]) -> Iterator[bytes]:
         yield batch
 
 
-def _read_as(
-    format: str, path: Path, batches: Iterable[bytes], marks: str | None = None, language: str | None = None
-) -> Iterator[Treebank]:
+def _read_as(format: str, path: Path, batches: Iterable[bytes], splitting: dict[str, Any]) -> Iterator[Treebank]:
     if format == "conllu":
         return conllu.read(path, batches)
-    reader = (
-        partial(text.read_running, marks=marks, language=language) if format == "text" else SENTENCE_READERS[format]
-    )
+    reader = partial(text.read_running, **splitting) if format == "text" else SENTENCE_READERS[format]
     sentences = reader(path, lines_of(batches))
     return map(Treebank.of, iter(lambda: list(islice(sentences, _SENTENCES_AT_ONCE)), []))

@@ -1,7 +1,8 @@
 """Text without tags: running text, or tokenised text with a sentence a line."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from lateen.data.sentence import EMPTY, JOINED, Sentence, check_length
 from lateen.data.treebank import Treebank, composed
 
 _CHARACTERS_TO_LEARN_FROM = 1_000_000
+_CHUNKS_REMEMBERED = 1 << 14
 
 
 def read_tokenized(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
@@ -22,9 +24,17 @@ def read_tokenized(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
 
 
 def read_running(
-    path: Path, lines: Iterable[Line], marks: str | None = None, language: str | None = None
+    path: Path,
+    lines: Iterable[Line],
+    marks: str | None = None,
+    language: str | None = None,
+    clitics: Sequence[str] = (),
 ) -> Iterator[Sentence]:
-    """Split paragraphs into sentences and tokens. Given `marks`, any other mark is part of a word."""
+    """Split paragraphs into sentences and tokens.
+
+    Given `marks`, any other mark is part of a word. `clitics`, such as `n't` and `l'`, are tokens of their own.
+    """
+    tokenize = lru_cache(_CHUNKS_REMEMBERED)(partial(tokens_of, marks=marks, clitics=clitics))
     later = map(joinable, paragraphs((number, single_spaced(composed(visible(line)))) for number, line in lines))
     first, size = [], 0
     while size < _CHARACTERS_TO_LEARN_FROM and (paragraph := next(later, None)):
@@ -36,19 +46,19 @@ def read_running(
         for start, end in pairwise([0, *splitter.ends(text)]):
             number = paragraph[bisect_right(line_ends, start + (text[start] == " "))][0]
             is_joined = end < len(text) and text[end] != " "
-            yield _sentence(path, number, text[start:end].strip(), marks, is_joined)
+            yield _sentence(path, number, text[start:end].strip(), tokenize, is_joined)
 
 
 def _text_of(paragraph: list[Line]) -> str:
     return "".join([line for _, line in paragraph])
 
 
-def _sentence(path: Path, number: int, text: str, marks: str | None, is_joined: bool) -> Sentence:
+def _sentence(path: Path, number: int, text: str, tokenize: Callable[[str], list[str]], is_joined: bool) -> Sentence:
     check_length(path, number, text.count(" ") + 1)
     forms: list[str] = []
     misc: list[str] = []
     for chunk in text.split(" "):
-        forms += (tokens := tokens_of(chunk, marks))
+        forms += (tokens := tokenize(chunk))
         misc += [JOINED] * (len(tokens) - 1) + [EMPTY]
     misc[-1] = JOINED if is_joined else EMPTY
     return Sentence.of(path, [number] * len(forms), forms, misc=misc, text=text)

@@ -1,7 +1,7 @@
 """Where tokens begin and end: between spaces in tokenised text, and at word boundaries in running text."""
 
 import re
-from functools import lru_cache
+from collections.abc import Sequence
 
 import regex
 
@@ -24,6 +24,8 @@ ADDRESS = regex.compile(
     regex.VERBOSE | regex.IGNORECASE,
 )
 """Of the web or of e-mail."""
+_CLITIC = regex.compile(r"\p{L}{1,7}'|'\p{L}{1,3}|n't")
+_COMMON_WORDS = 3000
 # A run of one mark, such as "...", or else what lies between Unicode's language-neutral word boundaries.
 _TOKEN = regex.compile(r"(\p{P})\1+\b|\d+(?:\s\d{3})+(?:[.,]\d+)?|.+?(?:\b|$)", regex.WORD)
 
@@ -48,8 +50,7 @@ def masked(text: str, marks: str | None) -> str:
     return text if marks is None else _MARK_OR_SYMBOL.sub(lambda mark: mark[0] if mark[0] in marks else "x", text)
 
 
-@lru_cache(1 << 14)
-def tokens_of(chunk: str, marks: str | None = None) -> list[str]:
+def tokens_of(chunk: str, marks: str | None = None, clitics: Sequence[str] = ()) -> list[str]:
     """The tokens of a run of text without spaces."""
     if chunk.isascii() and chunk.isalpha():
         return [chunk]
@@ -57,7 +58,25 @@ def tokens_of(chunk: str, marks: str | None = None) -> list[str]:
     for address in ADDRESS.finditer(chunk) if "." in chunk else ():
         tokens += [*_words(chunk[start : address.start()], marks), address[0]]
         start = address.end()
-    return tokens + _words(chunk[start:], marks)
+    tokens += _words(chunk[start:], marks)
+    return [part for token in tokens for part in _without_clitics(token, clitics)] if clitics else tokens
+
+
+def clitics_among(vocabulary: Sequence[str]) -> list[str]:
+    """The common words of a treebank that running text joins to others by an apostrophe, the longest first."""
+    words = dict.fromkeys(word.lower().replace("’", "'") for word in vocabulary[:_COMMON_WORDS])
+    return sorted(filter(_CLITIC.fullmatch, words), key=len, reverse=True)
+
+
+def _without_clitics(token: str, clitics: Sequence[str]) -> list[str]:
+    plain = token.replace("’", "'")
+    for clitic in clitics if "'" in plain else ():
+        size = len(clitic)
+        if size < len(token) and clitic[-1] == "'" and plain[:size].lower() == clitic:
+            return [token[:size], *_without_clitics(token[size:], clitics)]
+        if size < len(token) and clitic[-1] != "'" and plain[-size:].lower() == clitic:
+            return [*_without_clitics(token[:-size], clitics), token[-size:]]
+    return [token]
 
 
 def _words(chunk: str, marks: str | None) -> list[str]:

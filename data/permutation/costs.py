@@ -72,6 +72,17 @@ class Automaton:
         ends[items if closed else -1, items] = 0
         return cls(arcs, ends)
 
+    @property
+    def path_steps(self) -> Floats | None:
+        """The matrix that `of_steps` made an open path of, if it did."""
+        items = np.arange(len(self.arcs))
+        if len(self.ends) != len(items) + 1:
+            return None
+        steps = self.arcs[items, :-1, items].T
+        path = Automaton.of_steps(steps, closed=False)
+        is_path = np.array_equal(path.arcs, self.arcs) and np.array_equal(path.ends, self.ends)
+        return steps if is_path and np.isfinite(steps).all() else None
+
     def __add__(self, other: "Automaton") -> "Automaton":
         """The product automaton, whose costs are sums."""
         states = len(self.ends) * len(other.ends)
@@ -183,6 +194,11 @@ class Costs:
     @property
     def parts(self) -> list[str]:
         return [part for part in _PARTS if getattr(self, part) is not None]
+
+    @cached_property
+    def path_steps(self) -> Floats | None:
+        """The matrix of `of_path`, if that is all that these costs are."""
+        return self.automaton.path_steps if self.automaton and self.parts == ["automaton"] else None
 
     @cached_property
     def is_cyclic(self) -> bool:

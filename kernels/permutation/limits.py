@@ -91,6 +91,6 @@ def default_rounds(costs: Costs) -> int:
     size = costs.size
     if costs.parts == ["pairs"]:
         return min(4 * size**2, 4_000_000 // size, 1_000_000_000 // size**2)
-    if costs.parts == ["steps"]:
+    if costs.parts == ["steps"] or costs.path_steps is not None:
         return min(200 * size, 40_000)
     return min(size**2 // 4, 20_000_000 // step_work(costs, kick_neighbourhood(costs))) + 1

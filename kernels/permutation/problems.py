@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lateen.data.arrays import Bools, Ints
+from lateen.data.arrays import Bools, Floats, Ints
 from lateen.data.permutation import Costs
 from lateen.data.permutation.costs import precedence
 from lateen.kernels.monitor import Monitor
@@ -123,8 +123,24 @@ class Tour(Ordering):
         return self._polish(found, "move")
 
 
+class OpenPath(Ordering):
+    """A path is a tour through one more city, which is at no distance from any."""
+
+    rounds_a_doubt = 1000
+
+    def __init__(self, costs: Costs, rounds: int, steps: Floats) -> None:
+        super().__init__(costs, rounds)
+        self._tour = Tour(Costs.of_tour(np.pad(steps, (0, 1))), rounds)
+
+    def search(self, order: Ints, doubts: Bools, rounds: int, seed: int) -> Ints:
+        ring = self._tour.search(np.append(order, len(order)), np.append(doubts.any(1), True), rounds, seed)
+        return np.roll(ring, -ring.argmax())[1:]
+
+
 def ordering_problem(costs: Costs, rounds: int) -> Ordering:
     """`rounds` is the most kicks in one search."""
     if costs.parts == ["steps"] and costs.size >= 4:  # A kick cuts a tour in four places.
         return Tour(costs, rounds)
+    if (steps := costs.path_steps) is not None and costs.size >= 3:
+        return OpenPath(costs, rounds, steps)
     return (LinearOrdering if costs.parts == ["pairs"] else Ordering)(costs, rounds)

@@ -22,7 +22,8 @@ def load_kernels() -> None:
 
 def load_kernels_for(costs: Costs) -> None:
     """Those of the search that suits these costs."""
-    tiny = (Costs.of_tour if costs.parts == ["steps"] else Costs.of_pairs)(np.tri(4))
+    is_tour = costs.parts == ["steps"] or costs.path_steps is not None
+    tiny = (Costs.of_tour if is_tour else Costs.of_pairs)(np.tri(4))
     ordering_problem(tiny, 1).optimize(np.zeros((4, 4), np.int16), 0, Monitor())
     anneal(Costs.of_pairs(np.tri(4)), descend(tiny, np.arange(4), BLOCK), 1)
 

@@ -48,7 +48,8 @@ def parse(
     options: dict[str, Any] = {name: value for name, value in [("decoding", decoding), ("retag", retag)] if asked[name]}
     known = KnownHeads(read_treebank(constraints, encoding=None)) if constraints else None
     reading, first = models.reading_of(loaded), 1
-    for part in read_parts(file, format, encoding, reading.marks, reading.tokenized, language or reading.language):
+    splitting = reading.splitting | {"language": language or reading.language}
+    for part in read_parts(file, format, encoding, tokenized=reading.tokenized, **splitting):
         if known:
             options["constraints"] = known.of(part)
         write_output(models.parse(loaded, part, **options).encoded(confidence, first))

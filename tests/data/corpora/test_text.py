@@ -3,6 +3,7 @@ import textwrap
 import pytest
 import sentencex
 
+from lateen.data.formats.tokens import clitics_among
 from lateen.data.reading import Reading
 from support import sample_text
 
@@ -110,4 +111,12 @@ def test_tokenised_text_is_split_only_at_spaces(words):
     assert words("it 's  well-known . U.S. wins .\n\n# two\tmore , too\n") == [
         "it 's well-known . U.S. wins .",
         "# two more , too",
+    ]
+
+
+def test_clitics_are_split_as_a_treebank_splits_them(words):
+    clitics = clitics_among(["the", "n't", "’s", "L'", "qu'", "o'clock", "'"])
+    assert words("It's Al’s; I can't at 5 o'clock. L'homme qu'il a.", clitics=clitics) == [
+        "It 's Al ’s ; I ca n't at 5 o'clock .",
+        "L' homme qu' il a .",
     ]

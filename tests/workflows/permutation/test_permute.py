@@ -112,3 +112,9 @@ def test_benchmarks(name, rounds, gap, tmp_path):
     known = next(int(row.get("value") or row["optimum"]) for row in rows if row["file"] == file)
     costs, _ = read_problem(real_data(name))
     assert abs(costs(permute(costs, rounds, store=Store(tmp_path)))) == pytest.approx(known, rel=gap)
+
+
+def test_a_path_is_solved_as_well_as_a_tour(tmp_path):
+    places = np.random.default_rng(0).permutation(40)
+    costs = Costs.of_path(np.abs(places[:, None] - places))
+    assert costs(permute(costs, rounds=200, starts=2, store=Store(tmp_path))) == 39
