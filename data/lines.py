@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
@@ -18,6 +19,7 @@ Line = tuple[int, str]
 """A line's number, from 1, and its text without the line end."""
 
 _BATCH = _PEEKED = 32_768
+_MANY_RETURNS = re.compile(r"(?:\r[^\r\n\0]+){3}")
 _BYTE_ORDER_MARK = "\ufeff"
 
 
@@ -49,6 +51,9 @@ def read_batches(path: Path, encoding: str | None = None, errors: str = "surroga
             while text := file.read(_BATCH):
                 # An endless run of zeros has no line end to wait for.
                 text += "" if "\0" in text else file.readline()
+                if "\r" in text and (mixed := _MANY_RETURNS.search(text)):
+                    cause = "lines end in carriage returns here, but in line feeds elsewhere; save it with one kind"
+                    raise InputError.at(path, line + text.count("\n", 0, mixed.start()), cause)
                 batch = decoding.in_utf_8(_tidy(text), line)
                 line += batch.count(b"\n")
                 yield batch

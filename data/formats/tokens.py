@@ -9,8 +9,8 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Line_Break=Complex_Context}"
 """For a regex's character class: the scripts that put no spaces between words, such as Chinese and Thai."""
 
 _UNSPACED_RUN = regex.compile(rf"[{UNSPACED}][{UNSPACED}\p{{M}}]*")
-# Direction marks, soft hyphens and the like. Joiners are part of a word's spelling, and stay.
-_INVISIBLE = re.compile("[\xad\u061c\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff]")
+# Direction marks, soft hyphens, a terminal's colours and the like. Joiners are part of a word's spelling, and stay.
+_INVISIBLE = re.compile("[\xad\u061c\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff]|\x1b\\[[\\d;]*[mK]")
 _NOTHING_TO_SEE = regex.compile(r"(?<!\S)[\p{Default_Ignorable_Code_Point}]+(?!\S)|[\p{Cc}\u200b]")
 _BETWEEN_SPACES = re.compile(r"\S+(?:[\xa0\u2007\u202f]+\S+)*")
 _SPACES = re.compile(r"(?!(?<=\d)[\xa0\u2007\u202f]\d{3}(?!\d))\s+")
@@ -31,8 +31,11 @@ _TOKEN = regex.compile(r"(\p{P})\1+\b|\d+(?:\s\d{3})+(?:[.,]\d+)?|.+?(?:\b|$)", 
 
 
 def between_spaces(line: str) -> list[str]:
-    """A no-break space is part of its token, as in `2 000`."""
-    return line.split() if line.isascii() else _BETWEEN_SPACES.findall(line)
+    """A no-break space is part of its token, as in `2 000`, unless the line has no other spaces."""
+    if line.isascii():
+        return line.split()
+    tokens = _BETWEEN_SPACES.findall(line)
+    return line.split() if len(tokens) == 1 and len(line.split()) > 2 else tokens
 
 
 def visible(line: str) -> str:

@@ -105,7 +105,7 @@ class SearchOutcome:
         verdict = "The restarts win" if verdict != "They tie" and rival < found else verdict
         report.text(
             f"The network's own search ran {counted(len(self.restarts), 'time')} from random orders, until it had "
-            f"used the network's CPU time. {verdict}. The restarts are timed, so they never affect order.txt."
+            f"used the network's CPU time. {verdict}. "
         )
         plot = Plot("CPU seconds", f"value, to {self.goal}")
         for name, progress in ("network", self.progress), ("random restarts", self.restarts):

@@ -61,12 +61,13 @@ def test_the_sentences_of_a_case(name, expected):
             ["See ( www.example.org/A_(b) ) , or a.b@c.example .", None],
         ),
         ("Some\xadthing \u202bcosts\u202c 2\u202f000,5 \u200d now.", ["Something costs 2\u202f000,5 now ."]),
+        ("a\xa0b\xa0\x1b[1mc\x1b[0m\xa0.", ["a b c ."]),
         ("a \u200f b\u200e c\xa0d .", ["a b c\xa0d ."]),
         ("12. Vi går. Sjung! ropade han.", ["12 . Vi går .", "Sjung ! ropade han ."]),
         ("học_sinh đi đến trường_học .\nsinh_viên đọc giáo_trình .", ["học_sinh đi đến trường_học .", None]),
         ("(IP (CODE <P_1>) (NP (NUM 0) (SYM *)) (WNP-1 0) (NP *T*-1) (METADATA (A b)) (RB *so*))", ["0 * *so*"]),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_the_sentences_of_a_text(words, text, expected):
     assert [wanted and found for found, wanted in zip(words(text), expected, strict=True)] == expected
@@ -115,9 +116,10 @@ def test_abbreviations_are_learned_from_the_text(words):
         ("^A/a<det>$ ^dog/dog<n>$ ^ran/run<vblex>$\n", "an analyser's"),
         ("The|DT dog|NN ran|VBD .|.\n", "annotations joined"),
         ("The/DT/the dog/NN/dog ran/VBD/run ././.\n", "several annotations"),
+        ("a b c\n" * 9 + "d e f\r" * 5, "10: lines end in carriage returns here"),
         ("The_DT dog_NN ran off_RP quickly\n", "tag all or none"),
     ],
-    ids=range(18),
+    ids=range(19),
 )
 def test_an_unknown_format_is_not_read_as_text(refusal, text, cause):
     assert cause in refusal(text)
