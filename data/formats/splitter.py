@@ -24,6 +24,7 @@ _CANNOT_BEGIN = regex.compile(r" ?[,;:]")
 _ITEM_NUMBER = regex.compile(r" ?(\d{1,3}\.|[IVX]+\.)+")
 # sentencex lacks the stops of Tibetan and Khmer, and takes the rest for brackets, or the Armenian mark for a stop.
 _STAND_INS = str.maketrans("།។`-<>՜", "。。X~~~x")
+_MAY_HOLD_AN_ADDRESS = re.compile(r"\.[A-Za-z]")
 _GREEK = re.compile("[α-ω]")
 _WINDOW = 2000
 
@@ -63,7 +64,8 @@ class Splitter:
 
     def _shown(self, text: str) -> str:
         """The text, character for character, without what would mislead sentencex."""
-        text = ADDRESS.sub(lambda address: address[0][0] + "x" * (len(address[0]) - 1), text)
+        if _MAY_HOLD_AN_ADDRESS.search(text):
+            text = ADDRESS.sub(lambda address: address[0][0] + "x" * (len(address[0]) - 1), text)
         text = _CITATION.sub(lambda notes: " " * len(notes[0]), text)
         # It never cuts inside quotes or brackets, which one stray apostrophe can stretch over a page.
         text = _CLOSING.sub(")", _OPENING.sub("X", text)).translate(_STAND_INS)

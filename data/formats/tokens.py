@@ -57,6 +57,8 @@ def tokens_of(chunk: str, marks: str | None = None, clitics: Sequence[str] = ())
     """The tokens of a run of text without spaces."""
     if chunk.isascii() and chunk.isalpha():
         return [chunk]
+    if chunk.isascii() and chunk[:-1].isalpha() and chunk[-1] in ".," and marks is None:
+        return [chunk[:-1], chunk[-1]]
     tokens, start = [], 0
     for address in ADDRESS.finditer(chunk) if "." in chunk else ():
         tokens += [*_words(chunk[start : address.start()], marks), address[0]]

@@ -1,10 +1,10 @@
 """The vertical format of CWB and Sketch Engine: a token a line, among lines of markup such as `<s>`."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from xml.sax.saxutils import unescape
 
 from lateen.data.errors import InputError, counted
 from lateen.data.formats.tokens import visible
@@ -18,6 +18,7 @@ SENTENCE_ELEMENTS = ("s", "sentence")
 Token = tuple[int, list[str], bool]
 """A line's number, its fields, and whether no space comes before it."""
 
+_ENTITY = re.compile(r"&#?\w+;")
 _GLUE = "g"
 _SENTENCES_TO_JUDGE = 100
 
@@ -30,7 +31,10 @@ def read(path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
         for number, fields, _ in tokens:
             if len(fields) <= column:
                 raise InputError.at(path, number, f"expected a tag in column {column + 1}, as on the other lines")
-        forms = [unescape(fields[0], {"&quot;": '"', "&apos;": "'"}) for _, fields, _ in tokens]
+        forms = [
+            _ENTITY.sub(lambda entity: html.unescape(entity[0]).strip() or entity[0], fields[0])
+            for _, fields, _ in tokens
+        ]
         tags = [fields[column] or EMPTY for _, fields, _ in tokens] if column else []
         misc = [JOINED if is_glued else EMPTY for _, _, is_glued in tokens[1:]] + [EMPTY]
         yield Sentence.of(path, [number for number, _, _ in tokens], forms, tags, misc=misc)
