@@ -17,7 +17,7 @@ from pathlib import Path
 
 from lateen.data.formats import conllu, read_treebank
 from lateen.workflows.stages import Store
-from lateen.workflows.stages.runs import all_runs
+from lateen.workflows.stages.store.runs import all_runs
 
 BIN = Path(sys.executable).parent
 SENTENCES = 100

@@ -1,6 +1,7 @@
 """The one kind of error that users are meant to see."""
 
 import logging
+import traceback
 from os import PathLike
 from typing import SupportsInt
 
@@ -28,6 +29,12 @@ def short_message(error: BaseException | None) -> str | None:
     if isinstance(error, MemoryError):
         return "out of memory"
     return str(error) if isinstance(error, InputError) else None
+
+
+def one_line(error: BaseException) -> str:
+    """The short message, or else the kind of error with the place where it was raised."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return short_message(error) or f"{type(error).__name__}: {error} ({place.filename}:{place.lineno})"
 
 
 def excerpt(text: str, limit: int = 30) -> str:

@@ -56,10 +56,12 @@ class Cluster(Job):
     clusters = number_option(10, "How many clusters.", 1, 1000)
     levels = number_option(5, "How often to fork and join.", 1, 100)
 
+    writes = ("clusters.npz",)
+
     def goals(self):
         corpus = source(Reading("induced").corpus(read_treebank(self.input_files(self.corpus))))
         problem = Mixture(corpus, self.clusters)
-        draws = [seeded(problem, [self.seed, number]) for number in range(1 + 5 * self.levels)]
+        draws = [seeded(problem, number) for number in range(1 + 5 * self.levels)]
         restarts = [optimize(problem, random_counts(draw)) for draw in draws]
         counts = restarts[0]
         for level in range(1, self.levels + 1):

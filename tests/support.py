@@ -68,6 +68,14 @@ def write_sample(path, sentences=60, first=0):
     return path
 
 
+def computed(job):
+    """A job's submission, with its goals computed in this process."""
+    submission = job.submission()
+    for goal in submission.plan.goals:
+        submission.store.compute(goal)
+    return submission
+
+
 def blinded(text):
     rows = (line.split("\t") for line in text.split("\n"))
     return "\n".join("\t".join([*row[:6], "_", "_", "_", row[9]] if len(row) == 10 else row) for row in rows)

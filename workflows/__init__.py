@@ -2,16 +2,15 @@
 
 import sys
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
-# The `lateen` command lives in this package too, and most of its verbs need neither the tasks nor Luigi.
-if Path(sys.argv[0]).stem != "lateen":
+# Luigi finds a task by name only once it is defined. A program without Luigi, such as `lateen parse`, needs none.
+if "luigi" in sys.modules:
     from lateen.workflows.tasks import *  # noqa: F403
 
 
 def __getattr__(name: str) -> Any:
-    """Under `lateen join`, a user's module may still ask for a task."""
+    """A task, for a program that asks for one before it has imported Luigi."""
     if name.islower():
         raise AttributeError(name)
     return getattr(import_module("lateen.workflows.tasks"), name)

@@ -1,18 +1,18 @@
 """The task that links the words of a parallel text."""
 
-from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
+from functools import partial
 
-from lateen.data.alignment import CONFIGURATIONS, SYNCHRONOUS, Links, read_links
+from lateen.data.alignment import CONFIGURATIONS, SYNCHRONOUS, read_links
+from lateen.data.alignment.configurations import configurations_named
 from lateen.kernels import alignment as kernels
 from lateen.kernels import grammar
-from lateen.workflows.alignment.align_report import alignment_report, summary_of
-from lateen.workflows.alignment.bitext_job import MODEL_HELP, SIDES, BitextJob
-from lateen.workflows.alignment.networks import Alignment, model_1_senses, tree_links, word_links
+from lateen.workflows.alignment.align_report import Aligned, alignment_results
+from lateen.workflows.alignment.bitext_job import MODEL_HELP, BitextJob
+from lateen.workflows.alignment.networks import Alignment, model_1_senses, tree_links, word_links, word_senses
 from lateen.workflows.alignment.operators import beliefs, symmetrise_links
+from lateen.workflows.alignment.parallel_text import SIDES
 from lateen.workflows.alignment.trees import SideTrees
-from lateen.workflows.stages import Results, Stage, Store, scope
+from lateen.workflows.stages import Plan, Stage, input_files, scope
 from lateen.workflows.stages.options import choice_option, flag_option, text_option
 from lateen.workflows.unused_options import refuse_unused
 
@@ -29,79 +29,39 @@ class Align(BitextJob):
 
     writes = ("links.txt",)
 
-    @cached_property
-    def gold_links(self) -> Links | None:
-        files = self.input_files(self.gold) if self.gold else []
-        return read_links(files, self.sides["source"], self.sides["target"]) if files else None
-
-    @cached_property
-    def trees(self) -> dict[str, SideTrees]:
-        models = zip(SIDES, (self.source_model, self.target_model), strict=True)
-        return {side: self.trees_of(side, model) for side, model in models if self.aligner == "qg"}
-
-    @cached_property
-    def chosen(self) -> Alignment:
-        return self._under(self.allowed) if self.trees else self._without_trees[_ALIGNERS[self.aligner]]
-
-    @cached_property
-    def table(self) -> dict[str, Alignment]:
-        """Each row allows one configuration more than the last."""
-        rows = {name: row for name, row in self._without_trees.items() if self.aligner != "model1" or name == "Model 1"}
-        for size in range(len(SYNCHRONOUS), len(CONFIGURATIONS) + 1) if self.trees else ():
-            name = "synchronous" if size == len(SYNCHRONOUS) else f"+ {CONFIGURATIONS[size - 1]}"
-            with scope(name):
-                rows[name] = self._under(CONFIGURATIONS[:size])
-        return {} if self.no_table else rows
-
-    @cached_property
-    def _without_trees(self) -> dict[str, Alignment]:
-        first, second = model_1_senses(self.bitext), word_links(self.bitext, self.jump_power)
-        return {
-            "Model 1": Alignment(symmetrise_links(self.bitext, beliefs(first)).named("Model 1 links"), first),
-            "word aligner": Alignment(second, second.needs()),
-        }
-
-    def _under(self, allowed: Sequence[str]) -> Alignment:
-        return tree_links(self.bitext, self.senses, [trees.heads for trees in self.trees.values()], allowed)
-
-    def goals(self) -> Sequence[Stage]:
-        _ = self.allowed, self.bitext, self.gold_links  # A bad option or file is refused before any stage runs.
+    def plan(self) -> Plan:
+        allowed, text = configurations_named(self.configurations), self.parallel_text()
+        source, target = text.sides.values()
+        gold = read_links(input_files(self.gold), source, target) if self.gold else None
         for_trees = ["source_model", "target_model", "configurations", "prior", "punctuation"]
         unused = {"qg": [], "hmm": for_trees, "model1": [*for_trees, "jump_power"]}[self.aligner]
         refuse_unused(self, unused, f"with --aligner {self.aligner}, which uses no trees")
-        return [self.chosen.links, *(row.links for row in self.table.values())]
 
-    def warm_up(self) -> None:
-        (kernels.load_tree_kernels if self.trees else kernels.load_kernels)()
-        if any(trees.origins.get("induced") for trees in self.trees.values()):
-            grammar.load_soft_kernels()
+        models = zip(SIDES, (self.source_model, self.target_model), strict=True)
+        trees = {side: text.trees_of(side, model) for side, model in models if self.aligner == "qg"}
+        table = _without_trees(text.bitext, self.jump_power)
+        heads, name = [each.heads for each in trees.values()], _ALIGNERS[self.aligner]
+        under = partial(tree_links, text.bitext, word_senses(text.bitext, self.jump_power), heads)
+        chosen = under(allowed) if trees else table[name]
+        if self.aligner == "model1":
+            del table["word aligner"]
+        for size in range(len(SYNCHRONOUS), len(CONFIGURATIONS) + 1) if trees else ():
+            with scope(row := "synchronous" if size == len(SYNCHRONOUS) else f"+ {CONFIGURATIONS[size - 1]}"):
+                table[row] = under(CONFIGURATIONS[:size])
+        aligned = Aligned(text, trees, name, allowed, chosen, {} if self.no_table else table, gold)
+        goals = [chosen.links, *(row.links for row in aligned.table.values())]
+        return Plan(goals, partial(alignment_results, aligned), partial(_load_kernels, trees))
 
-    def results(self, store: Store) -> Results:
-        links: Links = store.value(self.chosen.links)
-        scores: dict[str, Any] = {
-            "task": self.task_family,
-            "aligner": _ALIGNERS[self.aligner],
-            **self.pair_counts(),
-            "trees": {side: trees.origins for side, trees in self.trees.items()},
-            **self._figures(store, self.chosen),
-        }
-        if self.trees:
-            forward, backward = map(store.notes, self.chosen.directions)
-            scores |= {
-                "configurations": self.allowed,
-                "cycles": int((self.trees["source"].cyclic | self.trees["target"].cyclic).sum()),
-                "impossible": max(forward["impossible"], backward["impossible"]),
-                "uses": {"forward": forward["uses"], "backward": backward["uses"]},
-            }
-        scores["table"] = [{"model": name, **self._figures(store, row)} for name, row in self.table.items()]
-        return Results(
-            summary_of(scores), scores, alignment_report(self, store, links, scores), {"links.txt": links.text()}
-        )
 
-    def _figures(self, store: Store, row: Alignment) -> dict[str, Any]:
-        links, costs = store.value(row.links), [store.notes(stage)["cross_entropy"] for stage in row.directions]
-        return {
-            "links": len(links.sure),
-            "cross_entropy": None if None in costs else sum(costs) / len(costs),
-            **(kernels.link_scores(links, self.gold_links) if self.gold_links else {}),
-        }
+def _without_trees(bitext: Stage, jump_power: float) -> dict[str, Alignment]:
+    first, second = model_1_senses(bitext), word_links(bitext, jump_power)
+    return {
+        "Model 1": Alignment(symmetrise_links(bitext, beliefs(first)).named("Model 1 links"), first),
+        "word aligner": Alignment(second, second.needs()),
+    }
+
+
+def _load_kernels(trees: dict[str, SideTrees]) -> None:
+    (kernels.load_tree_kernels if trees else kernels.load_kernels)()
+    if any(side.origins.get("induced") for side in trees.values()):
+        grammar.load_soft_kernels()

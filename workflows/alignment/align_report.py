@@ -1,24 +1,23 @@
-"""What a run of `Align` tells: its summary, and its report."""
+"""What a run of `Align` tells: its scores, its summary, and its report."""
 
-from __future__ import annotations
-
+from dataclasses import dataclass
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from lateen.data.alignment import CONFIGURATIONS, Links
 from lateen.data.errors import counted
 from lateen.data.treebank import NO_HEAD
-from lateen.workflows.alignment.bitext_job import SIDES, input_lines
+from lateen.kernels import alignment as kernels
+from lateen.workflows.alignment.networks import Alignment
+from lateen.workflows.alignment.parallel_text import SIDES, ParallelText, input_lines
+from lateen.workflows.alignment.trees import SideTrees
 from lateen.workflows.reports.builder import Report, printable, render
 from lateen.workflows.reports.network import describe_network
 from lateen.workflows.reports.nodes import nodes_of
 from lateen.workflows.reports.trees import storeys, text_cells
-from lateen.workflows.stages import Store
-
-if TYPE_CHECKING:
-    from lateen.workflows.alignment.align import Align
+from lateen.workflows.stages import Results, Store
 
 _SCORES = ("precision", "recall", "error_rate", "sure_precision", "possible_recall")
 _PAIRS_SHOWN, _BEST_LENGTH = 6, 12
@@ -26,7 +25,50 @@ _LETTER, _GAP, _STOREY, _BETWEEN = 8, 16, 12, 100
 """In pixels: a letter's width, the gap between words, an arc's rise over the one below, and the links' band."""
 
 
-def summary_of(scores: dict[str, Any]) -> str:
+@dataclass(frozen=True)
+class Aligned:
+    """A parallel text, with the stages that align it."""
+
+    text: ParallelText
+    trees: dict[str, SideTrees]
+    aligner: str
+    allowed: list[str]
+    chosen: Alignment
+    table: dict[str, Alignment]
+    """Each row allows one configuration more than the last."""
+    gold: Links | None
+
+
+def alignment_results(aligned: Aligned, store: Store) -> Results:
+    def figures(row: Alignment) -> dict[str, Any]:
+        links, costs = store.value(row.links), [store.notes(stage)["cross_entropy"] for stage in row.directions]
+        return {
+            "links": len(links.sure),
+            "cross_entropy": None if None in costs else sum(costs) / len(costs),
+            **(kernels.link_scores(links, aligned.gold) if aligned.gold else {}),
+        }
+
+    links: Links = store.value(aligned.chosen.links)
+    scores: dict[str, Any] = {
+        "task": "Align",
+        "aligner": aligned.aligner,
+        **aligned.text.pair_counts(),
+        "trees": {side: trees.origins for side, trees in aligned.trees.items()},
+        **figures(aligned.chosen),
+    }
+    if aligned.trees:
+        forward, backward = map(store.notes, aligned.chosen.directions)
+        scores |= {
+            "configurations": aligned.allowed,
+            "cycles": int((aligned.trees["source"].cyclic | aligned.trees["target"].cyclic).sum()),
+            "impossible": max(forward["impossible"], backward["impossible"]),
+            "uses": {"forward": forward["uses"], "backward": backward["uses"]},
+        }
+    scores["table"] = [{"model": name, **figures(row)} for name, row in aligned.table.items()]
+    return Results(_summary(scores), scores, _report(aligned, store, links, scores), {"links.txt": links.text()})
+
+
+def _summary(scores: dict[str, Any]) -> str:
     allowed = scores.get("configurations", CONFIGURATIONS)
     size = f"{counted(scores['links'], 'link')} in {counted(scores['pairs'], 'pair')}"
     restriction = f", with only {', '.join(allowed)}" if len(allowed) < len(CONFIGURATIONS) else ""
@@ -42,9 +84,9 @@ def summary_of(scores: dict[str, Any]) -> str:
     return "\n".join(lines + input_lines(scores))
 
 
-def alignment_report(job: Align, store: Store, links: Links, scores: dict[str, Any]) -> Report:
+def _report(aligned: Aligned, store: Store, links: Links, scores: dict[str, Any]) -> Report:
     report = Report("Lateen: Align")
-    report.code(summary_of(scores))
+    report.code(_summary(scores))
     if scores["table"]:
         report.heading("Allowing more configurations")
         report.text(
@@ -52,7 +94,7 @@ def alignment_report(job: Align, store: Store, links: Links, scores: dict[str, A
             "more. Cross-entropy is in bits per token, as the mean of both directions. Compare it only among the "
             "quasi-synchronous rows: they are given the trees and word classes of the side that they generate, and "
             "Model 1 alone lets a link's own count raise its probability."
-            + ("" if job.gold_links else " For error rates, give --gold.")
+            + ("" if aligned.gold else " For error rates, give --gold.")
         )
         columns = ("model", "cross_entropy", "links", "precision", "recall", "error_rate")
         report.table([{name: row[name] for name in columns if name in row} for row in scores["table"]])
@@ -67,28 +109,28 @@ def alignment_report(job: Align, store: Store, links: Links, scores: dict[str, A
             ],
             digits=1,
         )
-    _describe_pairs(report, job, store, links)
-    describe_network(report, nodes_of(store, [job.chosen.links]))
+    _describe_pairs(report, aligned, store, links)
+    describe_network(report, nodes_of(store, [aligned.chosen.links]))
     return report
 
 
-def _describe_pairs(report: Report, job: Align, store: Store, links: Links) -> None:
+def _describe_pairs(report: Report, aligned: Aligned, store: Store, links: Links) -> None:
     """Some pairs that are chosen by their length alone."""
     report.heading("Aligned pairs")
-    legend = " Wrong links are red, and sure links that were missed are dashed." if job.gold_links else ""
+    legend = " Wrong links are red, and sure links that were missed are dashed." if aligned.gold else ""
     report.text(f"The source is above, and the target below.{legend}")
-    sides = [job.sides[side].take(job.kept) for side in SIDES]
+    sides = [aligned.text.sides[side].take(aligned.text.kept) for side in SIDES]
     no_trees = [np.full(side.offsets[-1], NO_HEAD) for side in sides]
-    heads = [store.value(trees.heads) for trees in job.trees.values()] or no_trees
+    heads = [store.value(trees.heads) for trees in aligned.trees.values()] or no_trees
     lengths = np.maximum(*(np.diff(side.offsets) for side in sides))
     for number in np.sort(np.argsort(abs(lengths - _BEST_LENGTH), kind="stable")[:_PAIRS_SHOWN]):
-        pair = int(job.kept[number])
+        pair = int(aligned.text.kept[number])
         trees = [
             (side.sentence(number).forms, tree[side.offsets[number] : side.offsets[number + 1]].tolist())
             for side, tree in zip(sides, heads, strict=True)
         ]
         with report.folded(f"Pair {pair + 1}", unfolded=True):
-            report.drawing(_drawn(trees, _verdicts(links, job.gold_links, pair)))
+            report.drawing(_drawn(trees, _verdicts(links, aligned.gold, pair)))
 
 
 def _verdicts(links: Links, gold: Links | None, pair: int) -> dict[tuple[int, int], str]:

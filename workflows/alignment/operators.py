@@ -21,7 +21,7 @@ def model_1(bitext: Bitext, *, monitor: Monitor) -> Senses:
     return alignment.model_1(bitext, monitor=monitor)
 
 
-@optimizer(version=2)
+@optimizer
 def word_aligner(bitext: Bitext, start: list[Senses], jump_power: float, *, monitor: Monitor) -> list[Senses]:
     """An HMM for each direction, trained together."""
     return alignment.align_words(bitext, start, jump_power=jump_power, monitor=monitor)
@@ -47,7 +47,7 @@ def beliefs(directions: list[Senses]) -> list[Beliefs]:
     return [senses.beliefs for senses in directions]
 
 
-@join(version=2)
+@join
 def symmetrise_links(bitext: Bitext, directions: list[Beliefs]) -> Links:
     """The links that are likely enough, on the mean of both directions."""
     return alignment.symmetrised(bitext, directions[0], directions[1])

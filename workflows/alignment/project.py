@@ -1,13 +1,11 @@
 """The task that learns a grammar for a language from the trees of a translation."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import Any
+from functools import partial
 
 import numpy as np
 
-from lateen.data.alignment import CONFIGURATIONS
+from lateen.data.alignment.configurations import configurations_named
 from lateen.data.alignment.sides import without_cycles
 from lateen.data.arrays import Bools, owners
 from lateen.data.corpus import Corpus
@@ -19,17 +17,15 @@ from lateen.kernels import alignment as kernels
 from lateen.kernels import grammar as grammar_kernels
 from lateen.kernels.scoring import Gold
 from lateen.workflows.alignment.bitext_job import BitextJob
-from lateen.workflows.alignment.networks import Projection
+from lateen.workflows.alignment.networks import Projection, word_senses
 from lateen.workflows.alignment.operators import monolingual
-from lateen.workflows.alignment.project_report import projection_report, summary_of
+from lateen.workflows.alignment.project_report import Projected, projection_results
 from lateen.workflows.alignment.trees import SideTrees
 from lateen.workflows.grammar.induce import induce
 from lateen.workflows.grammar.networks import LONG
 from lateen.workflows.grammar.operators import consensus, parse, soft_em
 from lateen.workflows.grammar.tasks import start_on
-from lateen.workflows.grammar.text import Text
-from lateen.workflows.parsed_text import ParsedText
-from lateen.workflows.stages import Results, Stage, Store, scope, source
+from lateen.workflows.stages import Plan, Stage, scope, source
 from lateen.workflows.stages.options import flag_option, number_option, text_option
 
 _LONGEST = 100
@@ -47,108 +43,53 @@ class Project(BitextJob):
 
     writes = ("grammar.npz", "parsed.conllu")
 
-    @cached_property
-    def trees(self) -> SideTrees:
-        return self.trees_of("source", self.source_model)
+    def plan(self) -> Plan:
+        allowed, pairs = configurations_named(self.configurations), self.parallel_text()
+        target, trees = pairs.sides["target"], pairs.trees_of("source", self.source_model)
+        translation = target.take(pairs.kept)
+        reading = Reading.suited_to(translation, self.tags, self.reader.marks)
+        test = self.reader.read(self.test) if self.test else without_cycles(target.take(np.flatnonzero(target.lengths)))
+        gold = Gold(test) if test.has_trees else None
+        if self.compare and not gold:
+            raise test.error(0, "--compare needs gold trees to score against; name a treebank with --test")
+        training, words = _training_sentences(translation, reading, trees, self.max_length)
+        check_tags(training.categories, test_corpus := reading.corpus(test), test)
 
-    @cached_property
-    def translation(self) -> Treebank:
-        return self.sides["target"].take(self.kept)
+        text, senses = pairs.text_of(translation, reading, training), word_senses(pairs.bitext, self.jump_power)
+        projection = Projection(pairs.bitext, senses, trees.heads, source(words, "words"), text)
+        counts = projection.quasi_synchronous(allowed)
+        grammars = {PROJECTION: consensus([monolingual(counts)], reading, text.prior).named("grammar")}
+        grammars |= _rivals(projection, reading, self.max_length) if self.compare else {}
+        parses = {name: parse(grammar, test_corpus, False) for name, grammar in grammars.items()}
+        run = Projected(pairs, trees, reading, training, test, gold, allowed, counts, grammars[PROJECTION], parses)
+        return Plan([*parses.values()], partial(projection_results, run), _load_kernels)
 
-    @cached_property
-    def reading(self) -> Reading:
-        return Reading.suited_to(self.translation, self.tags, self.marks)
 
-    @cached_property
-    def test_text(self) -> Treebank:
-        target = self.sides["target"]
-        return (
-            self.read(self.test) if self.test else without_cycles(target.take(np.flatnonzero(np.diff(target.offsets))))
-        )
+def _training_sentences(text: Treebank, reading: Reading, trees: SideTrees, max_length: int) -> tuple[Corpus, Bools]:
+    """The sentences to learn from, and which of the text's tokens are their words."""
+    corpus = reading.corpus(text)
+    chosen = (corpus.lengths > 0) & (corpus.lengths <= max_length) & ~trees.cyclic
+    if not chosen.any():
+        raise text.error(0, f"no sentence of up to --max-length {max_length} words has a source tree")
+    return corpus.take(np.flatnonzero(chosen)), chosen[owners(text.offsets)] & ~reading.punctuation(text)
 
-    @cached_property
-    def gold(self) -> Gold | None:
-        """The test text's trees, which only scoring may look at."""
-        return Gold(self.test_text) if self.test_text.has_trees else None
 
-    @cached_property
-    def training(self) -> tuple[Corpus, Bools]:
-        """The sentences to learn from, and which of the translation's tokens are their words."""
-        corpus = self.reading.corpus(self.translation)
-        chosen = (corpus.lengths > 0) & (corpus.lengths <= self.max_length) & ~self.trees.cyclic
-        if not chosen.any():
-            raise self.translation.error(
-                0, f"no sentence of up to --max-length {self.max_length} words has a source tree"
-            )
-        words = chosen[owners(self.translation.offsets)] & ~self.reading.punctuation(self.translation)
-        return corpus.take(np.flatnonzero(chosen)), words
+def _rivals(projection: Projection, reading: Reading, max_length: int) -> dict[str, Stage]:
+    """The grammars that other methods learn from the same sentences."""
+    text, plain, grammars = projection.text, replace(projection.text, prior=None), {}
+    view = plain.raw(max_length)
+    rivals = {
+        "plain EM": (lambda: [soft_em(start_on(view, plain, "random"), view, DBM3)], None),
+        "hard projection": (lambda: [projection.hard(whole_trees=True)], text.prior),
+        "hard projection and EM": (lambda: [projection.hard(whole_trees=False)], text.prior),
+        "Induce": (lambda: induce(text), text.prior),
+    }
+    for name, (network, prior) in rivals.items():
+        with scope(name):
+            grammars[name] = consensus(network(), reading, prior).named("grammar")
+    return grammars
 
-    @cached_property
-    def text(self) -> Text:
-        return self.text_of(self.translation, self.reading, self.training[0])
 
-    @cached_property
-    def projection(self) -> Projection:
-        return Projection(self.bitext, self.senses, self.trees.heads, source(self.training[1], "words"), self.text)
-
-    @cached_property
-    def counts(self) -> Stage:
-        return self.projection.quasi_synchronous(self.allowed)
-
-    @cached_property
-    def grammars(self) -> dict[str, Stage]:
-        grammars = {PROJECTION: consensus([monolingual(self.counts)], self.reading, self.text.prior).named("grammar")}
-        plain = replace(self.text, prior=None)
-        view = plain.raw(self.max_length)
-        others = {
-            "plain EM": (lambda: [soft_em(start_on(view, plain, "random"), view, DBM3)], None),
-            "hard projection": (lambda: [self.projection.hard(whole_trees=True)], self.text.prior),
-            "hard projection and EM": (lambda: [self.projection.hard(whole_trees=False)], self.text.prior),
-            "Induce": (lambda: induce(self.text), self.text.prior),
-        }
-        for name, (network, prior) in others.items() if self.compare else ():
-            with scope(name):
-                grammars[name] = consensus(network(), self.reading, prior).named("grammar")
-        return grammars
-
-    def goals(self) -> Sequence[Stage]:
-        _ = self.allowed, self.bitext  # A bad option or file is refused before any stage runs.
-        if self.compare and not self.gold:
-            raise self.test_text.error(0, "--compare needs gold trees to score against; name a treebank with --test")
-        corpus = self.reading.corpus(self.test_text)
-        check_tags(self.training[0].categories, corpus, self.test_text)
-        _ = self.gold
-        return [parse(grammar, corpus, False) for grammar in self.grammars.values()]
-
-    def warm_up(self) -> None:
-        kernels.load_projection_kernels()
-        grammar_kernels.load_soft_kernels()
-
-    def results(self, store: Store) -> Results:
-        parses = [ParsedText.of(self.test_text, self.reading, *store.value(stage)) for stage in self.planned]
-        grammar, counts = store.value(self.grammars[PROJECTION]), store.value(self.counts)
-        prior = "none" if not grammar.prior else "universal" if self.prior == "auto" else self.prior
-        scores: dict[str, Any] = {
-            "task": self.task_family,
-            **self.pair_counts(),
-            "trees": {"source": self.trees.origins},
-            "cycles": int(self.trees.cyclic.sum()),
-            # Each pair that has an alignment counts one root.
-            "impossible": len(self.training[0]) - round(counts.grammar.root.sum()),
-            "configurations": self.allowed,
-            "uses": dict(zip(CONFIGURATIONS, counts.configurations[0].tolist(), strict=True)),
-            "tags": self.reading.tags,
-            "prior": prior,
-            "training": {"sentences": len(self.training[0]), "words": len(self.training[0].words)},
-            "test": {"sentences": len(self.test_text)},
-        }
-        if self.gold:
-            scores |= {"accuracy": self.gold.scores(parses[0].heads), "baselines": self.gold.baselines()}
-            scores["comparison"] = [
-                {"method": name, "prior": "none" if name == "plain EM" else prior, **self.gold.scores(parsed.heads)}
-                for name, parsed in zip(self.grammars, parses, strict=True)
-            ]
-        report = projection_report(self, store, grammar, parses[0], scores)
-        return Results(
-            summary_of(scores), scores, report, {"grammar.npz": grammar, "parsed.conllu": parses[0].conllu()}
-        )
+def _load_kernels() -> None:
+    kernels.load_projection_kernels()
+    grammar_kernels.load_soft_kernels()

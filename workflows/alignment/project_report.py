@@ -1,25 +1,72 @@
-"""What a run of `Project` tells: its summary, and its report."""
+"""What a run of `Project` tells: its scores, its summary, and its report."""
 
-from __future__ import annotations
+from dataclasses import dataclass
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
-
+from lateen.data.alignment import CONFIGURATIONS
+from lateen.data.corpus import Corpus
 from lateen.data.errors import counted
 from lateen.data.grammar import Grammar
-from lateen.workflows.alignment.bitext_job import input_lines
+from lateen.data.reading import Reading
+from lateen.data.treebank import Treebank
+from lateen.kernels.scoring import Gold
+from lateen.workflows.alignment.parallel_text import ParallelText, input_lines
+from lateen.workflows.alignment.trees import SideTrees
+from lateen.workflows.grammar.priors import prior_name
 from lateen.workflows.grammar.report import describe_grammar, describe_trees
 from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.reports.accuracy import describe_accuracy
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.network import describe_network
 from lateen.workflows.reports.nodes import nodes_of
-from lateen.workflows.stages import Store
-
-if TYPE_CHECKING:
-    from lateen.workflows.alignment.project import Project
+from lateen.workflows.stages import Results, Stage, Store
 
 
-def summary_of(scores: dict[str, Any]) -> str:
+@dataclass(frozen=True)
+class Projected:
+    """What a projection read, with its stages."""
+
+    pairs: ParallelText
+    source_trees: SideTrees
+    reading: Reading
+    training: Corpus
+    test_text: Treebank
+    gold: Gold | None
+    """The test text's trees, which only scoring may look at."""
+    allowed: list[str]
+    counts: Stage
+    grammar: Stage
+    parses: dict[str, Stage]
+    """Of the test text, by method. The projection's is first."""
+
+
+def projection_results(run: Projected, store: Store) -> Results:
+    parses = [ParsedText.of(run.test_text, run.reading, *store.value(stage)) for stage in run.parses.values()]
+    grammar, counts = store.value(run.grammar), store.value(run.counts)
+    scores: dict[str, Any] = {
+        "task": "Project",
+        **run.pairs.pair_counts(),
+        "trees": {"source": run.source_trees.origins},
+        "cycles": int(run.source_trees.cyclic.sum()),
+        "impossible": len(run.training) - round(counts.grammar.root.sum()),  # Each aligned pair counts one root.
+        "configurations": run.allowed,
+        "uses": dict(zip(CONFIGURATIONS, counts.configurations[0].tolist(), strict=True)),
+        "tags": run.reading.tags,
+        "prior": (prior := prior_name(run.pairs.prior, grammar.prior)),
+        "training": {"sentences": len(run.training), "words": len(run.training.words)},
+        "test": {"sentences": len(run.test_text)},
+    }
+    if run.gold:
+        scores |= {"accuracy": run.gold.scores(parses[0].heads), "baselines": run.gold.baselines()}
+        scores["comparison"] = [
+            {"method": name, "prior": "none" if name == "plain EM" else prior, **run.gold.scores(parsed.heads)}
+            for name, parsed in zip(run.parses, parses, strict=True)
+        ]
+    files = {"grammar.npz": grammar, "parsed.conllu": parses[0].conllu()}
+    return Results(_summary(scores), scores, _report(run, store, grammar, parses[0], scores), files)
+
+
+def _summary(scores: dict[str, Any]) -> str:
     training, tested = scores["training"], scores["test"]["sentences"]
     lines = [
         f"Project: learned from {training['sentences']:,} of {counted(scores['pairs'], 'pair')} "
@@ -35,21 +82,19 @@ def summary_of(scores: dict[str, Any]) -> str:
     return "\n".join(lines + input_lines(scores))
 
 
-def projection_report(
-    job: Project, store: Store, grammar: Grammar, parsed: ParsedText, scores: dict[str, Any]
-) -> Report:
+def _report(run: Projected, store: Store, grammar: Grammar, parsed: ParsedText, scores: dict[str, Any]) -> Report:
     report = Report("Lateen: Project")
-    report.code(summary_of(scores))
-    if job.gold:
+    report.code(_summary(scores))
+    if run.gold:
         report.table(scores["comparison"], 1)
     report.heading("How the trees correspond")
     report.text("The percentage of the target's arcs in each configuration, among those whose head is linked.")
     report.table(
         [{name: 100 * count / (sum(scores["uses"].values()) or 1) for name, count in scores["uses"].items()}], 1
     )
-    describe_network(report, nodes_of(store, job.planned[:1]))
-    if job.gold:
-        describe_accuracy(report, job.gold, parsed.heads, "auto" if job.reading.tags == "induced" else job.reading.tags)
+    describe_network(report, nodes_of(store, [*run.parses.values()][:1]))
+    if run.gold:
+        describe_accuracy(report, run.gold, parsed.heads, "auto" if run.reading.tags == "induced" else run.reading.tags)
     describe_grammar(report, grammar)
     describe_trees(report, parsed)
     return report

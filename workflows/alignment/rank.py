@@ -1,7 +1,7 @@
 """The task that ranks candidate answers by the probability of their question."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.network import describe_network
 from lateen.workflows.reports.nodes import nodes_of
 from lateen.workflows.reports.tables import csv_text
-from lateen.workflows.stages import Job, Results, Stage, Store, scope, source
+from lateen.workflows.stages import Job, Plan, Results, Stage, Store, input_files, scope, source
 from lateen.workflows.stages.options import choice_option, text_option
 
 _MODELS = ("lexical", "base")
@@ -32,55 +32,47 @@ class RankAnswers(Job):
 
     writes = ("ranking.csv",)
 
-    @cached_property
-    def training(self) -> tuple[Questions, Ints]:
+    def plan(self) -> Plan:
         if not self.corpus:
             raise InputError("RankAnswers needs --corpus, a file of questions with their correct answers")
-        text, judgements = read_questions(self.input_files(self.corpus), self.encoding)
-        if not (judgements == 1).any():
+        training = read_questions(input_files(self.corpus), self.encoding)
+        if not (correct := training[1] == 1).any():
             raise InputError(
                 f'{self.corpus}: no candidate is marked "correct": true, so there is nothing to learn from'
             )
-        return text, judgements
-
-    @cached_property
-    def tested(self) -> tuple[Questions, Ints]:
-        return read_questions(self.input_files(self.test), self.encoding) if self.test else self.training
-
-    def goals(self) -> Sequence[Stage]:
-        training, test, goals = source(self.training[0], "questions"), source(self.tested[0], "test questions"), []
+        tested = read_questions(input_files(self.test), self.encoding) if self.test else training
+        questions, test, goals = source(training[0], "questions"), source(tested[0], "test questions"), []
         for name in _MODELS:
             with scope(f"{name} model"):
-                goals.append(score_answers(ranker_em(training, self.training[1] == 1, name == "lexical"), test))
-        return goals
+                goals.append(score_answers(ranker_em(questions, correct, name == "lexical"), test))
+        settings = {"model": self.model, "training_pairs": int(correct.sum()), "held_out": bool(self.test)}
+        return Plan(
+            goals, partial(_results, settings, self.seed, *tested, goals), lambda: kernels.load_ranking_kernels()
+        )
 
-    def warm_up(self) -> None:
-        kernels.load_ranking_kernels()
 
-    def results(self, store: Store) -> Results:
-        import pandas as pd
+def _results(
+    settings: dict[str, Any], seed: int, text: Questions, judgements: Ints, goals: Sequence[Stage], store: Store
+) -> Results:
+    import pandas as pd
 
-        text, judgements = self.tested
-        values = {name: store.value(stage) for name, stage in zip(_MODELS, self.planned, strict=True)}
-        ranks = {
-            name: kernels.ranks_of(scores, text.offsets, self.seed)
-            for name, scores in (values | {"word overlap": kernels.word_overlap(text)}).items()
-        }
-        figures = {name: kernels.ranking_scores(ranks[name], judgements, text.offsets) for name in ranks}
-        scores = {
-            "task": self.task_family,
-            "model": self.model,
-            "training_pairs": int((self.training[1] == 1).sum()),
-            "held_out": bool(self.test),
-            "ranked": {"questions": len(text.ids), "candidates": len(judgements)},
-            "treeless": int(text.questions.treeless.sum() + text.candidates.treeless.sum()),
-            **figures[self.model],
-            "comparison": figures,
-        }
-        rows = _rows(text, judgements, ranks[self.model], values[self.model])
-        report = _report(scores, rows)
-        describe_network(report, nodes_of(store, self.planned))
-        return Results(_summary(scores), scores, report, {"ranking.csv": csv_text(pd.DataFrame(rows))})
+    values, model = {name: store.value(stage) for name, stage in zip(_MODELS, goals, strict=True)}, settings["model"]
+    ranks = {
+        name: kernels.ranks_of(scores, text.offsets, seed)
+        for name, scores in (values | {"word overlap": kernels.word_overlap(text)}).items()
+    }
+    figures = {name: kernels.ranking_scores(ranks[name], judgements, text.offsets) for name in ranks}
+    scores = {
+        "task": "RankAnswers",
+        **settings,
+        "ranked": {"questions": len(text.ids), "candidates": len(judgements)},
+        "treeless": int(text.questions.treeless.sum() + text.candidates.treeless.sum()),
+        **figures[model],
+        "comparison": figures,
+    }
+    rows = _rows(text, judgements, ranks[model], values[model])
+    describe_network(report := _report(scores, rows), nodes_of(store, goals))
+    return Results(_summary(scores), scores, report, {"ranking.csv": csv_text(pd.DataFrame(rows))})
 
 
 def _rows(text: Questions, judgements: Ints, ranks: Ints, scores: Floats) -> list[dict[str, Any]]:

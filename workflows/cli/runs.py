@@ -1,23 +1,25 @@
 """The verbs that watch runs and tend the store."""
 
+import asyncio
 import shlex
 import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 from luigi.retcodes import retcode
-from luigi.rpc import RPCError
 from tqdm import tqdm
 
 from lateen.data.errors import InputError
-from lateen.workflows.grammar.on_dask import on_dask
-from lateen.workflows.settings import say
-from lateen.workflows.stages import Store, cleaning, joining
-from lateen.workflows.stages.connection import Connection
-from lateen.workflows.stages.runs import Run, kept_runs, run_status, stage_status
+from lateen.workflows.messages import say
+from lateen.workflows.stages import Store
+from lateen.workflows.stages.command import joining
+from lateen.workflows.stages.command.own_command import ask_scheduler
+from lateen.workflows.stages.store import cleaning
+from lateen.workflows.stages.store.runs import RunRecord, all_runs, kept_runs, stage_status
 
 store_option = click.option(
     "--store", metavar="FOLDER", help="The cache of stages. Default: $LATEEN_STORE, or .lateen."
@@ -32,10 +34,10 @@ def ui(port: int, state_path: str | None) -> None:
 
     A `luigi` command without --local-scheduler then shows there.
     """
-    from lateen.workflows.stages.dashboard import serve
+    from lateen.workflows.ui.scheduler import serve
 
     # The state is a pickle, so it stays out of the store, which people may copy and share.
-    serve(port, Path(state_path or Path(click.get_app_dir("lateen"), f"luigid-{port}.pickle")))
+    asyncio.run(serve(port, Path(state_path or Path(click.get_app_dir("lateen"), f"luigid-{port}.pickle"))))
 
 
 @click.command()
@@ -49,19 +51,15 @@ def join(address: str, workers: int, wait: int, store: str | None) -> None:
     This machine must have the submitter's Lateen, and see its store at the same path. It needs no corpus files.
     """
     url = address if "://" in address else f"http://{address}" if ":" in address else f"http://{address}:8082"
+    if ask_scheduler(url, "is_paused") is None:
+        raise InputError(f"No scheduler answers at {url}. Start `lateen ui`, and reach it with `ssh -L`.")
     try:
-        scheduler = Connection(url)
         say(f"Looking for runs at {url}, to work on {workers} of their stages at a time")
-        with on_dask():
-            failures = joining.join(scheduler, workers, wait, Store(store) if store else None)
-    except RPCError:
-        raise InputError(f"No scheduler answers at {url}. Start `lateen ui`, and reach it with `ssh -L`.") from None
+        succeeded = joining.join(url, workers, wait, Store(store) if store else None)
     except KeyboardInterrupt:
         say("Interrupted. The other workers take over.")
         sys.exit(130)
-    for task in failures:
-        say(f"{task.label} failed here, so this worker leaves: {task.last_error}")
-    sys.exit(retcode().task_failed if failures else 0)
+    sys.exit(0 if succeeded else retcode().task_failed)
 
 
 @click.command()
@@ -75,8 +73,8 @@ def status(out: str | None, store: str | None, stages: bool) -> None:
     click.echo("\n\n".join("\n".join(_described(cache, run, stages)) for run in runs) or f"No runs in {cache.folder}")
 
 
-def _described(store: Store, run: Run, every_stage: bool) -> Iterator[str]:
-    overall = run_status(store, run)
+def _described(store: Store, run: RunRecord, every_stage: bool) -> Iterator[str]:
+    overall = run.status(store)
     statuses = {key: stage_status(store, key) for key in run.tasks}
     counts = Counter(statuses.values())
     kinds = ("done", *["running"] * (counts["running"] > 0), "pending", "failed")
@@ -88,10 +86,10 @@ def _described(store: Store, run: Run, every_stage: bool) -> Iterator[str]:
             state = store.state(key) if kind in ("running", "failed") else {}
             yield f"  {kind:<8}{key}  {run.tasks[key]}" + (f": {state['figures']}" if "figures" in state else "")
             if "error" in state:
-                yield f"    error: {state['error']}\n    rerun: {state['command']}"
+                yield f"    error: {state['error']}\n    rerun: {_stage_command(store, key, state)}"
     if overall in ("failed", "unfinished"):
         if error := store.state(run.name).get("error"):
-            yield f"  failed  writing the results\n    error: {error}"
+            yield f"  failed  the job itself\n    error: {error}"
         yield f"  resume: {_command(run)}"
 
 
@@ -135,7 +133,8 @@ def gc(store: str | None, yes: bool, dry_run: bool) -> None:
     click.echo(
         f"To remove from {cache.folder}: {len(files)} files of {_size(sum(files.values()))}, with {stages} results"
     )
-    for run in cleaning.dropped_runs(cache):
+    kept = {(run.out, run.key) for run in kept_runs(cache)}
+    for run in (run for run in all_runs(cache) if (run.out, run.key) not in kept):
         click.echo(
             f"  {run.task} in {_shown(run.out)}, which {'was replaced' if Path(run.out).is_dir() else 'is gone'}"
         )
@@ -145,14 +144,14 @@ def gc(store: str | None, yes: bool, dry_run: bool) -> None:
         click.echo(f"Freed {_size(cleaning.collect(cache, files))}")
 
 
-def _chosen_runs(store: Store, out: str | None) -> list[Run]:
+def _chosen_runs(store: Store, out: str | None) -> list[RunRecord]:
     runs = _runs_in(store, out) if out else kept_runs(store)
     if out and not runs:
         raise InputError(f"{out}: no run of the store {store.folder} has this --out")
     return runs
 
 
-def _runs_in(store: Store, out: str) -> list[Run]:
+def _runs_in(store: Store, out: str) -> list[RunRecord]:
     return [run for run in kept_runs(store) if Path(run.out).resolve() == Path(out).resolve()]
 
 
@@ -160,8 +159,15 @@ def _shown(folder: str) -> Path:
     return Path(folder).relative_to(Path.cwd()) if Path(folder).is_relative_to(Path.cwd()) else Path(folder)
 
 
-def _command(run: Run) -> str:
+def _command(run: RunRecord) -> str:
     return run.command if Path(run.directory) == Path.cwd() else f"cd {shlex.quote(run.directory)} && {run.command}"
+
+
+def _stage_command(store: Store, key: str, state: dict[str, Any]) -> str:
+    """The command that runs one stage alone. A stage of format 1's first releases left its own."""
+    entry = store.entry(key)
+    task = ["luigi", "--module", entry["module"], f"Stage.{entry.get('task')}"]
+    return state.get("command") or shlex.join([*task, "--key", key, "--store", str(store.folder), "--local-scheduler"])
 
 
 def _size(size: int) -> str:

@@ -1,13 +1,13 @@
 """Whether length is a good stand-in for an ideal curriculum on a treebank."""
 
-from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from lateen.data.errors import InputError, excerpt
 from lateen.workflows.curricula.operators import rule_histories
 from lateen.workflows.curricula.treebank_job import TreebankJob
-from lateen.workflows.stages import Results, Stage, Store
+from lateen.workflows.stages import Plan, Results, Stage, Store
 from lateen.workflows.stages.options import text_option
 
 
@@ -16,14 +16,17 @@ class CurriculumAnalysis(TreebankJob):
 
     head = text_option("", "The tag whose rules are followed over the stages. Default: the commonest root.")
 
-    def goals(self) -> Sequence[Stage]:
-        tags = [self.trees.names[tag] for tag in np.unique(self.trees.tags)]
+    def plan(self) -> Plan:
+        trees = self.read_trees()
+        tags = [trees.names[tag] for tag in np.unique(trees.tags)]
         if self.head and self.head not in tags:
             raise InputError(f"--head {excerpt(self.head)} is not among the trees' tags: {' '.join(tags)[:300]}")
-        return [rule_histories(self.trees)]
+        head = self.head or trees.names[np.bincount(trees.tags[trees.heads == 0]).argmax()]
+        histories = rule_histories(trees)
+        return Plan([histories], partial(_results, head, histories))
 
-    def results(self, store: Store) -> Results:
-        from lateen.workflows.curricula.analysis_report import analysis_results
 
-        head = self.head or self.trees.names[np.bincount(self.trees.tags[self.trees.heads == 0]).argmax()]
-        return analysis_results(self.task_family, head, **store.value(self.planned[0]))
+def _results(head: str, histories: Stage, store: Store) -> Results:
+    from lateen.workflows.curricula.analysis_report import analysis_results
+
+    return analysis_results("CurriculumAnalysis", head, **store.value(histories))

@@ -1,8 +1,10 @@
 """The options that curriculum tasks share. Each is called with the task's own default."""
 
 from functools import partial
+from typing import Any
 
 from lateen.data.corpus import MAX_WORDS
+from lateen.workflows.curricula.networks import Syllabus
 from lateen.workflows.stages.options import choice_option, number_option
 
 _LEAST_SMOOTHING = 1e-9
@@ -20,3 +22,11 @@ start = partial(
     choices=("harmonic", "uniform", "random"),
     description="Short arcs, equal probabilities, or the counts of random trees.",
 )
+
+
+def unguarded(syllabus: Syllabus) -> tuple[Any, ...]:
+    """The lengths, the smoothing, the steps and the stop of a published curriculum, which holds nothing out."""
+    guard = syllabus.guard
+    lengths = first_length(syllabus.first_length), max_length(syllabus.last_length)
+    smoothing = first_smoothing(guard.first_smoothing), last_smoothing(guard.last_smoothing)
+    return *lengths, *smoothing, steps(guard.steps), stop("training")

@@ -1,8 +1,8 @@
 """Curricula that are built with knowledge of the target grammar, on sentences sampled from it."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from lateen.kernels.curricula.sampling import sample_trees
 from lateen.workflows.curricula import options
 from lateen.workflows.curricula.operators import measure_stages, synthetic_lesson, synthetic_start
 from lateen.workflows.curricula.treebank_job import TreebankJob
-from lateen.workflows.stages import Results, Stage, Store, scope, source
+from lateen.workflows.stages import Plan, Results, Stage, Store, scope, source
 from lateen.workflows.stages.options import choice_option, number_option
 
 NO_CURRICULUM = "No curriculum"
@@ -42,31 +42,29 @@ class SyntheticCurricula(TreebankJob):
     last_smoothing = options.last_smoothing(Guard.last_smoothing)
     steps = options.steps(5)
 
-    @cached_property
-    def rules(self) -> RuleNumbers:
-        return RuleNumbers(self.trees.names)
-
-    @cached_property
-    def target(self) -> Floats:
-        return self.rules.normalised(self.rules.tally(self.rules.derivations(self.trees)))
-
-    @cached_property
-    def runs(self) -> list[SyntheticRun]:
+    def plan(self) -> Plan:
         if self.sentences < self.folds:
             raise InputError(f"--sentences {self.sentences} cannot fill --folds {self.folds}")
-        sample = sample_trees(self.rules, self.target, self.sentences, 2 * self.seed, self.max_length)
-        draws = source(sample_trees(self.rules, self.target, _TREES_FOR_DISTANCE, 2 * self.seed + 1), "draws")
+        trees = self.read_trees()
+        rules = RuleNumbers(trees.names)
+        target = rules.normalised(rules.tally(rules.derivations(trees)))
+        sample = sample_trees(rules, target, self.sentences, 2 * self.seed, self.max_length)
+        draws = source(sample_trees(rules, target, _TREES_FOR_DISTANCE, 2 * self.seed + 1), "draws")
         runs: list[SyntheticRun] = []
         for fold in range(self.folds):
             held_out = np.arange(self.sentences) % self.folds == fold
             training, test = (sample.take(np.flatnonzero(part)) for part in (~held_out, held_out))
             with scope(f"fold {fold}"):
-                runs += self._runs_of(fold, training, test, draws)
-        return runs
+                runs += self._runs_of(fold, rules, target, training, test, draws)
+        settings = {name: getattr(self, name) for name in ("seed", "sentences", "folds", "draws", "start")}
+        settings |= {"task": "SyntheticCurricula", "trees": len(trees), "rules": int(np.count_nonzero(target))}
+        return Plan([run.measures for run in runs], partial(_results, settings, runs), lambda: grammar.load_kernels())
 
-    def _runs_of(self, fold: int, training: Trees, test: Trees, draws: Stage) -> Iterator[SyntheticRun]:
+    def _runs_of(
+        self, fold: int, rules: RuleNumbers, target: Floats, training: Trees, test: Trees, draws: Stage
+    ) -> Iterator[SyntheticRun]:
         random = np.random.default_rng([self.seed, fold])
-        orders = seven_orders(self.rules.derivations(training), training.lengths, self.target, self.draws, random)
+        orders = seven_orders(rules.derivations(training), training.lengths, target, self.draws, random)
         corpus = source(training.corpus(), "sample")
         guard = Guard(self.first_smoothing, self.last_smoothing, self.steps)
         start = synthetic_start(corpus, self.start).named("start")
@@ -77,23 +75,15 @@ class SyntheticCurricula(TreebankJob):
                     for stage in range(entries.max() + 1):
                         learned = synthetic_lesson(learned, corpus, order, stage, guard).named(f"stage {stage + 1}")
                         lessons.append(learned)
-                    measures = measure_stages(lessons, training, order, test, self.target, draws).named("measures")
+                    measures = measure_stages(lessons, training, order, test, target, draws).named("measures")
                 yield SyntheticRun(name, fold, draw, entries, measures)
 
-    def goals(self) -> Sequence[Stage]:
-        return [run.measures for run in self.runs]
 
-    def warm_up(self) -> None:
-        grammar.load_kernels()
+def _results(settings: dict[str, Any], runs: Sequence[SyntheticRun], store: Store) -> Results:
+    from lateen.workflows.curricula.synthetic_report import Outcome, synthetic_results
 
-    def results(self, store: Store) -> Results:
-        from lateen.workflows.curricula.synthetic_report import Outcome, synthetic_results
-
-        ideal = {run.fold: run.entries for run in self.runs if run.name == "Ideal"}
-        outcomes = [
-            Outcome(run.name, run.fold, run.draw, run.entries, ideal[run.fold], **store.value(run.measures))
-            for run in self.runs
-        ]
-        settings = {name: getattr(self, name) for name in ("seed", "sentences", "folds", "draws", "start")}
-        settings |= {"task": self.task_family, "trees": len(self.trees), "rules": int(np.count_nonzero(self.target))}
-        return synthetic_results(outcomes, NO_CURRICULUM, settings)
+    ideal = {run.fold: run.entries for run in runs if run.name == "Ideal"}
+    outcomes = [
+        Outcome(run.name, run.fold, run.draw, run.entries, ideal[run.fold], **store.value(run.measures)) for run in runs
+    ]
+    return synthetic_results(outcomes, NO_CURRICULUM, settings)

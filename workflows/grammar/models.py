@@ -9,7 +9,7 @@ from lateen.data.errors import InputError, excerpt
 from lateen.data.grammar import MODELS, AnyModel, Estimate, OpenModel
 from lateen.kernels.open_models.estimation import RuleCounts
 from lateen.kernels.open_models.log_linear import log_linear
-from lateen.workflows.stages.code_digest import code_digest
+from lateen.workflows.stages.network.code_digest import code_digest
 
 __all__ = ["LOG_LINEAR", "SIBLING", "Estimate", "RuleCounts", "define_model", "log_linear", "model_named"]
 

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import copy
 import hashlib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -20,15 +18,15 @@ from lateen.data.formats import conllu
 from lateen.data.grammar import Grammar
 from lateen.data.treebank import Treebank
 from lateen.workflows.grammar.job import NetworkJob
+from lateen.workflows.grammar.plan import Network, NetworkPlan, plan_network
 from lateen.workflows.grammar.report import measured_nodes
-from lateen.workflows.grammar.text import Text
+from lateen.workflows.on_dask import cluster_named, on_dask
 from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.nodes import Node
-from lateen.workflows.stages import Results, Stage, Store
-from lateen.workflows.stages.results import OutFolder
-
-Network = Callable[[Text], Stage | Sequence[Stage]]
+from lateen.workflows.stages import Plan, Results, Store
+from lateen.workflows.stages.jobs.submission import Submission
+from lateen.workflows.stages.store.out_folder import OutFolder
 
 
 def run(network: type[NetworkJob] | Network, **options: Any) -> Run:
@@ -40,16 +38,18 @@ def run(network: type[NetworkJob] | Network, **options: Any) -> Run:
         raise TypeError(f"expected a task that learns a grammar, or a function from a Text to stages; got {network!r}")
     store = Store(options.get("store"))
     options = {name: _saved(value, store) if isinstance(value, Treebank) else value for name, value in options.items()}
-    # Luigi hands out one instance for equal options. A copy has no plan yet, so it sees edited files and code.
-    job = copy.copy((network if isinstance(network, type) else PythonNetwork)(**options))
-    if isinstance(job, PythonNetwork):
-        job.function, job.given = network, options
-    with job.while_running(), store.holding(job.planned):
-        for stage in tqdm(store.missing(job.planned), unit="stage", delay=2, leave=False):
-            store.execute(stage.key)
-        results = job.results(store)
-    results.report.provenance(job.command, job.input_digests)
-    finished = Run(job, results)
+    if isinstance(network, type):
+        submission = (job := network(**options)).submission()
+    else:
+        name = getattr(network, "__name__", "network")
+        job = NetworkJob(**options)
+        submission = job.submission(partial(_plan_function, name, network))
+        given = "".join(f", {option}={getattr(job, option)!r}" for option in options)
+        submission = replace(submission, command=f"api.run({name}{given})")
+    with on_dask(submission.plan.dask), store.holding(submission.plan.goals) as missing:
+        for key in tqdm(missing, unit="stage", delay=2, leave=False):
+            store.execute(key)
+        finished = Run(submission, submission.results())
     if options.get("out"):
         finished.save(job.out)
     return finished
@@ -59,7 +59,7 @@ def run(network: type[NetworkJob] | Network, **options: Any) -> Run:
 class Run:
     """A finished network."""
 
-    _job: NetworkJob
+    _submission: Submission
     _results: Results
 
     def __repr__(self) -> str:
@@ -81,7 +81,7 @@ class Run:
     @cached_property
     def parsed(self) -> ParsedText:
         """The test text."""
-        return self._job.parsed(self._job.cache.value(self._job.planned[1]))
+        return self._plan.corpora.parsed(self._submission.store.value(self._plan.goals[1]))
 
     def stages(self) -> pd.DataFrame:
         """A row for each node of the report's diagram."""
@@ -98,32 +98,24 @@ class Run:
         keys = [node.stage.key for node in self._nodes if stage in (node.stage.label, node.stage.key)]
         if len(keys) != 1:
             raise InputError(f"{len(keys)} stages are called {excerpt(stage, 60)}; take a key from stages()")
-        return self._job.cache.value(keys[0])
+        return self._submission.store.value(keys[0])
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the files of `--out`."""
-        out, contents = OutFolder(Path(folder).expanduser().absolute()), self._results.contents()
-        out.check_spares(map(Path, self._job.input_digests), contents)
-        out.publish(self._job.key, self._results.summary, contents)
+        self._submission.publish(self._results, OutFolder(Path(folder).expanduser().absolute()))
+
+    @property
+    def _plan(self) -> NetworkPlan:
+        assert isinstance(self._submission.plan, NetworkPlan)
+        return self._submission.plan
 
     @cached_property
     def _nodes(self) -> list[Node]:
-        return measured_nodes(self._job, self._job.cache, self.grammar)[0]
+        return measured_nodes(self._plan.corpora, self._submission.store, self._plan.goals[0], self.grammar)[0]
 
 
-class PythonNetwork(NetworkJob):
-    """A network that `api.run` was given as a function."""
-
-    function: Any
-    given: dict[str, Any]
-
-    def network(self, text: Text) -> Stage | Sequence[Stage]:
-        return self.function(text)
-
-    @property
-    def command(self) -> str:
-        options = "".join(f", {name}={getattr(self, name)!r}" for name in self.given)
-        return f"api.run({getattr(self.function, '__name__', 'network')}{options})"
+def _plan_function(name: str, network: Network, job: NetworkJob) -> Plan:
+    return replace(plan_network(name, network, job.corpora(), job.seed, job.decoding), dask=cluster_named(job.dask))
 
 
 def _saved(treebank: Treebank, store: Store) -> Path:

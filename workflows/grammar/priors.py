@@ -1,21 +1,19 @@
 """What the `--prior` option means for a given text."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Iterable
 
 from lateen.data.errors import InputError, counted, notify
 from lateen.data.grammar.prior import UNIVERSAL, Prior, read_prior
 from lateen.data.reading import Reading
 from lateen.data.tagsets import UPOS, is_upos, tag_column
 from lateen.data.treebank import EMPTY, Treebank
+from lateen.workflows.stages import input_file
 
 PRIOR_HELP = "auto (universal if the tags are UPOS, else none), none, universal, or a file like `lateen prior` prints."
 
 
-def prior_for(
-    option: str, text: Treebank, reading: Reading, find: Callable[[str], Path], class_tags: Iterable[str] = ()
-) -> Prior | None:
+def prior_for(option: str, text: Treebank, reading: Reading, class_tags: Iterable[str] = ()) -> Prior | None:
     """For a text as it is read. Induced classes have only `class_tags`, those that a lexicon gives."""
     tags = Counter(class_tags) if reading.tags == "induced" else tag_column(text, reading.tags).counts()
     del tags[EMPTY]
@@ -26,7 +24,7 @@ def prior_for(
         words = counted(is_other.sum(), "word")
         notify(text.error(is_other.argmax(), f"the universal prior has no rules for {', '.join(others[:6])} ({words})"))
     built_in = option in ("auto", "universal")
-    prior = read_prior(UNIVERSAL if built_in else find(option))
+    prior = read_prior(UNIVERSAL if built_in else input_file(option))
     covered = sum(tags[tag] for tag in (UPOS if built_in else prior.tags))
     if prior.tags and covered <= (tags.total() / 2 if built_in else 0):
         remedy = (
@@ -36,3 +34,8 @@ def prior_for(
         )
         raise InputError(f"--prior {option} is not about the tags of this corpus; {remedy}")
     return prior
+
+
+def prior_name(option: str, prior: Prior | None) -> str:
+    """What scores and summaries call the prior that an option chose."""
+    return "none" if not prior else "universal" if option == "auto" else option

@@ -1,14 +1,13 @@
 """The report of a grammar network's run."""
 
-from __future__ import annotations
-
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from lateen.data.errors import counted
 from lateen.data.grammar import Counts, Grammar
+from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.probe import Probe
 from lateen.workflows.grammar.rules import SIDES, RuleFrequencies
 from lateen.workflows.grammar.summary import summary_of
@@ -17,35 +16,33 @@ from lateen.workflows.reports.accuracy import describe_accuracy
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.network import describe_network
 from lateen.workflows.reports.nodes import Node, nodes_of
-from lateen.workflows.stages import Store
-
-if TYPE_CHECKING:
-    from lateen.workflows.grammar.job import NetworkJob
+from lateen.workflows.stages import Stage, Store
 
 _CATEGORIES_SHOWN, _INVENTORIES_SHOWN, _RULES_SHOWN = 30, 4, 30
 _TREES_SHOWN, _TREE_TOKENS, _LONGEST_TREE = 8, (5, 20), 100
 
 
 def network_report(
-    job: NetworkJob, store: Store, grammar: Grammar, parsed: ParsedText, scores: dict[str, Any]
+    corpora: Corpora, store: Store, learned: Stage, parsed: ParsedText, scores: dict[str, Any]
 ) -> Report:
-    report = Report(f"Lateen: {job.task_family}")
+    """`learned` is the stage that gave the grammar."""
+    report, grammar = Report(f"Lateen: {scores['task']}"), store.value(learned)
     report.code(summary_of(scores))
     if "accuracy" in scores:
         figures = scores["accuracy"] | {f"baseline: {name}": value for name, value in scores["baselines"].items()}
         report.table([figures], digits=1)
-    describe_network(report, *measured_nodes(job, store, grammar))
-    if job.gold:
-        describe_accuracy(report, job.gold, parsed.heads, parsed.tags)
+    describe_network(report, *measured_nodes(corpora, store, learned, grammar))
+    if corpora.gold:
+        describe_accuracy(report, corpora.gold, parsed.heads, parsed.tags)
     describe_grammar(report, grammar)
     describe_trees(report, parsed)
     return report
 
 
-def measured_nodes(job: NetworkJob, store: Store, grammar: Grammar) -> tuple[list[Node], str]:
+def measured_nodes(corpora: Corpora, store: Store, learned: Stage, grammar: Grammar) -> tuple[list[Node], str]:
     """The nodes up to the grammar, and how they were measured."""
-    probe = Probe(job.test_text, grammar.reading, grammar.prior)
-    return nodes_of(store, job.planned[:1], probe), probe.method
+    probe = Probe(corpora.test_text, grammar.reading, grammar.prior)
+    return nodes_of(store, [learned], probe), probe.method
 
 
 def describe_grammar(report: Report, grammar: Grammar) -> None:

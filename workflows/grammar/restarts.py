@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from lateen.data.grammar import DBM3
-from lateen.workflows.grammar.job import NetworkJob
+from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.networks import SHORT
 from lateen.workflows.grammar.operators import soft_em
+from lateen.workflows.grammar.plan import plan_network
 from lateen.workflows.grammar.tasks import start_on
 from lateen.workflows.grammar.text import Text
-from lateen.workflows.stages import Stage, Store, scope
+from lateen.workflows.stages import Stage, Store, scope, seeding
 
 _MOST = 200
 
@@ -18,9 +19,9 @@ _MOST = 200
 class Restarts:
     """The one sequence of runs that a corpus and a seed give, and what the store knows of them."""
 
-    def __init__(self, reader: NetworkJob, corpus: str, seed: int, store: Store) -> None:
-        self._reader, self._seed, self._store = reader, seed, store
-        self._scope = f"{corpus} / restarts / seed {seed}"
+    def __init__(self, corpora: Corpora, name: str, seed: int, store: Store) -> None:
+        self._corpora, self._seed, self._store = corpora, seed, store
+        self._scope = f"{name} / restarts / seed {seed}"
         self._runs: list[Stage] = []
         self._spent: list[float] = []
         """The CPU seconds up to the end of each run that has been timed."""
@@ -52,17 +53,17 @@ class Restarts:
         runs = self.within(seconds)
         best = min(runs, key=lambda run: self._store.notes(run)["cross_entropy"])
         with scope(self._scope), scope(best.path[-2]):
-            return self._reader.goals_from(best, self._text), self._spent[len(runs) - 1]
+            return plan_network("restarts", lambda _: best, self._corpora, self._seed).goals, self._spent[len(runs) - 1]
 
     @cached_property
     def _text(self) -> Text:
-        with scope(self._scope):
-            return self._reader.text(self._seed)
+        with scope(self._scope), seeding(self._seed):
+            return Text.over(self._corpora, self._seed)
 
     def _run(self, number: int) -> Stage:
         if number == len(self._runs):
             text = self._text
-            with scope(self._scope), scope(f"start {number + 1}"):
+            with scope(self._scope), scope(f"start {number + 1}"), seeding(self._seed):
                 view = text.variant(number).raw(SHORT)
                 self._runs.append(soft_em(start_on(view, text, "random"), view, DBM3, tolerance=1e-4))
         return self._runs[number]

@@ -40,8 +40,8 @@ class EM(NetworkJob):
     iterations = number_option(None, "Take exactly this many steps. Default: until EM converges.")
 
     def network(self, text: Text) -> Stage:
-        if not len(self.training_corpus.raw(self.max_length)):
-            raise self.training_text.error(0, f"no sentence is as short as --max-length {self.max_length}")
+        if text.corpora:
+            text.corpora.up_to(self.max_length)
         view = text.raw(self.max_length)
         exact = {} if self.iterations is None else {"steps": self.iterations, "tolerance": None}
         learned = OPTIMIZERS[self.objective](start_on(view, text, self.start), view, MODELS[self.model], **exact)

@@ -6,13 +6,14 @@ from functools import lru_cache
 from lateen.data.corpus import Corpus
 from lateen.data.grammar import Prior, View
 from lateen.workflows.classes import name_classes, recategorise, word_classes
+from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.operators import no_counts
 from lateen.workflows.stages import Stage, inline, seeded, source
 
 
 @inline
-def view(corpus: Corpus, kind: str, length: int, prior: Prior | None, seed: int) -> View:
-    """The seed is here so that every stage on the view has a key, and so random numbers, of its own."""
+def view(corpus: Corpus, kind: str, length: int, prior: Prior | None, seed: list) -> View:
+    """The seed gives the view its place, which is then the same in every network that has it."""
     return View(corpus.view(kind, length), prior)
 
 
@@ -32,6 +33,13 @@ class Text:
     words: Stage | None = None
     """If the categories are induced classes, the corpus that they are induced from."""
     lexicon: Stage | None = None
+    corpora: Corpora | None = None
+    """In a task's network, the files as they were read, for checking its options against."""
+
+    @classmethod
+    def over(cls, corpora: Corpora, seed: int) -> "Text":
+        untagged = corpora.reading.tags == "induced"
+        return replace(cls.of(corpora.training, corpora.prior, seed, untagged, corpora.lexicon), corpora=corpora)
 
     @classmethod
     def of(
@@ -77,4 +85,4 @@ class Text:
         return replace(self, corpus=recategorise(words, classes), words=words)
 
     def _view(self, kind: str, length: int) -> Stage:
-        return view(self.corpus, kind, length, self.prior, self.seed).named(f"{kind}({length})")
+        return view(self.corpus, kind, length, self.prior, [self.seed, kind, length]).named(f"{kind}({length})")

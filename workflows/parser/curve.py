@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -15,12 +14,13 @@ from lateen.workflows.grammar.operators import parse
 from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.parser import networks
 from lateen.workflows.parser import operators as op
-from lateen.workflows.parser.bridge import BridgeJob
-from lateen.workflows.parser.job import FEWEST_TREES, ParserExperiment, sizes_in
+from lateen.workflows.parser.bridge import Bridge, BridgeJob
+from lateen.workflows.parser.job import EXPERIMENT_TEST_HELP, sizes_in
+from lateen.workflows.parser.treebanks import FEWEST_TREES, Treebanks, read_apart
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.plots import DASHED, Plot
 from lateen.workflows.reports.tables import csv_text
-from lateen.workflows.stages import Results, Stage, Store, scope, source
+from lateen.workflows.stages import Plan, Results, Stage, Store, scope, source
 from lateen.workflows.stages.options import number_option, text_option
 
 if TYPE_CHECKING:
@@ -29,61 +29,65 @@ if TYPE_CHECKING:
 GRAMMAR, ALONE, BRIDGE = "grammar alone", "parser alone", "bridge"
 
 
-class LearningCurve(ParserExperiment, BridgeJob):
+class LearningCurve(BridgeJob):
     """Accuracy by the number of gold trees: of an induced grammar, of the parser, and of the bridge between them."""
 
+    test = text_option("", EXPERIMENT_TEST_HELP)
     grammar = text_option("induce", "The grammar: induce, from the corpus without its trees; or a grammar.npz.")
     sizes = text_option("10,50,200,1000", "The numbers of gold trees; those past the corpus's are left out.")
     draws = number_option(3, "How many random samples of each size.", 1)
 
-    @cached_property
-    def runs(self) -> dict[tuple[str, int, int], Stage]:
-        """The parsed test text, by system, size and draw."""
-        trees, sizes = self.training_trees(self.training_text), sizes_in("--sizes", self.sizes, FEWEST_TREES)
-        self.check_given_tags(trees, self.test_text)
-        if not self.bridged_grammar:
+    writes = ("results.csv",)
+
+    def plan(self) -> Plan:
+        texts = self.treebanks(*read_apart(self.reader, self.corpus, self.test, self.seed))
+        trees, sizes = texts.training_trees(texts.training_text), sizes_in("--sizes", self.sizes, FEWEST_TREES)
+        texts.check_given_tags(trees, texts.test_text)
+        if not (bridge := self.bridge(texts)).grammar:
             raise InputError("--grammar none: the curve needs a grammar; give induce, or a grammar.npz")
         if sizes[0] > len(trees):
-            raise self.training_text.error(0, f"--sizes {self.sizes}: the corpus has only {len(trees):,} trees")
-        lesson, test, runs = self.lesson(trees), source(self.test_sentences, "test text"), {}
-        clusters = [networks.brown_clusters(self.running_text, networks.BROWN)] if self.unlabelled else []
+            raise texts.training_text.error(0, f"--sizes {self.sizes}: the corpus has only {len(trees):,} trees")
+        lesson, test, runs = texts.lesson(trees), source(texts.test_sentences, "test text"), {}
+        clusters = [networks.brown_clusters(texts.running_text, networks.BROWN)] if self.unlabelled else []
         for size, draw in product([size for size in sizes if size <= len(trees)], range(self.draws)):
             sample = op.some_trees(lesson.text, size, (self.seed << 32) + draw)
-            for system, grammar in (ALONE, None), (BRIDGE, self.bridged_grammar):
+            for system, grammar in (ALONE, None), (BRIDGE, bridge.grammar):
                 with scope(f"{system}, {size} trees, draw {draw + 1}"):
-                    taught = replace(lesson, text=sample, knowledge=self.knowledge(*clusters, grammar=grammar))
+                    taught = replace(lesson, text=sample, knowledge=texts.knowledge(*clusters, grammar=grammar))
                     runs[system, size, draw + 1] = op.draft(networks.parser(taught, self.passes), test)
-        return runs
+        induced = parse(bridge.grammar, bridge.reading.corpus(texts.test_text), False)
+        results = partial(_results, texts, bridge, self.seed, induced, runs)
+        return Plan([induced, *runs.values()], results, bridge.load_kernels)
 
-    def goals(self) -> Sequence[Stage]:
-        runs, grammar, _ = self.runs.values(), self.bridged_grammar, self.gold
-        return [parse(grammar, self.grammar_reading.corpus(self.test_text), False), *runs]
 
-    def results(self, store: Store) -> Results:
-        import pandas as pd
+def _results(
+    texts: Treebanks, bridge: Bridge, seed: int, induced: Stage, runs: dict[tuple[str, int, int], Stage], store: Store
+) -> Results:
+    """`induced` is the test text as the grammar parses it, and `runs` as the parsers do, by system, size and draw."""
+    import pandas as pd
 
-        assert self.gold
-        induced = ParsedText.of(self.test_text, self.grammar_reading, *store.value(self.planned[0]))
-        rows = [{"system": GRAMMAR, "trees": 0, "draw": 1, **self.gold.scores(induced.heads)}]
-        for (system, size, draw), stage in self.runs.items():
-            parsed: Sentences = store.value(stage)
-            rows.append({"system": system, "trees": size, "draw": draw, **kernels.accuracies_of(self.gold, parsed)})
-        table = pd.DataFrame(rows)
-        means = table.pivot_table("directed", "trees", "system")[[ALONE, BRIDGE]].dropna()
-        summary = (
-            f"Directed accuracy with {'gold' if self.has_tags else 'induced'} tags, punctuation left out; "
-            f"means of {counted(self.draws, 'draw')}.\n"
-            f"The grammar alone (prior: {self.grammar_scores['prior']}): {table.directed[0]:.1f}\n"
-            f"{means.reset_index().to_string(index=False, float_format='%.1f')}"
-        )
-        scores = {
-            "task": self.task_family,
-            "seed": self.seed,
-            **self.grammar_scores,
-            "directed": {GRAMMAR: table.directed[0], **means.to_dict()},
-            "cpu_seconds": store.cpu_seconds(self.planned),
-        }
-        return Results(summary, scores, _report(summary, table), {"results.csv": csv_text(table)})
+    assert texts.gold
+    heads = ParsedText.of(texts.test_text, bridge.reading, *store.value(induced)).heads
+    rows = [{"system": GRAMMAR, "trees": 0, "draw": 1, **texts.gold.scores(heads)}]
+    for (system, size, draw), stage in runs.items():
+        parsed: Sentences = store.value(stage)
+        rows.append({"system": system, "trees": size, "draw": draw, **kernels.accuracies_of(texts.gold, parsed)})
+    table = pd.DataFrame(rows)
+    means = table.pivot_table("directed", "trees", "system")[[ALONE, BRIDGE]].dropna()
+    summary = (
+        f"Directed accuracy with {'gold' if texts.has_tags else 'induced'} tags, punctuation left out; "
+        f"means of {counted(table.draw.max(), 'draw')}.\n"
+        f"The grammar alone (prior: {bridge.scores['prior']}): {table.directed[0]:.1f}\n"
+        f"{means.reset_index().to_string(index=False, float_format='%.1f')}"
+    )
+    scores = {
+        "task": "LearningCurve",
+        "seed": seed,
+        **bridge.scores,
+        "directed": {GRAMMAR: table.directed[0], **means.to_dict()},
+        "cpu_seconds": store.cpu_seconds([induced, *runs.values()]),
+    }
+    return Results(summary, scores, _report(summary, table), {"results.csv": csv_text(table)})
 
 
 def _report(summary: str, table: pd.DataFrame) -> Report:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,15 +12,16 @@ from lateen.data.errors import InputError
 from lateen.data.parser import Sentences
 from lateen.data.treebank import Treebank
 from lateen.kernels import parser as kernels
-from lateen.workflows.corpus_job import DEV_HELP
 from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.parser import networks
 from lateen.workflows.parser import operators as op
-from lateen.workflows.parser.bridge import BridgeJob
+from lateen.workflows.parser.bridge import Bridge, BridgeJob
 from lateen.workflows.parser.job import VECTORS_HELP
 from lateen.workflows.parser.networks import BROWN, EMBEDDING_CLUSTERS
 from lateen.workflows.parser.report import summary_of, training_report
-from lateen.workflows.stages import Results, Stage, Store, scope, source
+from lateen.workflows.parser.treebanks import Treebanks
+from lateen.workflows.reading_job import DEV_HELP, TEST_HELP
+from lateen.workflows.stages import Plan, Results, Stage, Store, scope, source
 from lateen.workflows.stages.options import choice_option, number_option, text_option
 from lateen.workflows.unused_options import refuse_unused
 
@@ -28,6 +29,7 @@ from lateen.workflows.unused_options import refuse_unused
 class TrainParser(BridgeJob):
     """A graph-based parser with labels, and a tagger, learned from a treebank."""
 
+    test = text_option("", TEST_HELP)
     dev = text_option("", DEV_HELP)
     vectors = text_option("", VECTORS_HELP)
     brown = number_option(
@@ -43,78 +45,75 @@ class TrainParser(BridgeJob):
 
     writes = ("parser.npz", "parsed.conllu")
 
-    @cached_property
-    def split(self) -> tuple[Sentences, Treebank]:
-        """The trees to learn from, and the held-out text."""
-        training, held_out = self.training_and_dev(self.dev)
-        return self.training_trees(training), held_out
-
-    def goals(self) -> Sequence[Stage]:
-        """The pipeline; the test text parsed with the tags that it has; and parsed with none of them."""
-        lesson, tagger, on_predicted = self._lesson(), None, None
+    def plan(self) -> Plan:
+        """The goals are the pipeline; the test text parsed with the tags that it has; and parsed with none of them."""
+        texts = self.treebanks(*self.reader.read_pair(self.corpus, self.test))
+        training, held_out = self.reader.training_and_dev(texts.training_text, self.dev, self.seed)
+        trees, bridge = texts.training_trees(training), self.bridge(texts)
+        lesson, tagger, on_predicted = self._lesson(texts, trees, held_out, bridge), None, None
         with scope("given tags"):
             on_given = networks.parser(lesson, self.passes, self.stack)
-        if self.has_tags:
+        if texts.has_tags:
             with scope("predicted tags"):
                 retagged, tagger = networks.with_predicted_tags(lesson, lesson.knowledge)
                 on_predicted = networks.parser(retagged, self.passes, self.stack)
-        pipeline = op.pipeline_of(self.columns, self.marks, on_given, on_predicted, tagger)
-        test, given = self.test_sentences, self.columns.given(self.test_text)
+        pipeline = op.pipeline_of(texts.columns, self.reader.marks, on_given, on_predicted, tagger)
+        test, given = texts.test_sentences, texts.columns.given(texts.test_text)
         goals = [pipeline, op.annotate(pipeline, source(test, "test text"), given)]
-        if self.gold and self.has_tags and given.mean() > 0.5:
+        if texts.gold and texts.has_tags and given.mean() > 0.5:
             goals.append(
                 op.annotate(pipeline, source(test.untagged(), "test words"), np.zeros_like(given)).named(
                     "tag and annotate"
                 )
             )
-        return goals
+        return Plan(goals, partial(_results, texts, trees, bridge, self.seed, goals), bridge.load_kernels)
 
-    def _lesson(self) -> networks.Lesson:
-        trees, held_out = self.split
-        lesson = self.lesson(trees, held_out)
-        self.columns.check_tags(trees.tags.names, self.test_text, "choose other --tags, or leave the text untagged")
+    def _lesson(self, texts: Treebanks, trees: Sentences, held_out: Treebank, bridge: Bridge) -> networks.Lesson:
+        lesson = texts.lesson(trees, held_out)
+        texts.columns.check_tags(trees.tags.names, texts.test_text, "choose other --tags, or leave the text untagged")
         if self.dev:
-            self.check_given_tags(trees, held_out)
+            texts.check_given_tags(trees, held_out)
         if self.stack > 1 and not lesson.dev:
             raise InputError(f"--stack {self.stack} needs held-out trees; give --dev")
 
         brown = BROWN * bool(self.unlabelled) if self.brown is None else self.brown
         groups = EMBEDDING_CLUSTERS * bool(self.vectors) if self.embedding_clusters is None else self.embedding_clusters
-        clusters = [networks.brown_clusters(self.running_text, brown)] if brown else []
+        clusters = [networks.brown_clusters(texts.running_text, brown)] if brown else []
         if groups or self.embedding_scores != "none":
-            vectors = self.embeddings(self.vectors)
+            vectors = texts.embeddings(self.vectors)
             clusters += [op.embedding_clusters(vectors, groups)] if groups else []
             if self.embedding_scores != "none":
                 lesson = lesson.with_vectors(vectors, tune=self.embedding_scores == "joint")
         else:
             refuse_unused(self, ["vectors"], "with --embedding-clusters 0 and no --embedding-scores")
         learns_embeddings = (groups or self.embedding_scores != "none") and not self.vectors
-        if self.has_tags and not (brown or learns_embeddings):
+        if texts.has_tags and not (brown or learns_embeddings):
             refuse_unused(self, ["unlabelled"], "with --brown 0 and no embeddings to learn")
-        return replace(lesson, knowledge=self.knowledge(*clusters, grammar=self.bridged_grammar))
+        return replace(lesson, knowledge=texts.knowledge(*clusters, grammar=bridge.grammar))
 
-    def results(self, store: Store) -> Results:
-        pipeline, parsed, *retagged = map(store.value, self.planned)
-        trees, mostly_given = self.split[0], self.columns.given(self.test_text).mean() > 0.5
-        scores: dict[str, Any] = {
-            "task": self.task_family,
-            "seed": self.seed,
-            "supervision": "supervised",
-            "tags": "induced" if not self.has_tags else "gold" if mostly_given else "predicted",
-            "decoder": pipeline.on_given_tags.scorers[-1].decoder,
-            **self.grammar_scores,
-            "training": {"sentences": len(trees), "tokens": trees.offsets[-1]},
-            "test": {"sentences": len(parsed), "tokens": parsed.offsets[-1]},
-            "tested_on_training_text": self.test_text.forms == self.training_text.forms,
-        }
-        if self.gold:
-            scores |= {"accuracy": kernels.accuracies_of(self.gold, parsed), "baselines": self.gold.baselines()}
-            if retagged:
-                scores["accuracy_with_predicted_tags"] = kernels.accuracies_of(self.gold, retagged[0])
-                scores["tagging"] = kernels.tagging_accuracy(self.test_sentences, retagged[0])
-        scores["cpu_seconds"] = store.cpu_seconds(self.planned)
-        text = ParsedText.of_tokens(self.test_text, parsed.drafted, self.columns.filled_in(self.test_text, parsed.tags))
-        files = {"parser.npz": pipeline, "parsed.conllu": text.encoded()}
-        return Results(
-            summary_of(scores), scores, training_report(scores, store, self.planned, self.gold, parsed), files
-        )
+
+def _results(
+    texts: Treebanks, trees: Sentences, bridge: Bridge, seed: int, goals: Sequence[Stage], store: Store
+) -> Results:
+    pipeline, parsed, *retagged = map(store.value, goals)
+    mostly_given = texts.columns.given(texts.test_text).mean() > 0.5
+    scores: dict[str, Any] = {
+        "task": "TrainParser",
+        "seed": seed,
+        "supervision": "supervised",
+        "tags": "induced" if not texts.has_tags else "gold" if mostly_given else "predicted",
+        "decoder": pipeline.on_given_tags.scorers[-1].decoder,
+        **bridge.scores,
+        "training": {"sentences": len(trees), "tokens": trees.offsets[-1]},
+        "test": {"sentences": len(parsed), "tokens": parsed.offsets[-1]},
+        "tested_on_training_text": texts.test_text.forms == texts.training_text.forms,
+    }
+    if texts.gold:
+        scores |= {"accuracy": kernels.accuracies_of(texts.gold, parsed), "baselines": texts.gold.baselines()}
+        if retagged:
+            scores["accuracy_with_predicted_tags"] = kernels.accuracies_of(texts.gold, retagged[0])
+            scores["tagging"] = kernels.tagging_accuracy(texts.test_sentences, retagged[0])
+    scores["cpu_seconds"] = store.cpu_seconds(goals)
+    text = ParsedText.of_tokens(texts.test_text, parsed.drafted, texts.columns.filled_in(texts.test_text, parsed.tags))
+    files = {"parser.npz": pipeline, "parsed.conllu": text.encoded()}
+    return Results(summary_of(scores), scores, training_report(scores, store, goals, texts.gold, parsed), files)

@@ -6,7 +6,7 @@ from lateen.data.arrays import Ints
 from lateen.data.permutation import Costs
 from lateen.kernels.permutation.limits import default_rounds
 from lateen.workflows.permutation.operators import forget_items, forget_stretch, no_order, order_of, ordering
-from lateen.workflows.stages import Stage, Store, best, combine, recombine, scope, source
+from lateen.workflows.stages import Stage, Store, best, combine, recombine, scope, seeding, source
 
 STARTS = 8
 _FORKS = 2
@@ -38,9 +38,9 @@ def network(problem: Stage, starts: list[Stage]) -> Stage:
     return solution
 
 
-def problem_and_starts(costs: Costs, rounds: int | None, starts: int, seed: int) -> tuple[Stage, list[Stage]]:
+def problem_and_starts(costs: Costs, rounds: int | None, starts: int) -> tuple[Stage, list[Stage]]:
     given = source(costs, "costs")
-    problem = ordering(given, default_rounds(costs) if rounds is None else rounds, seed)
+    problem = ordering(given, default_rounds(costs) if rounds is None else rounds)
     return problem, [no_order(given, number) for number in range(starts)]
 
 
@@ -50,5 +50,7 @@ def permute(
     """The order that `Permute` finds, in this process. A bare matrix holds gains, as in LOLIB."""
     checked = costs if isinstance(costs, Costs) else Costs.of_gains(costs)
     checked.check_orders_differ("if it holds distances, give Costs.of_tour(matrix)")
-    problem, nothing = problem_and_starts(checked, rounds, max(1, starts), seed)
-    return (store or Store()).compute(order_of(problem, network(problem, nothing)))
+    with seeding(seed):
+        problem, nothing = problem_and_starts(checked, rounds, max(1, starts))
+        order = order_of(problem, network(problem, nothing))
+    return (store or Store()).compute(order)

@@ -14,8 +14,8 @@ from lateen.workflows.stages import inline, optimizer, transform
 
 
 @inline
-def ordering(costs: Costs, rounds: int, seed: int) -> permutation.Ordering:
-    """The problem for `optimize` and the joins. The seed gives every stage on it random numbers of its own."""
+def ordering(costs: Costs, rounds: int) -> permutation.Ordering:
+    """The problem for `optimize` and the joins."""
     return permutation.ordering_problem(costs, rounds)
 
 

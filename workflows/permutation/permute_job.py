@@ -1,7 +1,7 @@
 """The task that orders the items of one problem."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from dataclasses import dataclass
 from math import isfinite
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from lateen.workflows.permutation.networks import STARTS, network, problem_and_s
 from lateen.workflows.permutation.permute_report import SearchOutcome, progress_of
 from lateen.workflows.reports.network import describe_network
 from lateen.workflows.reports.nodes import nodes_of
-from lateen.workflows.stages import Job, Results, Stage, Store, best
+from lateen.workflows.stages import Job, Plan, Results, Stage, Store, best, input_file
 from lateen.workflows.stages.options import choice_option, flag_option, number_option, text_option
 from lateen.workflows.unused_options import refuse_unused
 
@@ -54,27 +54,18 @@ class Permute(Job):
 
     writes = ("order.txt",)
 
-    @cached_property
-    def file(self) -> Path:
+    def plan(self) -> Plan:
         if not self.problem:
             raise InputError("name a LOLIB, TSPLIB or .npy file with --problem")
-        return self.input_file(self.problem)
-
-    @cached_property
-    def posed(self) -> tuple[Costs, str]:
-        return read_problem(self.file, self.objective, self.encoding)
-
-    @cached_property
-    def problem_and_starts(self) -> tuple[Stage, list[Stage]]:
+        costs, objective = read_problem(file := input_file(self.problem), self.objective, self.encoding)
         rounds = limits.ANNEALING_STEPS if self.search == "anneal" and self.rounds is None else self.rounds
-        return problem_and_starts(self.posed[0], rounds, self.starts, self.seed)
+        problem, starts = problem_and_starts(costs, rounds, self.starts)
+        comparison = [] if self.no_comparison else [operators.compare_searches(problem)]
+        solution = self._solution(costs, problem, starts)
+        search = Search(file, objective, self.search, self.seed, costs, problem, solution, comparison)
+        return Plan([solution, *comparison], search.results, lambda: kernels.load_kernels_for(costs), search.restarts)
 
-    def goals(self) -> Sequence[Stage]:
-        comparison = [] if self.no_comparison else [operators.compare_searches(self.problem_and_starts[0])]
-        return [self._solution(), *comparison]
-
-    def _solution(self) -> Stage:
-        costs, (problem, starts) = self.posed[0], self.problem_and_starts
+    def _solution(self, costs: Costs, problem: Stage, starts: list[Stage]) -> Stage:
         unused = _UNUSED.get(self.search, ("rounds", "beam"))
         refuse_unused(self, unused, f"with --search {self.search}")
         if self.search == "network":
@@ -90,32 +81,37 @@ class Permute(Job):
         limits.check_step(costs, neighbourhood)
         return best(problem, [operators.steepest_descent(problem, start, neighbourhood) for start in starts])
 
-    def further_goals(self, store: Store) -> Iterator[Sequence[Stage]]:
-        if restarts := self._restarts(store):
-            yield [restarts]
 
-    def _restarts(self, store: Store) -> Stage | None:
-        """They get the CPU time that the network took."""
-        if self.search != "network" or self.no_comparison:
-            return None
-        return operators.random_restarts(self.problem_and_starts[0], store.cpu_seconds(self.planned[:1]))
+@dataclass(frozen=True)
+class Search:
+    """A problem, with the stages that solve it."""
 
-    def warm_up(self) -> None:
-        kernels.load_kernels_for(self.posed[0])
+    file: Path
+    objective: str
+    method: str
+    seed: int
+    costs: Costs
+    problem: Stage
+    solution: Stage
+    comparison: list[Stage]
+    """The stage that compares the neighbourhoods, unless that is left out."""
+
+    def restarts(self, store: Store) -> Iterator[Sequence[Stage]]:
+        """Beside the network, and with the CPU time that it took."""
+        if self.method == "network" and self.comparison:
+            yield [operators.random_restarts(self.problem, store.cpu_seconds([self.solution]))]
 
     def results(self, store: Store) -> Results:
-        (costs, objective), problem, (solution, *comparison) = self.posed, self.problem_and_starts[0], self.planned
-        order = store.value(problem).order_of(store.value(solution))
-        if not isfinite(costs(order)):
+        order = store.value(self.problem).order_of(store.value(self.solution))
+        if not isfinite(self.costs(order)):
             raise InputError(f"{self.file}: the search met no order that the automaton accepts; try --search beam")
-        nodes = nodes_of(store, [solution])
-        outcome = SearchOutcome(self.file.name, objective, self.search, costs, order, progress_of(nodes))
-        if comparison:
-            outcome.searches = store.value(comparison[0])
-        if restarts := self._restarts(store):
+        nodes = nodes_of(store, [self.solution])
+        outcome = SearchOutcome(self.file.name, self.objective, self.method, self.costs, order, progress_of(nodes))
+        if self.comparison:
+            outcome.searches = store.value(self.comparison[0])
+        for (restarts,) in self.restarts(store):
             outcome.restarts = [(step["cpu_seconds"], step["score"]) for step in store.notes(restarts)["trace"]]
-        scores: dict[str, Any] = {"task": self.task_family, "seed": self.seed, **outcome.scores()}
-        describe_network(
-            report := outcome.report(), nodes, "Gains are shown as negative costs." * (objective == "gains")
-        )
+        scores: dict[str, Any] = {"task": "Permute", "seed": self.seed, **outcome.scores()}
+        about_costs = "Gains are shown as negative costs." * (self.objective == "gains")
+        describe_network(report := outcome.report(), nodes, about_costs)
         return Results(outcome.summary(), scores, report, {"order.txt": "".join(f"{x}\n" for x in order)})

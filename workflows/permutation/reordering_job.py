@@ -1,15 +1,15 @@
 """The task that learns to put source sentences in the order of their translations."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
+from functools import partial
 from itertools import product
 
 import numpy as np
 
 from lateen.data.alignment import MAX_ALIGNED, Bitext, Side, read_bitext, read_links
 from lateen.data.alignment.bitext import alignable
-from lateen.data.arrays import Ints, offsets_of
+from lateen.data.arrays import offsets_of
 from lateen.data.categories import MAX_CATEGORIES
 from lateen.data.errors import InputError
 from lateen.data.formats import FORMATS
@@ -22,28 +22,14 @@ from lateen.kernels import permutation as kernels
 from lateen.workflows.alignment.networks import word_links
 from lateen.workflows.classes import word_classes
 from lateen.workflows.permutation.reordering_operators import apply_reorderer, pair_learner, target_order, with_classes
-from lateen.workflows.permutation.reordering_report import reordering_results
-from lateen.workflows.stages import Job, Results, Stage, Store, seeded, source
+from lateen.workflows.permutation.reordering_report import PairSubset, Reordering, reordering_results
+from lateen.workflows.stages import Job, Plan, Stage, input_files, source
 from lateen.workflows.stages.options import choice_option, number_option, text_option
 from lateen.workflows.unused_options import refuse_unused
 
 PARTS = ("training", "dev", "test")
 _MOST_HELD_OUT = 2000
 _HELD_OUT = f"Default: a seeded tenth of the pairs, up to {_MOST_HELD_OUT:,}."
-
-
-@dataclass(frozen=True)
-class PairSubset:
-    """Some pairs of a parallel text."""
-
-    source: Treebank
-    target: Treebank
-    links: Stage | None
-    pairs: Ints
-
-    @property
-    def sentences(self) -> Treebank:
-        return self.source.take(self.pairs)
 
 
 class LearnReordering(Job):
@@ -79,92 +65,74 @@ class LearnReordering(Job):
         if not all(sides):
             option = "--" + prefix.replace("_", "-")
             raise InputError(f"LearnReordering needs {option}source and {option}target, the sides of a parallel text")
-        first, second = read_bitext(self.input_files(sides[0]), self.input_files(sides[1]), self.format, self.encoding)
+        first, second = read_bitext(input_files(sides[0]), input_files(sides[1]), self.format, self.encoding)
         if not len(pairs := np.flatnonzero(alignable(first, second))):
             raise InputError(f"{sides[0]}: no pair has from 1 to {MAX_ALIGNED} tokens on each side")
-        given = source(read_links(self.input_files(links), first, second), "links") if links else None
+        given = source(read_links(input_files(links), first, second), "links") if links else None
         return PairSubset(first, second, given, pairs)
 
-    @cached_property
-    def texts(self) -> dict[str, PairSubset]:
-        """The parallel texts that the options name."""
-        parts = map(self._read, ("", "dev_", "test_"))
-        return {name: part for name, part in zip(PARTS, parts, strict=True) if part}
+    def plan(self) -> Plan:
+        texts = {name: part for name, part in zip(PARTS, map(self._read, ("", "dev_", "test_")), strict=True) if part}
+        parts = self._with_held_out(texts)
+        sentences, aligns = parts["training"].sentences, not all(text.links for text in texts.values())
+        column = Reading.suited_to(sentences, self.tags, marks="").tags
+        if not aligns:
+            refuse_unused(self, ["jump_power"], "when all links are given")
+        if column != "induced":
+            refuse_unused(self, ["classes"], "when the source has tags; add --tags induced")
+        if self.learner == "bayes":
+            refuse_unused(self, ["epochs"], "with --learner bayes")
 
-    @cached_property
-    def parts(self) -> dict[str, PairSubset]:
-        """With what is not named held out of the training pairs."""
-        parts, whole = dict(self.texts), self.texts["training"]
-        missing = [name for name in PARTS if name not in parts]
+        tagging = Tagging(column, Side.of(sentences, column).tag_names)
+        examples = _examples(texts, parts, tagging, self.tags, self.jump_power)
+        tags, models = _tags_or_classes(tagging, sentences, self.classes), {}
+        learners = LEARNERS if self.learner == "all" else [self.learner]
+        for learner, features in product(learners, FEATURES if self.features == "both" else [self.features]):
+            model = pair_learner(examples["training"], examples["dev"], tags, learner, features, self.epochs)
+            models[learner, features] = model.named(f"{learner} with {features}")
+        goals = [apply_reorderer(model, examples["test"]).named(f"test {model.label}") for model in models.values()]
+        run = Reordering(self.seed, column, self.jump_power if aligns else None, texts, parts, examples, models, goals)
+        return Plan(goals, partial(reordering_results, run), partial(_load_kernels, run, learners))
+
+    def _with_held_out(self, texts: dict[str, PairSubset]) -> dict[str, PairSubset]:
+        """The parts that no option names are held out of the training pairs."""
+        whole, missing = texts["training"], [name for name in PARTS if name not in texts]
         places = hold_out_tenths(len(whole.pairs), self.seed, len(missing), _MOST_HELD_OUT)
         left, *held_out = (whole.pairs[part] for part in places)
-        parts |= {name: replace(whole, pairs=pairs) for name, pairs in zip(missing, held_out, strict=True)}
+        parts = texts | {name: replace(whole, pairs=pairs) for name, pairs in zip(missing, held_out, strict=True)}
         left = left[np.diff(whole.source.offsets)[left] <= self.max_length]
         if not len(left):
             cause = f"no sentence of up to {self.max_length} tokens is left to learn from, besides dev and test"
             raise InputError(f"{self.source}: {cause}")
         return parts | {"training": replace(whole, pairs=left)}
 
-    @cached_property
-    def tagging(self) -> Tagging:
-        sentences = self.parts["training"].sentences
-        column = Reading.suited_to(sentences, self.tags, marks="").tags
-        return Tagging(column, Side.of(sentences, column).tag_names)
 
-    @cached_property
-    def examples(self) -> dict[str, Stage]:
-        """Texts that lack links are aligned as one, since a small one could not be aligned alone."""
-        sides = [
-            Treebank.joined([getattr(text, side) for text in self.texts.values()]) for side in ("source", "target")
-        ]
-        starts = dict(zip(self.texts, offsets_of([len(text.source) for text in self.texts.values()]), strict=False))
-        aligned = word_links(Bitext.of(sides[0], sides[1], self.tags), self.jump_power) if self.aligns else None
-        stages = {}
-        for name, part in self.parts.items():
-            pairs = part.pairs if part.links else part.pairs + starts.get(name, 0)
-            stages[name] = target_order(self.tagging.read(part.sentences), part.links or aligned, pairs).named(name)
-        return stages
+def _examples(
+    texts: dict[str, PairSubset], parts: dict[str, PairSubset], tagging: Tagging, tags: str, jump_power: float
+) -> dict[str, Stage]:
+    """Texts that lack links are aligned as one, since a small one could not be aligned alone."""
+    sides = [Treebank.joined([getattr(text, side) for text in texts.values()]) for side in ("source", "target")]
+    starts = dict(zip(texts, offsets_of([len(text.source) for text in texts.values()]), strict=False))
+    all_linked = all(text.links for text in texts.values())
+    aligned, stages = None if all_linked else word_links(Bitext.of(sides[0], sides[1], tags), jump_power), {}
+    for name, part in parts.items():
+        pairs = part.pairs if part.links else part.pairs + starts.get(name, 0)
+        stages[name] = target_order(tagging.read(part.sentences), part.links or aligned, pairs).named(name)
+    return stages
 
-    @property
-    def aligns(self) -> bool:
-        return not all(text.links for text in self.texts.values())
 
-    @property
-    def learners(self) -> Sequence[str]:
-        return LEARNERS if self.learner == "all" else [self.learner]
+def _tags_or_classes(tagging: Tagging, sentences: Treebank, size: int) -> Stage:
+    if tagging.column != "induced":
+        return source(tagging, "tags")
+    # Punctuation is reordered too, and the reorderer sees words in lower case.
+    text, corpus = tagging.read(sentences), Reading("induced", marks="").corpus(sentences)
+    lowered = replace(corpus, vocabulary=text.vocabulary, words=text.words)
+    return with_classes(source(tagging, "tags"), word_classes(lowered, size))
 
-    @cached_property
-    def models(self) -> dict[tuple[str, str], Stage]:
-        tagging = source(self.tagging, "tags")
-        if self.tagging.column == "induced":
-            sentences = self.parts["training"].sentences
-            # Punctuation is reordered too, and the reorderer sees words in lower case.
-            text, corpus = self.tagging.read(sentences), Reading("induced", marks="").corpus(sentences)
-            lowered = replace(corpus, vocabulary=text.vocabulary, words=text.words)
-            tagging = with_classes(tagging, word_classes(seeded(lowered, self.seed), self.classes))
-        training, models = seeded(self.examples["training"], self.seed), {}
-        for learner, features in product(self.learners, FEATURES if self.features == "both" else [self.features]):
-            model = pair_learner(training, self.examples["dev"], tagging, learner, features, self.epochs)
-            models[learner, features] = model.named(f"{learner} with {features}")
-        return models
 
-    def goals(self) -> Sequence[Stage]:
-        if not self.aligns:
-            refuse_unused(self, ["jump_power"], "when all links are given")
-        if self.tagging.column != "induced":
-            refuse_unused(self, ["classes"], "when the source has tags; add --tags induced")
-        if self.learner == "bayes":
-            refuse_unused(self, ["epochs"], "with --learner bayes")
-        return [
-            apply_reorderer(model, self.examples["test"]).named(f"test {model.label}") for model in self.models.values()
-        ]
-
-    def warm_up(self) -> None:
-        if self.aligns:
-            alignment.load_kernels()
-        if self.tagging.column == "induced":
-            classes.load_kernels()
-        kernels.load_learners(self.learners)
-
-    def results(self, store: Store) -> Results:
-        return reordering_results(self, store)
+def _load_kernels(run: Reordering, learners: Sequence[str]) -> None:
+    if run.jump_power is not None:
+        alignment.load_kernels()
+    if run.tags == "induced":
+        classes.load_kernels()
+    kernels.load_learners(learners)

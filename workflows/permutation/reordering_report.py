@@ -1,57 +1,87 @@
 """The scores, the report and the files of learned reordering."""
 
-from __future__ import annotations
-
+from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from lateen.data.arrays import Ints
 from lateen.data.errors import counted
 from lateen.data.permutation.reorderer import reordered_lines
+from lateen.data.treebank import Treebank
 from lateen.kernels import permutation as kernels
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.plots import COLOURS, DASHED, Plot
 from lateen.workflows.reports.tables import csv_text
-from lateen.workflows.stages import Results, Store
-
-if TYPE_CHECKING:
-    from lateen.workflows.permutation.reordering_job import LearnReordering
+from lateen.workflows.stages import Results, Stage, Store
 
 _EXAMPLES = 12
 _COLUMNS = {"bleu": "BLEU", "tau": "Kendall's tau", "gain": "BLEU gain", "dev_bleu": "dev BLEU"}
 
 
-def reordering_results(job: LearnReordering, store: Store) -> Results:
+@dataclass(frozen=True)
+class PairSubset:
+    """Some pairs of a parallel text."""
+
+    source: Treebank
+    target: Treebank
+    links: Stage | None
+    pairs: Ints
+
+    @property
+    def sentences(self) -> Treebank:
+        return self.source.take(self.pairs)
+
+
+@dataclass(frozen=True)
+class Reordering:
+    """What `LearnReordering` read, with its stages."""
+
+    seed: int
+    tags: str
+    jump_power: float | None
+    """None if all links were given."""
+    texts: dict[str, PairSubset]
+    """The parallel texts that the options name."""
+    parts: dict[str, PairSubset]
+    """The training, dev and test pairs."""
+    examples: dict[str, Stage]
+    models: dict[tuple[str, str], Stage]
+    """By learner and features."""
+    test_orders: list[Stage]
+
+
+def reordering_results(run: Reordering, store: Store) -> Results:
     import pandas as pd
 
-    dev, test = (store.value(job.examples[name]) for name in ("dev", "test"))
-    scorer, orders = kernels.OrderScorer(test), [store.value(goal) for goal in job.planned]
+    dev, test = (store.value(run.examples[name]) for name in ("dev", "test"))
+    scorer, orders = kernels.OrderScorer(test), [store.value(goal) for goal in run.test_orders]
     baseline = scorer.scores(test.unchanged) | {"gain": 0.0, "dev_bleu": kernels.OrderScorer(dev).bleu(dev.unchanged)}
-    notes = [store.notes(model) for model in job.models.values()]
+    notes = [store.notes(model) for model in run.models.values()]
     rows: list[dict[str, Any]] = []
-    for (learner, features), found, noted in zip(job.models, orders, notes, strict=True):
+    for (learner, features), found, noted in zip(run.models, orders, notes, strict=True):
         figures = scorer.scores(found)
         figures |= {"gain": figures["bleu"] - baseline["bleu"]}
         figures |= {name: noted[name] for name in ("dev_bleu", "epochs", "search_steps", "cpu_seconds")}
         rows.append({"learner": learner, "features": features, **figures})
     chosen = max(range(len(rows)), key=lambda number: rows[number]["dev_bleu"])
-    scores = {
-        "task": job.task_family,
-        "seed": job.seed,
-        "tags": job.tagging.column,
-        "pairs": {name: len(part.pairs) for name, part in job.parts.items()},
-        "links": {name: "given" if part.links else "aligned" for name, part in job.parts.items()},
-        "jump_power": job.jump_power if job.aligns else None,
+    scores: dict[str, Any] = {
+        "task": "LearnReordering",
+        "seed": run.seed,
+        "tags": run.tags,
+        "pairs": {name: len(part.pairs) for name, part in run.parts.items()},
+        "links": {name: "given" if part.links else "aligned" for name, part in run.parts.items()},
+        "jump_power": run.jump_power,
         "no_reordering": baseline,
         "learners": rows,
         "saved": rows[chosen],
     }
-    scores["pairs"]["skipped"] = sum(len(text.source) for text in job.texts.values()) - sum(scores["pairs"].values())
+    scores["pairs"]["skipped"] = sum(len(text.source) for text in run.texts.values()) - sum(scores["pairs"].values())
     table = [{"learner": "no reordering", "features": "", **baseline}, *rows]
-    text = job.parts["test"].sentences
+    text = run.parts["test"].sentences
     versions = {"source": test.unchanged, "reordered": orders[chosen], "reference": test.orders}
     lines = {name: reordered_lines(text.forms, text.offsets, found) for name, found in versions.items()}
     files = {
-        "reorderer.npz": store.value([*job.models.values()][chosen]),
+        "reorderer.npz": store.value([*run.models.values()][chosen]),
         **{f"{name}.txt": "".join(f"{line}\n" for line in lines[name]) for name in ("reordered", "reference")},
         "results.csv": csv_text(pd.DataFrame(table)),
     }

@@ -1,56 +1,46 @@
 """Luigi parameters whose bad values end in a short message."""
 
-from collections.abc import Sequence
+import argparse
+from collections.abc import Callable, Sequence
+from math import inf
 from pathlib import Path
 from typing import Any
 
 import luigi
 
 from lateen.data.errors import InputError
-from lateen.workflows.settings import on_command_line
+from lateen.workflows.stages.command.settings import short_errors
 
 
-class _Path(luigi.Parameter):
-    """Absolute, so that one scheduler can tell apart runs from different folders."""
-
-    def normalize(self, value: Any) -> str:
-        return str(Path(value).expanduser().absolute()) if value else ""
-
-
-class _Text(luigi.Parameter):
-    def normalize(self, value: Any) -> str:
-        return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-
-
-class _Checked(luigi.Parameter):
-    def __init__(self, default: Any, description: str, convert: Any, expected: str) -> None:
-        super().__init__(default, description=description if default is None else f"{description} Default: {default}.")
-        self._convert, self._expected, self._name = convert, expected, ""
+class _Option(luigi.Parameter):
+    def __init__(self, default: Any, convert: Callable[[Any], Any], expected: str = "", **options: Any) -> None:
+        super().__init__(default, **options)
+        self.convert, self.expected, self.flag = convert, expected, ""
 
     def __set_name__(self, owner: type, name: str) -> None:
         super().__set_name__(owner, name)
-        self._name = name
+        self.flag = f"--{name.replace('_', '-')}"
 
     def normalize(self, value: Any) -> Any:
         try:
-            return self._convert(value)
+            return self.convert(value)
         except (ValueError, TypeError):
-            message = f"--{self._name.replace('_', '-')} {value}: expected {self._expected}"
-            raise (SystemExit if on_command_line() else InputError)(message) from None
-
-    parse = normalize
-
-    def _warn_on_wrong_param_type(self, param_name: str, param_value: Any) -> None:
-        """Values are converted, so no type is wrong."""
+            with short_errors():
+                raise InputError(f"{self.flag} {value}: expected {self.expected}") from None
 
 
 def path_option(default: str, description: str) -> Any:
-    return _Path(default, description=description)
+    """Absolute, so that one scheduler can tell apart runs from different folders."""
+    return _Option(default, lambda path: path and str(Path(path).expanduser().absolute()), description=description)
 
 
-def text_option(default: str, description: str, significant: bool = True) -> Any:
-    """Takes strings, and from Python also paths and lists of them. Only a significant option is part of a job's key."""
-    return _Text(default, significant=significant, description=description)
+def text_option(default: str, description: str = argparse.SUPPRESS, significant: bool = True) -> Any:
+    """Takes strings, and from Python also paths and lists. With no description it is Lateen's to fill in."""
+
+    def convert(value: Any) -> str:
+        return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+
+    return _Option(default, convert, significant=significant, description=description)
 
 
 def flag_option(description: str) -> Any:
@@ -58,28 +48,31 @@ def flag_option(description: str) -> Any:
 
 
 def choice_option(default: str, choices: Sequence[str], description: str) -> Any:
-    names = ", ".join(choices)
-    return _Checked(
-        default,
-        f"{description} One of {names}.",
-        lambda value: choices[choices.index(value)],
-        f"one of {names}",
-    )
+    description = f"{description} One of {(names := ', '.join(choices))}. Default: {default}."
+    return _Option(default, lambda value: choices[choices.index(value)], f"one of {names}", description=description)
 
 
-def number_option(default: int | float | None, description: str, least: float = 0, most: float = float("inf")) -> Any:
+def number_option(default: int | float | None, description: str, least: float = 0, most: float = inf) -> Any:
     """A whole number, unless the default is a float."""
     whole = not isinstance(default, float)
 
     def convert(value: Any) -> int | float | None:
         if default is None and str(value) == "None":
             return None
-        number = int(str(value)) if whole else float(value)
-        if not least <= number <= most:
+        if not least <= (number := int(str(value)) if whole else float(value)) <= most:
             raise ValueError
         return number
 
-    kind = "a whole number" if whole else "a number"
-    return _Checked(
-        default, description, convert, f"{kind} from {least}" + (f" to {most}" if most < float("inf") else "")
+    expected = f"a {'whole ' * whole}number from {least}" + f" to {most}" * (most < inf)
+    return _Option(
+        default, convert, expected, description=description + f" Default: {default}." * (default is not None)
     )
+
+
+def given_options(task: luigi.Task) -> dict[str, luigi.Parameter]:
+    """The options that are not at their defaults. The task's name is left out, so that no configuration applies."""
+    options = dict(task.get_params())
+    defaults = {
+        name: option.task_value("", name) for name, option in options.items() if option.has_task_value("", name)
+    }
+    return {name: option for name, option in options.items() if (name, getattr(task, name)) not in defaults.items()}

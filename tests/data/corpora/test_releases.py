@@ -8,7 +8,7 @@ import pytest
 
 from lateen.data.errors import InputError
 from lateen.data.releases import RELEASE, fetch_treebank
-from lateen.workflows.corpus_job import CorpusJob
+from lateen.workflows.grammar.job import NetworkJob
 from support import sample_text
 
 # The data files that these repositories hold at the release's tag. They hold no list of them.
@@ -125,8 +125,8 @@ def test_a_bad_name_is_refused_before_any_request(server, tmp_path, spec):
 
 
 def test_a_job_learns_from_train_and_dev_and_scores_test(tmp_path):
-    job = CorpusJob(corpus="ud:Welsh-CCG", store=tmp_path)
-    assert (len(job.training_text), len(job.test_text)) == (12, 2)
+    job = NetworkJob(corpus="ud:Welsh-CCG", store=tmp_path)
+    assert tuple(map(len, job.reader.read_pair(job.corpus, job.test))) == (12, 2)
     (tmp_path / "own.txt").write_text("my own words", "utf-16")
-    job = CorpusJob(corpus=tmp_path / "own.txt", test="ud:Welsh-CCG", encoding="utf-16", format="text", store=tmp_path)
-    assert (len(job.training_text), len(job.test_text)) == (1, 2)
+    job = NetworkJob(corpus=tmp_path / "own.txt", test="ud:Welsh-CCG", encoding="utf-16", format="text", store=tmp_path)
+    assert tuple(map(len, job.reader.read_pair(job.corpus, job.test))) == (1, 2)

@@ -78,7 +78,7 @@ def test_the_links_are_right_and_the_table_ends_with_them(folder, aligned):
 def test_gold_links_teach_nothing(folder, aligned):
     paths = {"source": folder / "en.conllu", "target": folder / "xx.conllu"}
     with_gold, without = Align(**paths, gold=folder / "gold"), Align(**paths)
-    assert [stage.key for stage in with_gold.goals()] == [stage.key for stage in without.goals()]
+    assert [stage.key for stage in with_gold.plan()] == [stage.key for stage in without.goals()]
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
@@ -114,7 +114,7 @@ def test_projection_counts_the_pairs_that_it_cannot_align(tmp_path):
 
 def test_projection_never_reads_the_targets_trees(folder):
     jobs = (Project(source=folder / "en.conllu", target=folder / name) for name in ("xx.conllu", "blind.conllu"))
-    assert len({job.goals()[0].key for job in jobs}) == 1
+    assert len({job.plan()[0].key for job in jobs}) == 1
 
 
 def test_missing_trees_are_parsed_or_induced(folder, projected):
@@ -159,7 +159,7 @@ def test_unequal_sides_are_refused(folder):
 def test_bad_options_are_refused_while_planning(folder, monkeypatch, task, options, message):
     monkeypatch.chdir(folder)
     with pytest.raises(InputError, match=message):
-        task(**{"source": "en.conllu", "target": "xx.conllu"} | options).goals()
+        task(**{"source": "en.conllu", "target": "xx.conllu"} | options).plan()
 
 
 def question(name, order):
@@ -194,7 +194,7 @@ def test_answers_are_ranked(tmp_path):
     ]
     (tmp_path / "unmarked").write_text(question("x", [1, 2]))
     with pytest.raises(InputError, match="nothing to learn from"):
-        RankAnswers(corpus=tmp_path / "unmarked").goals()
+        RankAnswers(corpus=tmp_path / "unmarked").plan()
 
 
 def test_danish_and_english(tmp_path):

@@ -18,9 +18,9 @@ from lateen.data.formats import read_treebank
 from lateen.data.grammar import Grammar
 from lateen.data.sentence import MAX_TOKENS
 from lateen.kernels.scoring import Gold
-from lateen.workflows.corpus_job import CorpusJob
 from lateen.workflows.grammar.tasks import EM
 from lateen.workflows.models import parse
+from lateen.workflows.reader import Reader
 from support import assert_refused, command, lateen, luigi, real_data, sample_text, scores_in, write_sample
 
 CLEAN = sample_text(80).replace("the", "thé")
@@ -101,13 +101,13 @@ def test_a_bad_file_stops_luigi_with_one_line_before_any_stage(folder, tmp_path)
 def test_a_bad_file_is_refused_while_planning(folder, tmp_path, option, content, message):
     (tmp_path / "bad").write_text(content, "utf-8")
     with pytest.raises(InputError, match=message):
-        EM(**{"corpus": folder / "clean.conllu", option: tmp_path / "bad"}).goals()
+        EM(**{"corpus": folder / "clean.conllu", option: tmp_path / "bad"}).plan()
 
 
 def test_heads_that_are_not_used_are_not_checked(folder, tmp_path):
     (tmp_path / "cycle").write_text(CYCLE, "utf-8")
     jobs = [EM(corpus=path, test=folder / "clean.conllu") for path in (tmp_path / "cycle", folder / "clean.conllu")]
-    assert jobs[0].goals()[0].key == jobs[1].goals()[0].key
+    assert jobs[0].plan()[0].key == jobs[1].goals()[0].key
 
 
 def test_a_damaged_or_newer_grammar_is_refused(folder, grammar, monkeypatch):
@@ -120,14 +120,14 @@ def test_a_damaged_or_newer_grammar_is_refused(folder, grammar, monkeypatch):
 
 def test_held_out_text_is_a_seeded_tenth(folder, tmp_path):
     def lines(seed):
-        parts = CorpusJob(corpus=folder / "clean.conllu", seed=seed).training_and_dev("")
+        parts = Reader(tmp_path).training_and_dev(read_treebank(folder / "clean.conllu"), "", seed)
         return [[sentence.line_numbers[0] for sentence in part.sentences] for part in parts]
 
     training, dev = lines(0)
     assert (len(dev), len({*training, *dev})) == (8, 80)
     assert lines(0) == [training, dev] != lines(1)
     with pytest.raises(InputError, match="give --dev"):
-        CorpusJob(corpus=write_sample(tmp_path / "one", 1)).training_and_dev("")
+        Reader(tmp_path).training_and_dev(read_treebank(write_sample(tmp_path / "one", 1)), "", 0)
 
 
 @on_linux

@@ -8,6 +8,7 @@ from lateen.data.errors import InputError
 from lateen.data.formats import read_treebank
 from lateen.workflows.grammar.job import NetworkJob
 from lateen.workflows.models import parse
+from support import computed
 
 
 def descendants(cls):
@@ -33,16 +34,13 @@ def run(job, corpus, store, **options):
     """The job's results, computed in this process."""
     small = {name: 2 for name in ("levels", "iterations") if name in job.get_param_names()}
     try:
-        _ = (job := job(corpus=corpus, store=store, **small, **options)).planned
+        done = computed(job(corpus=corpus, store=store, **small, **options))
     except InputError as error:
         # A network that stops by held-out text cannot spare any of a single sentence.
         if "give --dev" not in str(error):
             raise
-        job = job.clone(dev=corpus)
-    grammar = job.cache.compute(job.planned[0])
-    for goal in job.planned[1:]:
-        job.cache.compute(goal)
-    return job, grammar
+        done = computed(job(corpus=corpus, store=store, dev=corpus, **small, **options))
+    return done, done.store.value(done.plan.goals[0])
 
 
 def assert_trees(treebank, parsed, folder):
@@ -61,7 +59,7 @@ def test_the_networks_are_found():
 def test_every_sentence_gets_a_tree(tmp_path, tmp_path_factory, network, corpus):
     (path := tmp_path / "corpus").write_text(CORPORA[corpus])
     job, grammar = run(NETWORKS[network], path, tmp_path_factory.getbasetemp() / "degenerate-store")
-    assert_trees(job.test_text, parse(grammar, job.test_text), tmp_path)
+    assert_trees(job.plan.corpora.test_text, parse(grammar, job.plan.corpora.test_text), tmp_path)
 
 
 @pytest.mark.parametrize("test", ["./PUNCT\n!/PUNCT ?/PUNCT\n", "new/ADJ words/NOUN fly/VERB\n", "oh/SYM\n"])
@@ -69,8 +67,8 @@ def test_unseen_words_and_tags_and_bare_marks_are_parsed_and_reported(tmp_path, 
     (tmp_path / "corpus").write_text(CORPORA["one sentence"])
     (tmp_path / "test").write_text(test)
     job, grammar = run(NETWORKS["EM"], tmp_path / "corpus", tmp_path / "store", test=tmp_path / "test")
-    assert_trees(job.test_text, parse(grammar, job.test_text), tmp_path)
-    assert "NaN" not in job.results(job.cache).contents()["scores.json"].decode()
+    assert_trees(job.plan.corpora.test_text, parse(grammar, job.plan.corpora.test_text), tmp_path)
+    assert "NaN" not in job.results().contents()["scores.json"].decode()
 
 
 def test_a_corpus_of_one_endless_sentence_is_parsed_and_counted(tmp_path):
@@ -78,5 +76,5 @@ def test_a_corpus_of_one_endless_sentence_is_parsed_and_counted(tmp_path):
     with pytest.raises(InputError, match="no sentence is as short as"):
         run(NETWORKS["EM"], tmp_path / "corpus", tmp_path / "store")
     job, grammar = run(NETWORKS["FJ"], tmp_path / "corpus", tmp_path / "store")
-    assert_trees(job.test_text, parse(grammar, job.test_text), tmp_path)
-    assert "parsed in pieces: 1" in job.results(job.cache).summary
+    assert_trees(job.plan.corpora.test_text, parse(grammar, job.plan.corpora.test_text), tmp_path)
+    assert "parsed in pieces: 1" in job.results().summary

@@ -26,6 +26,7 @@ from lateen.workflows.curricula import (
     curriculum,
     hold_out,
 )
+from lateen.workflows.curricula.tasks import training_and_dev
 from lateen.workflows.grammar.operators import decode, hard_em
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.stages import Store, walk
@@ -175,7 +176,7 @@ def test_the_analysis_follows_the_chosen_head(folder):
 )
 def test_refusals(folder, task, options, cause):
     with pytest.raises(InputError, match=cause):
-        job(task, folder, "refused", **options).goals()
+        job(task, folder, "refused", **options).plan()
 
 
 @pytest.mark.parametrize("name", ["wsj-sample/wsj-sample.dp.gz", "ud/el/train.conllu.gz", "ud/tr/train.conllu.gz"])
@@ -187,7 +188,8 @@ def test_frequent_rules_come_first_in_real_treebanks(tmp_path, name):
 
 def test_held_out_text_is_read_in_the_classes_that_were_induced(folder):
     task = job(Curriculum, folder, "induced", tags="induced", dev=str(folder / "dev.conllu"), **SMALL)
-    view, dev = map(task.cache.compute, task.views(task.text(0)))
+    text = Text.over(task.corpora(), 0)
+    view, dev = map(Store(task.store).compute, training_and_dev(text, task.max_length, task.dev))
     assert dev.corpus.categories.names == view.corpus.categories.names
-    assert len(dev.corpus) == len(task.dev_corpus)
+    assert len(dev.corpus) == len(corpus_of(task.dev).raw(task.max_length))
     assert len(set(dev.corpus.tags)) > 3

@@ -224,7 +224,7 @@ def test_bad_input_is_refused_before_any_stage_runs(tmp_path, monkeypatch, task,
     for name, text in {**texts, "untagged.conllu": without(sample_text(20), 3, 4, 5)}.items():
         (tmp_path / name).write_text(text, "utf-8")
     with pytest.raises(InputError, match=message):
-        task(**{"corpus": "train.conllu"} | options).goals()
+        task(**{"corpus": "train.conllu"} | options).plan()
 
 
 def test_one_epoch_on_the_english_web_treebank_passes_85():

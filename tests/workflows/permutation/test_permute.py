@@ -12,7 +12,7 @@ from lateen.data.errors import InputError
 from lateen.data.permutation import Costs, read_problem
 from lateen.workflows.permutation import Permute, permute
 from lateen.workflows.stages import Store
-from support import assert_refused, luigi, real_data, scores_in
+from support import assert_refused, computed, luigi, real_data, scores_in
 
 MATRIX = np.random.default_rng(0).integers(0, 100, (18, 18))
 NAME = "<b>sectors.txt"
@@ -64,8 +64,8 @@ def test_every_search_solves_small_summed_costs(search, tmp_path):
     records.save(costs, tmp_path / "costs.npz")
     effort = {"rounds": 5} if search in ("network", "anneal") else {}
     job = Permute(problem=tmp_path / "costs.npz", search=search, store=tmp_path / "store", no_comparison=True, **effort)
-    solution = job.cache.compute(job.planned[0])
-    assert job.cache.value(job.problem_and_starts[0]).score(solution) == min(map(costs, permutations(range(5))))
+    order = computed(job).results().files["order.txt"]
+    assert costs(np.array(order.split(), int)) == min(map(costs, permutations(range(5))))
 
 
 def test_a_tour_starts_at_its_first_city(tmp_path):
@@ -92,7 +92,7 @@ def test_a_tour_starts_at_its_first_city(tmp_path):
 def test_a_search_out_of_reach_is_refused(options, message, tmp_path):
     np.save(tmp_path / "large.npy", np.tri(200))
     with pytest.raises(InputError, match=message):
-        Permute(problem=tmp_path / "large.npy", **options).goals()
+        Permute(problem=tmp_path / "large.npy", **options).plan()
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from lateen.data.errors import InputError
-from lateen.kernels.permutation import OrderScorer
 from lateen.workflows.permutation import LearnReordering
-from support import assert_refused, lateen, luigi, real_data, scores_in
+from support import assert_refused, computed, lateen, luigi, real_data, scores_in
 
 FILES = ["--source", "source.txt", "--target", "target.txt"]
 
@@ -73,18 +72,17 @@ def job_on(tmp_path, **options):
 
 def test_a_tagged_source_is_aligned_and_its_model_needs_tags(tmp_path):
     job = job_on(tmp_path, source="tagged", test_source="tagged", test_target="target", test_links="links")
-    orders = job.cache.compute(job.planned[0])
-    assert OrderScorer(job.cache.value(job.examples["test"])).bleu(orders) > 90
-    assert job.tagging.known == [".", "A", "D", "N", "V"]
+    results = computed(job).results()
+    assert results.scores["saved"]["bleu"] > 90
+    assert results.files["reorderer.npz"].tagging.known == [".", "A", "D", "N", "V"]
     with pytest.raises(InputError, match="needs the tags that it learned from, and this text has none"):
-        job_on(tmp_path, source="tagged", dev_source="source", dev_target="target").goals()
+        job_on(tmp_path, source="tagged", dev_source="source", dev_target="target").plan()
 
 
 def test_the_jump_power_changes_only_links_that_are_not_given(tmp_path):
-    def references(**options):
-        return {job_on(tmp_path, jump_power=power, **options).examples["test"].key for power in (0.75, 1)}
-
-    assert (len(references()), len(references(links="links"))) == (2, 1)
+    assert len({job_on(tmp_path, jump_power=power).planned[0].key for power in (0.75, 1)}) == 2
+    with pytest.raises(InputError, match="--jump-power has no use"):
+        job_on(tmp_path, jump_power=1, links="links").plan()
 
 
 @pytest.mark.parametrize(
@@ -98,7 +96,7 @@ def test_the_jump_power_changes_only_links_that_are_not_given(tmp_path):
 )
 def test_bad_options_are_refused(tmp_path, options, message):
     with pytest.raises(InputError, match=message):
-        job_on(tmp_path, **options).goals()
+        job_on(tmp_path, **options).plan()
 
 
 def test_the_perceptron_gains_on_german_aligned_with_soft_jumps(tmp_path):
@@ -108,6 +106,4 @@ def test_the_perceptron_gains_on_german_aligned_with_soft_jumps(tmp_path):
         for side, language in (("source", "de"), ("target", "en"))
     }
     job = LearnReordering(**files, learner="perceptron", features="words", store=tmp_path)
-    orders = job.cache.compute(job.planned[0])
-    scorer = OrderScorer(test := job.cache.value(job.examples["test"]))
-    assert scorer.bleu(orders) > scorer.bleu(test.unchanged) + 1.5
+    assert computed(job).results().scores["saved"]["gain"] > 1.5

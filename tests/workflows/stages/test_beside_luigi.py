@@ -1,50 +1,179 @@
-"""Jobs among Luigi's other tasks and workers."""
+"""Jobs among other people's tasks, and those tasks beside Lateen."""
+
+import re
+import shutil
+
+import pytest
 
 import support
 
-SCRIPT = """
+THEIRS = """
+import os
 import time
 from pathlib import Path
 
 import luigi
 
-from toy import Toy
+if os.environ.get("WITH_LATEEN"):
+    import lateen.workflows
 
 
-class Bystander(luigi.Task):
-    def complete(self):
-        return Path("stood by").exists()
+class Align(luigi.Task):
+    retry_count = 5
+    failures = luigi.IntParameter(0)
+
+    def output(self):
+        return luigi.LocalTarget("aligned")
 
     def run(self):
-        while not Path("runs/toy/answer.txt").exists():
+        with Path("work.log").open("a") as log:
+            print("try", file=log)
+        while Path("hold").exists():
             time.sleep(0.05)
-        Path("stood by").touch()
+        if len(Path("work.log").read_text().split()) <= self.failures:
+            raise FileNotFoundError(2, "No such file", "theirs")
+        Path("aligned").touch()
+"""
+
+PIPELINE = """
+import time
+from pathlib import Path
+
+import luigi
+
+from lateen.workflows import FJ
+from lateen.workflows.stages import transform
+from toy import Toy, log
 
 
-class Plain(luigi.interface._WorkerSchedulerFactory):
-    def create_worker(self, scheduler, worker_processes, assistant=False):
-        return luigi.worker.Worker(scheduler=scheduler)
+class Numbers(luigi.Task):
+    def output(self):
+        return luigi.LocalTarget("made.txt")
+
+    def run(self):
+        Path("made.txt").write_text("1 2 3")
+
+
+class Fed(Toy):
+    def requires(self):
+        return {"numbers": Numbers()}
+
+
+class Publish(luigi.Task):
+    fails = luigi.BoolParameter()
+
+    def requires(self):
+        return [Fed(seed=seed) for seed in range(2)]
+
+    def output(self):
+        return luigi.LocalTarget("published")
+
+    def run(self):
+        Path("published").write_text("\\n".join(Path(files["answer.txt"].path).read_text() for files in self.input()))
+        assert not self.fails
+
+
+class Corpus(luigi.Task):
+    def output(self):
+        return luigi.LocalTarget("made.conllu")
+
+    def run(self):
+        Path("made.conllu").write_text(Path("given.conllu").read_text())
+
+
+class Learn(FJ):
+    def requires(self):
+        return Corpus()
+
+
+@transform
+def crowd(number):
+    log("in"), time.sleep(0.2), log("out")
+
+
+class Crowd(Toy):
+    resources = {"memory": 1}
+
+    def goals(self):
+        return [*map(crowd, range(3)), *super().goals()]
 """
 
 
+@pytest.fixture
+def desk(desk):
+    (desk / "theirs.py").write_text(THEIRS), (desk / "pipeline.py").write_text(PIPELINE)
+    return desk
+
+
 def printed(desk, call):
-    (desk / "script.py").write_text(f"{SCRIPT}\nif __name__ == '__main__':\n    print({call})\n")
+    (desk / "script.py").write_text(f"from pipeline import *\nprint({call})\n")
     return support.command("python", "script.py", cwd=desk.folder, env=desk.env, timeout=300).stdout
 
 
-def test_a_job_that_cannot_be_planned_leaves_the_others_to_run(desk):
-    output = printed(desk, "luigi.build([Toy(numbers='absent', out='other'), Toy()], local_scheduler=True)")
-    assert "Results in" in output and output.endswith("False\n")
+@pytest.mark.parametrize(
+    ("options", "tries", "code"), [(("--failures", 2), 3, 0), (("--failures", 9), 5, 30), (("--workers", 0), 0, 25)]
+)
+def test_someone_elses_pipeline_behaves_the_same_but_for_the_exit_code(desk, options, tries, code):
+    def outcome(imported):
+        (desk / "aligned").unlink(missing_ok=True)
+        done = desk.run(*options, task="Align", module="theirs", env={"WITH_LATEEN": imported}, check=False)
+        return re.sub(r"\d{3,}", "", done.stdout + done.stderr), len(desk.work()), done.returncode
+
+    (desk / "luigi.cfg").write_text("[scheduler]\nretry_delay = 0\n")
+    log, *without = outcome("")
+    assert "Execution Summary" in log and without == [tries, 0]
+    assert outcome("yes") == (log, tries, code)
 
 
-def test_stages_do_not_wait_for_luigis_next_look_at_another_task(desk):
-    (desk / "luigi.cfg").write_text("[worker]\nwait_interval = 1000\n")
-    assert printed(desk, "luigi.build([Bystander(), Toy()], local_scheduler=True, workers=3)").endswith("True\n")
+def test_someone_elses_command_does_not_run_twice_at_once(desk):
+    (desk / "hold").touch()
+    desk.env["WITH_LATEEN"] = "yes"
+    words = "luigi", "--module", "theirs", "Align", "--local-scheduler", "--lock-pid-dir", desk / "pids"
+    first = desk.start(*words)
+    desk.wait_for((desk / "work.log").exists)
+    assert "already running" in desk.finish(desk.start(*words), 10)
+    desk.release(), desk.finish(first)
 
 
-def test_luigis_own_worker_also_reaches_the_further_goals(desk):
-    call = "luigi.build([Toy(encore=True)], local_scheduler=True, worker_scheduler_factory=Plain())"
-    assert printed(desk, call).endswith("True\n") and desk.work()[-1] == "jiggle 3"
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_job_has_tasks_on_each_side_and_a_folder_of_its_own(desk, undisturbed, workers):
+    (desk / "numbers.txt").unlink()
+    done = desk.run("--workers", workers, task="Publish", module="pipeline")
+    first, second = (desk / "published").read_text().splitlines()
+    assert undisturbed.answer() == first != second and len(list(desk.folder.glob("runs/fed-*"))) == 2
+    assert re.search(r"done +Numbers\(\)", done.stderr) and "Execution Summary" in done.stderr
+    assert "Stage." not in done.stderr.partition("Execution Summary")[0]
+
+
+def test_a_task_that_fails_after_writing_its_output_fails_the_command(desk):
+    assert desk.run("--fails", task="Publish", module="pipeline", check=False).returncode == 30
+    assert (desk / "published").exists()
+
+
+@pytest.mark.parametrize("options", [(), ("--corpus", "made.conllu", "--workers", 2)])
+def test_what_a_job_requires_makes_its_corpus(desk, options):
+    support.write_sample(desk / "given.conllu", 12)
+    done = desk.run("--levels", 1, *options, task="Learn", module="pipeline")
+    assert done.stdout.count("learned from 12 sentences") == 1 and (desk / "runs/learn/grammar.npz").exists()
+
+
+def test_jobs_in_one_build_have_folders_of_their_own_and_one_that_cannot_be_planned_stops_no_other(desk):
+    jobs = "[Toy(numbers='absent'), Toy(), Toy().clone(seed=1), Toy(seed=2)]"
+    output = printed(desk, f"luigi.build({jobs}, local_scheduler=True), sorted(FJ().output())")
+    assert output.endswith("False ['grammar.npz', 'parsed.conllu', 'report.html', 'scores.json']\n")
+    assert len({file.read_text() for file in desk.folder.glob("runs/toy-*/answer.txt")}) == 3
+
+
+def test_a_jobs_resources_hold_back_its_stages(desk):
+    desk.run("--workers", 3, task="Crowd", module="pipeline")
+    assert [line for line in desk.work() if line in ("in", "out")] == ["in", "out"] * 3
+
+
+def test_looking_at_a_jobs_tree_is_short_and_writes_nothing(desk):
+    shutil.rmtree(desk / "__pycache__", ignore_errors=True)
+    before = set(desk.folder.iterdir())
+    done = support.command("luigi-deps-tree", "--module", "lateen.workflows", "GIFJ", "--levels", 3, cwd=desk.folder)
+    assert len(done.stdout.split("\n")) <= 3 and "GIFJ" in done.stdout and set(desk.folder.iterdir()) == before
 
 
 def test_an_error_in_further_goals_fails_the_job_in_one_line(desk):
@@ -52,3 +181,15 @@ def test_an_error_in_further_goals_fails_the_job_in_one_line(desk):
     done = desk.run(check=False)
     assert done.returncode == 30 and "no room for an encore" in done.stderr and "Traceback" not in done.stderr
     assert "no room for an encore" in desk.lateen("status")
+
+
+def test_no_source_uses_a_private_name_of_luigis_or_its_worker():
+    import luigi
+
+    names = set()
+    for module in "task", "task_register", "worker", "scheduler", "rpc", "interface", "parameter", "cmdline_parser":
+        with open(getattr(luigi, module).__file__) as file:  # noqa: PTH123
+            names |= set(re.findall(r"(?:\.|def |class )(_[A-Za-z]\w+)", file.read()))
+    for file in [*support.CHECKOUT.glob("workflows/stages/**/*.py"), *support.CHECKOUT.glob("workflows/ui/*.py")]:
+        assert not names & set(re.findall(r"\.(_[A-Za-z]\w+)", text := file.read_text())), file
+        assert "luigi.worker" not in text, file

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from lateen.workflows.stages.code_digest import code_digest
+from lateen.workflows.stages.network.code_digest import code_digest
 
 # Each is a module with a function `f`, and its helper `kit/tools.py`. The edit turns 111 into 2222.
 CASES = {

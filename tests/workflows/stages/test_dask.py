@@ -15,7 +15,7 @@ from lateen.data.reading import Reading
 from lateen.data.versions import versions
 from lateen.kernels import dask_shards, grammar
 from lateen.kernels.monitor import Monitor
-from lateen.workflows.grammar.on_dask import on_dask
+from lateen.workflows.on_dask import on_dask
 
 GIFJ = {"task": "GIFJ", "module": "lateen.workflows"}
 OPTIONS = ("--corpus", "corpus.conllu", "--levels", 2)

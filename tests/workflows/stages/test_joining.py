@@ -9,8 +9,7 @@ import socket
 
 import pytest
 
-from lateen.workflows.stages.connection import Connection
-from lateen.workflows.stages.worker import RUNS, Worker
+from lateen.workflows.stages.command.own_command import ask_scheduler
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +38,10 @@ def start_held(desk, port, *options):
     return process
 
 
+def announced(desk, port):
+    return ask_scheduler(f"http://127.0.0.1:{port}", "task_list", status="RUNNING", search=f"Network( {desk.folder}/")
+
+
 def stages_run(output):
     return int(re.search(r"The work is done. Stages run here: (\d+)", output)[1])
 
@@ -48,8 +51,7 @@ def test_gifj_on_several_workers_of_which_one_is_killed_gives_the_trees_of_a_loc
     killed, joined = start_joined(far, port), start_joined(far, port, "--workers", 2)
     options = ("--corpus", "corpus.conllu", "--levels", 3, "--workers", 0, "--scheduler-port", port)
     run = desk.start("luigi", "--module", "lateen.workflows", "GIFJ", *options, "--scheduler-host", "127.0.0.1")
-    scheduler = Connection(f"http://127.0.0.1:{port}")
-    desk.wait_for(lambda: any(w["pid"] == killed.pid and w["running"] for w in scheduler.worker_list() if "pid" in w))
+    assert any(line.startswith("[") for line in killed.stdout)
     killed.kill()
     assert "GIFJ" in desk.finish(run) and stages_run(far.finish(joined)) > 0
     for name in "parsed.conllu", "grammar.npz":
@@ -88,7 +90,7 @@ def test_a_stage_that_fails_on_a_joined_worker_fails_both_and_the_run_resumes(de
 
 def test_a_worker_whose_code_differs_is_refused(desk, far, port):
     run = desk.start_toy("--workers", 0, port=port)
-    desk.wait_for(lambda: any(worker.get(RUNS) for worker in Connection(f"http://127.0.0.1:{port}").worker_list()))
+    desk.wait_for(lambda: announced(desk, port))
     assert "4 to run" in run.stdout.readline()
     (far / "toy.py").write_text((desk / "toy.py").read_text().replace("numbers * 2", "numbers * 3"))
     assert "toy.jiggle, or what it uses, is missing here or differs" in far.finish(start_joined(far, port), 1)
@@ -97,18 +99,20 @@ def test_a_worker_whose_code_differs_is_refused(desk, far, port):
     record = json.loads(file.read_text())
     record["workplace"]["versions"]["Lateen"] = "0.0 (0123abcd)"
     file.write_text(json.dumps(record))
-    assert "the submitter has Lateen 0.0 (0123abcd), and this is" in far.lateen("join", f"127.0.0.1:{port}", code=1)
+    assert "the submitter has Lateen 0.0 (0123abcd), and this is" in far.finish(start_joined(far, port), 1)
 
     elsewhere = ("--wait", "0", "--store", "other")
     assert "No run came" in far.lateen("join", f"127.0.0.1:{port}", *elsewhere)
     assert far.work() == []
 
 
-def test_a_store_that_is_not_there_is_named(far, port):
-    with Worker(scheduler=(scheduler := Connection(f"http://127.0.0.1:{port}")), ping_interval=0.1) as submitter:
-        scheduler.add_worker(submitter._id, {RUNS: [[str(far / "unmounted"), "0" * 24]]})
-        said = far.lateen("join", f"127.0.0.1:{port}", "--wait", "0", code=1)
-    assert "unmounted: the submitter's store is not here; mount it at the same path" in said
+def test_a_store_that_is_not_there_is_named(desk, far, port):
+    assert "4 to run" in desk.start_toy("--workers", 0, port=port).stdout.readline()
+    desk.wait_for(lambda: announced(desk, port))
+    (desk / ".lateen").rename(desk / "unmounted")
+    (desk / ".lateen").symlink_to(desk / "nowhere")
+    said = far.finish(start_joined(far, port, "--store", desk / ".lateen"), 1)
+    assert ".lateen: the submitter's store is not here; mount it at the same path" in said
 
 
 def test_without_a_scheduler_there_is_a_hint(far):

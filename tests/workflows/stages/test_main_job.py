@@ -1,5 +1,6 @@
 """What every run promises, on the real networks and through the real commands."""
 
+import argparse
 import configparser
 import re
 import shutil
@@ -12,8 +13,8 @@ from luigi.task_register import Register
 import support
 from lateen.data.grammar import View
 from lateen.kernels.grammar.unlexicalised import CategoryChart
-from lateen.workflows import settings
 from lateen.workflows.cli import main
+from lateen.workflows.stages.command import settings
 
 GIFJ = {"task": "GIFJ", "module": "lateen.workflows"}
 OPTIONS = ("--corpus", "corpus.conllu", "--levels", 3)
@@ -77,9 +78,9 @@ def test_another_option_gives_fresh_results_in_the_same_out(desk, undisturbed):
 
 
 def test_luigi_cfg_holds_the_defaults():
-    config = configparser.ConfigParser()
+    config, codes = configparser.ConfigParser(), {name: str(code) for name, code in settings.EXIT_CODES.items()}
     config.read(support.CHECKOUT / "luigi.cfg")
-    assert {section: dict(config[section]) for section in config.sections()} == settings.DEFAULTS
+    assert {section: dict(config[section]) for section in config.sections()} == {"retcode": codes}
 
 
 def test_a_users_configuration_wins_over_the_defaults(desk):
@@ -96,7 +97,7 @@ def test_help_explains_every_option_of_every_task():
         assert issubclass(task, luigi.Task) and all(option.description for _, option in task.get_params()), name
         if not name.startswith("Stage.") or name == "Stage.LateenEm":
             shown = "".join(CmdlineParser._build_parser(name).format_help().split())
-            for option, parameter in task.get_params():
+            for option, parameter in (each for each in task.get_params() if each[1].description != argparse.SUPPRESS):
                 assert f"--{option.replace('_', '-')}" in shown
                 assert "".join(parameter.description.replace("%%", "%").split()) in shown
 

@@ -144,9 +144,26 @@ def test_gc_shows_and_then_frees_only_what_no_kept_run_needs(desk):
     assert desk.answer("kept") and "No runs" in desk.lateen("status")
 
 
-def test_gc_keeps_what_a_job_computes_beyond_its_plan(desk):
-    desk.run("--afterthought")
-    assert "jiggle 9" in desk.work() and "Nothing to remove" in desk.lateen("gc", "--yes")
+@pytest.mark.parametrize("store", [".lateen", "../shared store"])
+def test_a_project_can_be_moved(desk, store):
+    (project := desk / "old").mkdir()
+    for name in "toy.py", "numbers.txt":
+        shutil.copy(desk / name, project)
+    home, desk.folder, store = desk.folder, project, ("--store", store)
+    desk.run("--out", "mine", *store, env={"PYTHONPATH": "."}), desk.work()
+    desk.folder = project.rename(home / "new")
+    assert "mine: Toy, finished" in desk.lateen("status", *store) and "Nothing to" in desk.lateen("gc", "-y", *store)
+    assert "Results in " + str(home / "new/mine") in desk.run("--out", "mine", *store, env={"PYTHONPATH": "."}).stdout
+    assert "date: luigi --module toy Toy --out mine" in desk.lateen("forget", "descent <i>", *store)
+    desk.run("--out", "mine", *store, env={"PYTHONPATH": "."})
+    assert len(desk.work()) == 4 and desk.lateen("status", *store).count("Toy") == 1
+
+
+def test_a_copy_of_a_project_leaves_the_original_alone(desk, undisturbed):
+    shutil.copytree(undisturbed.folder, desk.folder, dirs_exist_ok=True)
+    assert desk.lateen("status").startswith("runs/toy: Toy, finished")
+    desk.lateen("forget", "descent <i>")
+    assert "unfinished" in desk.lateen("status") and "Toy, finished" in undisturbed.lateen("status")
 
 
 def test_a_pipe_that_nobody_reads_fails_no_run(desk, undisturbed):

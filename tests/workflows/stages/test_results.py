@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from lateen.data.errors import InputError
-from lateen.workflows.stages.results import OutFolder
+from lateen.workflows.stages.store.out_folder import OutFolder
 
 OLD = {"shared.txt": b"old", "old only.txt": b"old"}
 NEW = {"shared.txt": b"new", "new only.txt": b"new"}
@@ -82,5 +82,5 @@ def test_inputs_are_spared_through_links_too(tmp_path):
     (out.folder / "new only.txt").symlink_to(tmp_path / "corpus")
     for path in out.folder, out.folder / "old only.txt", tmp_path / "link in", out.folder / "new only.txt":
         with pytest.raises(InputError, match="would overwrite this input"):
-            out.check_spares([path], NEW)
-    out.check_spares([out.folder / "corpus"], NEW)
+            out.refuse_overwriting([path], NEW)
+    out.refuse_overwriting([out.folder / "corpus"], NEW)

@@ -1,13 +1,13 @@
 """Operators, keys, the store and checkpoints, from Python."""
 
-import inspect
 import json
+import shutil
 from collections import Counter
+from pathlib import Path
 
 import luigi
 import numpy as np
 import pytest
-from luigi.scheduler import Scheduler
 
 from lateen.data import records
 from lateen.data.errors import InputError
@@ -17,19 +17,20 @@ from lateen.workflows.stages import (
     Job,
     Results,
     Store,
-    cleaning,
     inline,
     join,
-    optimize,
     optimizer,
     scope,
     seeded,
+    seeding,
     source,
     transform,
     walk,
 )
-from lateen.workflows.stages.operator import _DEFINED
+from lateen.workflows.stages.jobs import tasks as stage_tasks
 from lateen.workflows.stages.options import choice_option, number_option, text_option
+from lateen.workflows.stages.store import cleaning
+from support import CHECKOUT, command
 
 # A library's object, so that what is put in it is no part of an operator's code.
 world = type("World", (), {"__module__": "builtins"})()
@@ -104,14 +105,37 @@ def test_a_key_is_the_recipe_and_nothing_else():
     assert len({stage.key for stage in others}) == len(others)
 
 
-def test_keys_are_stable_since_seeds_come_from_them():
-    assert optimize(seeded(source([1, "a", NUMBERS]), 7), 0.5).key == "467dc8ce9c2470226fb48ca3"
+def seeds(network, seed=0):
+    with seeding(seed):
+        return [stage.recipe["seed"] for stage in walk(network()) if "seed" in stage.recipe]
 
 
-def test_no_two_of_lateens_operators_could_share_a_key():
-    ours = [op for op in _DEFINED.values() if op.module.startswith("lateen.")]
-    recipes = Counter((op.name, frozenset(inspect.signature(op.function).parameters) - {*op.supplied}) for op in ours)
-    assert max(recipes.values()) == 1
+def test_a_seed_depends_on_the_runs_seed_and_the_stages_place(monkeypatch):
+    def network(start=NUMBERS, by=1):
+        first = draw(shift(start, by))
+        return [draw(first), draw(shift(first, by)), draw(shift(first, by + 5)), draw(seeded(first, 7))]
+
+    usual = seeds(network)
+    assert len({*usual, *seeds(network, 1)}) == 10
+    assert seeds(lambda: network(NUMBERS + 1, 2)) == usual
+    with scope("named"):
+        assert seeds(lambda: [*network(), *network()]) == usual
+    keys = [stage.key for stage in network()]
+    monkeypatch.setattr(shift.function, "__code__", (lambda numbers, by: "Another docstring.").__code__)
+    assert seeds(network) == usual and not {stage.key for stage in network()} & set(keys)
+
+
+def test_any_edit_to_lateen_gives_new_keys(tmp_path):
+    for package in "data", "kernels", "workflows":
+        ignored = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(CHECKOUT / package, tmp_path / "lateen" / package, ignore=ignored)
+    (tmp_path / "lateen/__init__.py").touch()
+    script = "from lateen.workflows.grammar.operators import *; print(hard_em(1, 2, 3).key, hard_em(1, 2, 3).place)"
+    before = command("python", "-c", script, cwd=tmp_path).stdout.split()
+    with (tmp_path / "lateen/kernels/chart/inside.py").open("a") as file:
+        file.write("EDITED = True\n")
+    after = command("python", "-c", script, cwd=tmp_path).stdout.split()
+    assert before[0] != after[0] and before[1] == after[1]
 
 
 def test_equal_parts_run_once_and_inline_stages_are_not_stored(store):
@@ -125,7 +149,8 @@ def test_equal_parts_run_once_and_inline_stages_are_not_stored(store):
 def test_nothing_runs_under_a_finished_stage(store):
     store.compute(top := shift(below := shift(NUMBERS)))
     store.value_file(below.key).unlink()
-    assert [stage.key for stage in store.missing([total([top])])] == [total([top]).key]
+    with store.holding([goal := total([top])]) as missing:
+        assert list(missing) == [goal.key]
 
 
 def test_a_long_chain_needs_no_recursion(store):
@@ -137,7 +162,7 @@ def test_a_long_chain_needs_no_recursion(store):
 
 def test_a_value_is_the_same_fresh_as_from_the_store(store):
     fresh = store.compute(draw("a"))
-    assert fresh == store.value(draw("a")) == [int(draw("a").key[:8], 16), "a"]
+    assert fresh == store.value(draw("a")) == [draw("a").recipe["seed"], "a"]
 
 
 def test_functions_are_arguments_if_workers_can_find_them(store):
@@ -229,37 +254,35 @@ def test_builds_in_one_process_see_an_edited_input_and_let_go_of_the_store(store
         assert json.loads((tmp_path / "out/scores.json").read_text())["sum"] == expected
 
 
+def test_a_build_sees_code_that_was_edited_since_the_last(store, tmp_path, monkeypatch):
+    (tmp_path / "numbers").write_text("1 2")
+    job = Shifted(numbers=tmp_path / "numbers", out=tmp_path / "out", store=store.folder)
+    assert luigi.build([job], local_scheduler=True) and job.complete()
+    monkeypatch.setattr(shift.function, "__code__", (lambda numbers, by: numbers - by).__code__)
+    assert not job.complete() and luigi.build([job], local_scheduler=True)
+    assert json.loads((tmp_path / "out/scores.json").read_text())["sum"] == 1
+
+
 class Chains(Job):
     def goals(self):
-        return [shift(shift(shift(start))) for start in range(self.seed, self.seed + 30)]
+        return [shift(shift(shift(start))) for start in range(30)]
 
     def results(self, store):
         return Results("chains", {"sum": sum(map(store.value, self.planned))}, Report("Chains"))
 
 
-class TwoJobs(luigi.WrapperTask):
-    folder = luigi.Parameter()
-
-    def requires(self):
-        return [Chains(seed=seed, out=f"{self.folder}/{seed}", store=f"{self.folder}/store") for seed in (0, 10)]
-
-
-def test_the_scheduler_holds_few_stages_at_a_time_also_of_jobs_under_another_task(store, tmp_path, monkeypatch):
-    pending, get_work = [], Scheduler.get_work
-
-    def counting(scheduler, **options):
-        pending.append(scheduler._state.num_pending_tasks())
-        return get_work(scheduler, **options)
-
-    monkeypatch.setattr(Scheduler, "get_work", counting)
-    assert luigi.build([TwoJobs(str(tmp_path))], local_scheduler=True)
-    assert world.calls["shift"] == 120 and max(pending) < 20
-    assert json.loads((tmp_path / "10/scores.json").read_text())["sum"] == sum(range(13, 43))
+@pytest.mark.parametrize(("most_tasks", "tasks"), [(90, 92), (80, 16)])
+def test_a_large_run_has_a_task_for_every_few_networks(store, tmp_path, monkeypatch, most_tasks, tasks):
+    monkeypatch.setattr(stage_tasks, "_MOST_TASKS", most_tasks)
+    job = Chains(out=tmp_path / "out", store=store.folder)
+    assert f"Scheduled {tasks} tasks" in luigi.build([job], local_scheduler=True, detailed_summary=True).summary_text
+    assert world.calls["shift"] == 90
+    assert json.loads((tmp_path / "out/scores.json").read_text())["sum"] == sum(range(3, 33))
 
 
 def test_a_job_is_known_by_its_folder_and_gives_its_command(tmp_path, monkeypatch):
     here = Shifted(by=2, mark="-x")
-    assert here.command.endswith("Shifted --by 2 --mark=-x --local-scheduler")
+    assert here.command.endswith(f"Shifted --out runs/{Path(here.out).name} --by 2 --mark=-x --local-scheduler")
     monkeypatch.chdir(tmp_path)
     assert Shifted(by=2, mark="-x").task_id != here.task_id
 
@@ -268,4 +291,4 @@ def test_python_callers_get_exceptions():
     with pytest.raises(InputError, match="--by 10: expected a whole number from 0 to 9"):
         Shifted(by=10)
     with pytest.raises(InputError, match="no such file"):
-        Shifted(numbers="nowhere").complete()
+        Shifted(numbers="nowhere").submission()

@@ -10,7 +10,7 @@ import numpy as np
 
 from lateen.data.errors import InputError
 from lateen.workflows.reports.builder import Report
-from lateen.workflows.stages import Job, Results, join, optimizer, scope, source, transform
+from lateen.workflows.stages import Job, Plan, Results, join, optimizer, scope, source, transform
 from lateen.workflows.stages.options import flag_option, number_option, text_option
 
 if method := os.environ.get("START_METHOD"):
@@ -62,7 +62,6 @@ class Toy(Job):
     numbers = text_option("numbers.txt", "A file of numbers.")
     levels = number_option(1, "How many forks and joins.")
     encore = flag_option("Plan another stage once the first are done, as Compare does its restarts.")
-    afterthought = flag_option("Compute a stage that was not planned.")
 
     writes = ("answer.txt",)
 
@@ -70,8 +69,11 @@ class Toy(Job):
         first = counts = source(np.loadtxt(self.input_file(self.numbers)))
         for level in range(1, self.levels + 1):
             with scope(f"level {level}"):
-                counts = toy([jiggle(counts, side + self.seed).named(f"fork {side}") for side in (0, 1)]).named("join")
+                counts = toy([jiggle(counts, side).named(f"fork {side}") for side in (0, 1)]).named("join")
         return [first, counts, descend(counts).named("descent <i>")]
+
+    def plan(self):
+        return Plan(self.goals(), self.results, further_goals=self.further_goals)
 
     def further_goals(self, store):
         if Path("no encore").exists():
@@ -81,7 +83,5 @@ class Toy(Job):
 
     def results(self, store):
         answer = store.value(self.planned[-1])
-        if self.afterthought:
-            answer = store.compute(jiggle(self.planned[-1], 9))
         files = {"answer.txt": " ".join(map(str, answer))}
         return Results(f"Toy: {answer.sum():.3f}", {"sum": answer.sum()}, Report("Toy report"), files)

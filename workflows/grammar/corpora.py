@@ -1,0 +1,103 @@
+"""All that a grammar network reads: what it learns from, what it parses, and what that is scored against."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from lateen.data import tagsets
+from lateen.data.arrays import Ints
+from lateen.data.column import Column
+from lateen.data.corpus import Corpus
+from lateen.data.errors import InputError
+from lateen.data.formats import penn
+from lateen.data.grammar import Prior
+from lateen.data.known_heads import KnownHeads
+from lateen.data.lexicon import FUNCTION_TAGS, read_lexicon
+from lateen.data.lines import read_lines
+from lateen.data.model_tags import check_tags
+from lateen.data.reading import Reading
+from lateen.data.treebank import Treebank
+from lateen.kernels.brackets import Brackets
+from lateen.kernels.scoring import Gold
+from lateen.workflows.grammar.priors import prior_for, prior_name
+from lateen.workflows.parsed_text import ParsedText
+from lateen.workflows.reader import Reader
+from lateen.workflows.stages import input_file, input_files
+
+
+@dataclass(frozen=True)
+class Corpora:
+    reader: Reader
+    reading: Reading
+    training_text: Treebank
+    test_text: Treebank
+    training: Corpus
+    test: Corpus
+    prior: Prior | None
+    prior_name: str
+    lexicon: dict[str, str]
+    known_heads: Ints | None
+    """Of the test text's tokens, if the user gave any."""
+    gold: Gold | None
+    """The test text's trees, which only scoring may look at."""
+    brackets: Brackets | None
+
+    @property
+    def supervision(self) -> str:
+        return "unsupervised" if self.known_heads is None else "semi-supervised"
+
+    def up_to(self, max_length: int) -> Corpus:
+        """The training sentences within `--max-length`, of which there must be one."""
+        if not len(corpus := self.training.raw(max_length)):
+            raise self.training_text.error(0, f"no sentence is as short as --max-length {max_length}")
+        return corpus
+
+    def parsed(self, parse: Sequence[Any]) -> ParsedText:
+        """The test text, given the value of the stage that parsed it."""
+        heads, confidence = parse
+        return ParsedText.of(self.test_text, self.reading, heads, confidence, self.known_heads)
+
+
+def read_corpora(
+    reader: Reader, corpus: str = "", test: str = "", prior: str = "auto",
+    lexicon: str = "", constraints: str = "", brackets: str = "",
+) -> Corpora:  # fmt: skip
+    """Read and check what these options name, so that a bad file is refused before any stage runs."""
+    training_text, test_text = reader.read_pair(corpus, test)
+    gold = Gold(test_text) if test_text.has_trees else None
+    gold_brackets = _read_brackets(reader, brackets, test_text) if brackets else None
+    reading, training_heads, test_heads = reader.reading_of(training_text), None, None
+    if constraints:
+        known = KnownHeads(reader.read(constraints))
+        training_heads, test_heads = known.of(training_text), known.of(test_text)
+        known.check_all_used()
+    training = tested = reading.corpus(training_text, training_heads)
+    entries = _read_lexicon(lexicon, prior, reading, training) if lexicon else {}
+    chosen = prior_for(prior, training_text, reading, entries.values())
+    if test_text is not training_text:
+        check_tags(training.categories, tested := reading.corpus(test_text, test_heads), test_text)
+    return Corpora(
+        reader, reading, training_text, test_text, training, tested,
+        chosen, prior_name(prior, chosen), entries, test_heads, gold, gold_brackets,
+    )  # fmt: skip
+
+
+def _read_lexicon(spec: str, prior: str, reading: Reading, corpus: Corpus) -> dict[str, str]:
+    if reading.tags != "induced":
+        raise InputError("--lexicon names induced classes, but this corpus has tags; add --tags induced")
+    if prior == "none":
+        raise InputError("--lexicon names induced classes for a prior, so it cannot go with --prior none")
+    listed = read_lexicon(input_file(spec), prior in ("auto", "universal"))
+    listed.coverage(Column(corpus.vocabulary, corpus.words))
+    lexicon = {word: tags[0] for word, tags in listed.entries.items()}
+    tags = {lexicon.get(word, lexicon.get(word.lower())) for word in corpus.vocabulary}
+    if not tags - {None, *FUNCTION_TAGS}:
+        raise InputError(f"{spec}: lists no noun, verb or other content word of the corpus")
+    return lexicon
+
+
+def _read_brackets(reader: Reader, spec: str, test_text: Treebank) -> Brackets:
+    trees = [tree for file in input_files(spec) for tree in penn.read_trees(file, read_lines(file, reader.encoding))]
+    treebank = Treebank.of(sentence for sentence, _ in trees) if trees else reader.read(spec)
+    test_text.check_same_words(treebank)
+    return Brackets([spans for _, spans in trees], treebank.offsets, tagsets.punctuation(treebank))

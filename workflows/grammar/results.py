@@ -1,0 +1,68 @@
+"""The scores and files of a grammar network's run."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from lateen.data import tagsets
+from lateen.data.corpus import MAX_WORDS, Corpus
+from lateen.data.grammar import Grammar
+from lateen.data.treebank import EMPTY
+from lateen.kernels import grammar as kernels
+from lateen.kernels.parser.evaluation import accuracies
+from lateen.workflows.grammar.corpora import Corpora
+from lateen.workflows.grammar.report import network_report
+from lateen.workflows.grammar.summary import summary_of
+from lateen.workflows.parsed_text import ParsedText
+from lateen.workflows.stages import Results, Stage, Store
+
+
+def network_results(task: str, seed: int, corpora: Corpora, goals: Sequence[Stage], store: Store) -> Results:
+    """`goals` are the grammar, and its parse of the test text."""
+    grammar, parsed = store.value(goals[0]), corpora.parsed(store.value(goals[1]))
+    scores = {"task": task, "seed": seed, **_scores(corpora, grammar, parsed), "cpu_seconds": store.cpu_seconds(goals)}
+    report = network_report(corpora, store, goals[0], parsed, scores)
+    return Results(summary_of(scores), scores, report, {"grammar.npz": grammar, "parsed.conllu": parsed.encoded()})
+
+
+def _scores(corpora: Corpora, grammar: Grammar, parsed: ParsedText) -> dict[str, Any]:
+    training = test = kernels.cross_entropies(grammar, corpora.training)
+    if corpora.test is not corpora.training:
+        test = kernels.cross_entropies(grammar, corpora.test)
+    scores: dict[str, Any] = {
+        "tags": _tag_column(corpora),
+        "prior": corpora.prior_name,
+        "supervision": corpora.supervision,
+        "lexicon_entries": len(corpora.lexicon),
+        "training": _size(corpora.training),
+        "test": _size(corpora.test),
+        "cross_entropy": {"training": training, "test": test},
+    }
+    if grammar.prior and grammar.prior.name != "universal":
+        present = {tag for member in grammar.members for tag in member.categories.tags}
+        scores["prior_tags_not_in_corpus"] = sorted({*grammar.prior.tags} - present - tagsets.UPOS)
+    if corpora.gold:
+        scores |= {
+            "accuracy": accuracies(corpora.gold, parsed.heads, parsed.labels),
+            "baselines": corpora.gold.baselines(),
+        }
+    if brackets := corpora.brackets:
+        scores["brackets"] = {
+            "parsed": brackets.of_trees(parsed.heads),
+            "right_branching": brackets.right_branching(),
+        }
+        if corpora.gold:
+            scores["brackets"]["gold_dependencies"] = brackets.of_trees(corpora.gold.heads)
+    return scores
+
+
+def _tag_column(corpora: Corpora) -> str:
+    if corpora.reading.tags != "auto":
+        return corpora.reading.tags
+    return "upos" if set(corpora.training_text.column("upos").names) != {EMPTY} else "xpos"
+
+
+def _size(corpus: Corpus) -> dict[str, int]:
+    too_long = int(np.count_nonzero(corpus.lengths > MAX_WORDS))
+    return {"sentences": len(corpus), "words": len(corpus.words), "too_long": too_long}

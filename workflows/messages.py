@@ -1,0 +1,23 @@
+"""Telling the user something, clear of the progress bar."""
+
+import os
+import sys
+
+
+def say(message: str) -> None:
+    """A line on standard error."""
+    clear_bar()
+    print(message, file=sys.stderr, flush=True)
+
+
+def show(text: str) -> None:
+    """A result, on standard output."""
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:  # Its reader has gone, as `head` does, which is no failure of the run's.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def clear_bar() -> None:
+    if sys.stderr.isatty():
+        sys.stderr.write("\r\x1b[K")

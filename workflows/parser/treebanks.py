@@ -1,0 +1,106 @@
+"""All that the parser's tasks read, and the lessons that they make of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lateen.data.arrays import any_in
+from lateen.data.corpus import MAX_WORDS
+from lateen.data.errors import InputError
+from lateen.data.parser import Sentences, Settings
+from lateen.data.parser.tag_columns import TagColumns
+from lateen.data.parser.vectors import read_vectors
+from lateen.data.reading import Reading
+from lateen.data.treebank import NO_HEAD, Treebank
+from lateen.kernels.scoring import Gold
+from lateen.workflows.classes import word_classes
+from lateen.workflows.parser import operators as op
+from lateen.workflows.parser.networks import TAGGER_FOLDS, Lesson
+from lateen.workflows.reader import Reader
+from lateen.workflows.stages import Stage, input_file, source
+
+FEWEST_TREES = TAGGER_FOLDS
+_CLASSES_FOR_TAGS = 30
+
+
+@dataclass(frozen=True)
+class Treebanks:
+    reader: Reader
+    training_text: Treebank
+    test_text: Treebank
+    unlabelled: list[Treebank]
+    reading: Reading
+    columns: TagColumns
+    gold: Gold | None
+    settings: Settings
+
+    @classmethod
+    def of(cls, reader: Reader, training: Treebank, test: Treebank, unlabelled: str, settings: Settings) -> "Treebanks":
+        reading, more = reader.reading_of(training), [reader.read(unlabelled)] if unlabelled else []
+        columns, gold = TagColumns.suited_to(training, reading.tags), Gold(test) if test.has_trees else None
+        return cls(reader, training, test, more, reading, columns, gold, settings)
+
+    @property
+    def has_tags(self) -> bool:
+        return self.columns.coarse != "induced"
+
+    @cached_property
+    def test_sentences(self) -> Sentences:
+        return self.columns.read(self.test_text)
+
+    @cached_property
+    def running_text(self) -> Stage:
+        """The words of the corpus and of --unlabelled, with punctuation marks as words."""
+        joined = Treebank.joined([self.training_text, *self.unlabelled])
+        return source(Reading("induced", marks="").corpus(joined), "words")
+
+    def embeddings(self, spec: str) -> Stage:
+        """Those of the file that an option names, or else those of the running text."""
+        if not spec:
+            return op.embeddings(self.running_text)
+        file, words = input_file(spec), set(self.training_text.forms)
+        vectors = read_vectors(file, words | set(map(str.lower, words)))
+        if (vectors.rows(list(words)) < 0).all():
+            raise InputError.at(file, 1, "no word of the corpus has a vector here")
+        return source(vectors, "embeddings")
+
+    def knowledge(self, *clusters: Stage, grammar: Stage | None = None) -> Stage:
+        classes = None if self.has_tags else word_classes(self.running_text, _CLASSES_FOR_TAGS)
+        return op.knowledge_of(clusters, grammar, classes)
+
+    def trees_of(self, treebank: Treebank) -> Sentences:
+        """The sentences that can teach or test a parser: those with some head, which are not too long."""
+        text = self.columns.read(treebank, trees=True)
+        known = any_in(text.offsets, text.gold.heads != NO_HEAD)
+        return text.take(np.flatnonzero(known & (text.lengths <= MAX_WORDS)))
+
+    def training_trees(self, treebank: Treebank) -> Sentences:
+        trees = self.trees_of(treebank)
+        if len(trees) < FEWEST_TREES:
+            cause = f"a parser needs {FEWEST_TREES} trees to learn from, and has {len(trees)}; with none, use Induce"
+            raise treebank.error(0, cause)
+        return trees
+
+    def lesson(self, trees: Sentences, held_out: Treebank | None = None) -> Lesson:
+        dev = self.trees_of(held_out) if held_out else None
+        held = source(dev, "held-out trees") if dev else None
+        return Lesson(source(trees, "trees"), held, self.knowledge(), self.settings)
+
+    def check_given_tags(self, trees: Sentences, treebank: Treebank) -> None:
+        """Refuse a text that lacks the tags or the trees to score a parser on."""
+        if not treebank.has_trees:
+            raise treebank.error(0, "no gold trees to score against")
+        if self.columns.given(treebank).mean() < 0.5:
+            raise treebank.error(0, "this text lacks tag columns that the corpus has; choose one with --tags")
+        self.columns.check_tags(trees.tags.names, treebank, "choose other --tags")
+
+
+def read_apart(reader: Reader, corpus: str, test: str, seed: int) -> tuple[Treebank, Treebank]:
+    """`read_pair` for a job that compares parsers, and so never scores them on the trees that they learned from."""
+    training, tested = reader.read_pair(corpus, test)
+    if test and tested.forms == training.forms:
+        raise tested.error(0, "--test has the corpus's own sentences; leave it out to hold out a tenth of them")
+    if tested is not training or len(training) == 1:
+        return training, tested
+    return reader.training_and_dev(training, "", seed)

@@ -1,0 +1,86 @@
+"""A `luigi` command whose own task is a job. It is Lateen's to begin and to end, unlike someone else's pipeline."""
+
+import atexit
+import json
+import os
+import sys
+import time
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import luigi
+import requests
+from luigi.cmdline_parser import CmdlineParser
+
+from lateen.data.errors import InputError
+from lateen.workflows.messages import say
+from lateen.workflows.stages.command.progress import WATCHED, end_watch
+from lateen.workflows.stages.command.settings import is_named_by_command
+from lateen.workflows.stages.store.runs import RunRecord
+
+_DIED = "LATEEN_DIED_ONCE"  # The variable in which a command tells its resumed self whose processes died.
+_CLAIMS: WeakKeyDictionary[Any, tuple[str, str, int]] = WeakKeyDictionary()
+
+
+def claim(job: type[luigi.Task], options: str) -> str:
+    """A name for this attempt if the job with these options is the command's own, which is the first to ask."""
+    if not is_named_by_command(job):
+        return ""
+    if (parser := CmdlineParser.get_instance()) not in _CLAIMS:
+        _CLAIMS[parser] = options, f"{time.time_ns():x}", luigi.interface.core().workers
+        if not _CLAIMS[parser][2]:  # With --workers 0 the stages are left to others, but the job must still run here.
+            parser.known_args.core_workers = "1"
+    return _CLAIMS[parser][1] if _CLAIMS[parser][0] == options else ""
+
+
+def begin(task_id: str, resources: dict[str, int]) -> int:
+    """Refuse a scheduler that does not answer, and see to the command's end. Gives how many stages to run at once."""
+    core, workers = luigi.interface.core(), _CLAIMS[CmdlineParser.get_instance()][2]
+    url = "" if core.local_scheduler else core.scheduler_url or f"http://{core.scheduler_host}:{core.scheduler_port}"
+    if url and not url.startswith("http+unix") and ask_scheduler(url, "is_paused") is None:
+        raise InputError(f"No scheduler answers at {url}. Add --local-scheduler, or start one with `lateen ui`.")
+    if url and resources and not workers:
+        raise InputError("--workers 0: joined workers leave a job with `resources` alone, so nobody would run this one")
+    atexit.register(_end, url, task_id)
+    sys.excepthook = _on_uncaught
+    return workers if url else max(workers, 1)
+
+
+def ask_scheduler(url: str, method: str, **arguments: Any) -> Any:
+    """The answer to one of `luigid`'s public calls, or None at once if there is none."""
+    try:
+        answer = requests.post(f"{url.rstrip('/')}/api/{method}", {"data": json.dumps(arguments)}, timeout=10)
+        return answer.json()["response"]
+    except (OSError, ValueError, LookupError, TypeError):  # Also a bad address, or another kind of server.
+        return None
+
+
+def _on_uncaught(kind: type[BaseException], error: BaseException, trace: Any) -> None:
+    if kind is KeyboardInterrupt:
+        atexit.unregister(_end)
+        say("Interrupted. The same command resumes the run.")
+        sys.exit(130)
+    sys.__excepthook__(kind, error, trace)
+
+
+def _end(url: str, task_id: str) -> None:
+    """Luigi gives up when a task's process dies, or the scheduler loses its state. Both call for resuming."""
+    runs = [(watch.store, RunRecord.load(watch.store, name)) for name, watch in WATCHED.items()]
+    for name in list(WATCHED):
+        end_watch(name)
+    unfinished = [(store, run) for store, run in runs if not run.is_finished]
+    failures = {name: state for store, run in unfinished for name, state in run.failures(store).items()}
+    died_before = os.environ.get(_DIED, "")
+    if failures and all(state.get("died") and name not in died_before for name, state in failures.items()):
+        os.environ[_DIED] = " ".join([died_before, *failures])
+        _resume("A process died")
+    elif unfinished and not failures and url and ask_scheduler(url, "dep_graph", task_id=task_id) == {}:
+        _resume("The scheduler has lost this run")
+    if failures:
+        say(f"Failed tasks: {len(failures)}. `lateen status` lists them; the same command resumes the run.")
+
+
+def _resume(cause: str) -> None:
+    if "--module" in sys.argv:  # A script that calls `luigi.run` may do other things, which must not be repeated.
+        say(f"{cause}; trying once more.")
+        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])

@@ -1,0 +1,159 @@
+"""The Luigi tasks that a job yields: one for each stage, or where that would cost too much, one for many."""
+
+import multiprocessing
+import os
+import signal
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import luigi
+
+from lateen.data.errors import InputError
+from lateen.workflows.messages import say
+from lateen.workflows.on_dask import charts_on
+from lateen.workflows.stages.command import settings
+from lateen.workflows.stages.command.progress import WATCHED, Watch
+from lateen.workflows.stages.command.workplace import adopt
+from lateen.workflows.stages.network.operator import ON_DEFINITION, Operator
+from lateen.workflows.stages.network.stage import INLINE, Stage
+from lateen.workflows.stages.options import path_option, text_option
+from lateen.workflows.stages.store.backlog import Backlog
+from lateen.workflows.stages.store.monitor import in_words
+from lateen.workflows.stages.store.runs import RunRecord
+from lateen.workflows.stages.store.store import Store
+
+_MOST_TASKS = 1500
+"""Luigi's scheduler visits every pending task at every step. Any one of Lateen's networks has fewer stages."""
+_TASKS: dict[tuple[str, str], Any] = {}
+
+
+class RunTask(settings.LateenTask):
+    """Some of a run's work. Each attempt has tasks of its own, and the store's locks keep work from being done twice.
+
+    So the scheduler never holds a run up for another, or for a worker that has died.
+    """
+
+    label = text_option("", "The stage's name, for people.", significant=False)
+    store = path_option("", "The cache of stages.")
+    of_run = text_option("")
+    attempt = text_option("")
+    dask = text_option("", significant=False)
+    job_resources: Any = luigi.DictParameter({}, significant=False, description="The `resources` of its job.")
+
+    @classmethod
+    @cache
+    def get_params(cls) -> Any:
+        """Luigi searches the class for them a dozen times for each task."""
+        return super().get_params()
+
+    def process_resources(self) -> dict[str, int]:
+        return dict(self.job_resources)
+
+    def stage_task(self, key: str) -> "StageTask":
+        entry = Store(self.store).entry(key)
+        operator = Operator.find(entry["module"], entry["recipe"]["operator"])
+        return self.clone(_TASKS[operator.module, operator.name], label=entry["label"], key=key)
+
+
+class StageTask(RunTask):
+    """Each operator has a thin subclass, so that the graph view names it."""
+
+    task_namespace = "Stage"
+
+    key = luigi.Parameter(description="The hash of the stage's recipe, as `lateen status --stages` lists it.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A spawned worker could not import the subclass."""
+        return RunTask.stage_task, (self.clone(RunTask), self.key)
+
+    def requires(self) -> list["StageTask"]:
+        with settings.short_errors(not self.of_run):
+            return list(map(self.stage_task, Store(self.store).entry(self.key)["needs"]))
+
+    def output(self) -> luigi.LocalTarget:
+        return luigi.LocalTarget(Store(self.store).value_file(self.key))
+
+    def run(self) -> None:
+        with charts_on(self.dask):
+            if (store := Store(self.store)).is_locked(self.key) and self.of_run:
+                with suppress(Exception):  # While another process has it, take others. Their tasks tell of any failure.
+                    any(not store.is_locked(self.key) for _ in Backlog(store).catch_up(self.of_run).work())
+            notes = store.execute(self.key, self.show_status)
+        figures = {name: value for name, value in notes.items() if isinstance(value, int | float)}
+        last_step = notes["trace"][-1] if notes["trace"] else {}
+        self.show_status(1 if notes["cpu_seconds"] > 0.5 else None, f"{self.label}: {in_words(last_step | figures)}")
+
+
+class Network(RunTask):
+    """Stages, with all that they need. It `requires` them as tasks, `runs` them, or `waits` for joined workers to."""
+
+    task_namespace = "Run"
+
+    keys = text_option("")
+    mode = text_option("")
+    number = text_option("")
+
+    def complete(self) -> bool:
+        return all(map(Store(self.store).has, self.keys.split()))
+
+    def requires(self) -> list[StageTask]:
+        return list(map(self.stage_task, self.keys.split())) if self.mode == "requires" else []
+
+    def process_resources(self) -> dict[str, int]:
+        """Luigi asks in the worker's main process, before any stage runs. So that is got ready here."""
+        if self.of_run not in WATCHED or WATCHED[self.of_run].attempt != self.attempt:
+            adopt(RunRecord.load(Watch(Store(self.store), self.of_run, self.attempt).store, self.of_run).workplace)
+        return super().process_resources()
+
+    def run(self) -> None:
+        backlog = Backlog(store := Store(self.store), self.keys.split())
+        while self.mode == "waits" and (ready := set(backlog.ready())) and not store.failures(ready):
+            time.sleep(0.1 + len(backlog.needs) * 1e-4)
+        if self.mode == "runs" and backlog.needs:
+            adopt(RunRecord.load(store, self.of_run).workplace)
+            with charts_on(self.dask):
+                list(backlog.work(self.show_status))
+        for key, state in store.failures(backlog.needs).items():
+            raise InputError(f"{store.entry(key)['label']} failed on another worker: {state['error']}")
+
+
+def networks_for(goals: Sequence[Stage], missing: dict[str, list[str]], workers: int | None, **options: Any) -> Any:
+    """The tasks that get the missing stages done. `workers` is the command's `--workers`, if known."""
+    needed = {key for needs in missing.values() for key in needs}
+    ends = [task for goal in goals for task in goal.tasks() if task.key in missing and task.key not in needed]
+    in_child, size = multiprocessing.parent_process() is not None, 3 * len(ends) // _MOST_TASKS + 1
+    if workers == 0:
+        mode, groups = "waits", [ends]
+    elif in_child and (options["dask"] or multiprocessing.get_start_method() != "fork"):
+        # A new process for each stage would have to start Python, or send the corpus again. So a few share them all.
+        mode, groups = "runs", [ends] * min(workers or os.cpu_count() or 1, len(missing))
+    elif len(missing) > _MOST_TASKS:
+        mode, groups = "runs", [ends[at : at + size] for at in range(0, len(ends), size)]
+    else:
+        mode, groups = "requires", [ends]
+    own = ({"label": group[-1].label, "keys": " ".join(end.key for end in group), "mode": mode} for group in groups)
+    return [Network(**options | each | {"number": number}) for number, each in enumerate(own)]
+
+
+@settings.LateenTask.event_handler(luigi.Event.START)
+def _leave_ctrl_c_to_the_parent(task: luigi.Task) -> None:
+    if multiprocessing.parent_process():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@RunTask.event_handler(luigi.Event.PROCESS_FAILURE)
+def _note_death(task: RunTask, message: str) -> None:
+    say(message := f"{task.label}: its process {message.partition(task.task_id)[2].strip()}")
+    Store(task.store).set_state(task.key if isinstance(task, StageTask) else task.of_run, error=message, died=True)
+
+
+def _define_task(operator: Operator) -> None:
+    if operator.kind != INLINE and (operator.module, operator.name) not in _TASKS:
+        members = {"__module__": operator.module, "__doc__": operator.__doc__}
+        _TASKS[operator.module, operator.name] = type(operator.family, (StageTask,), members)
+
+
+ON_DEFINITION.append(_define_task)

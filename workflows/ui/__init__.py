@@ -1,0 +1,1 @@
+"""`lateen ui`: what is served to a browser."""
