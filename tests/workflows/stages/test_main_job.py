@@ -90,6 +90,8 @@ def test_a_users_configuration_wins_over_the_defaults(desk):
 
 
 def test_help_explains_every_option_of_every_task():
+    import lateen.workflows.tasks  # noqa: F401
+
     tasks = {name: Register.get_task_cls(name) for name in Register.task_names()}
     ours = {name: task for name, task in tasks.items() if getattr(task, "__module__", "").startswith("lateen.")}
     assert {"GIFJ", "Stage.LateenEm"} <= ours.keys()

@@ -134,7 +134,7 @@ def test_gc_shows_and_then_frees_only_what_no_kept_run_needs(desk):
 
     assert scrap.name in desk.lateen("gc", "--dry-run")
     shown = desk.lateen("gc", input="n\n")
-    assert "with 3 results" in shown and "Toy in other, which is gone" in shown and results() == 8
+    assert "with 4 results" in shown and "Toy in other, which is gone" in shown and results() == 9
     assert "Freed" in desk.lateen("gc", input="y\n")
     assert results() == 5 and not scrap.exists()
     assert "4 done, 0 pending" in (status := desk.lateen("status")) and "other" not in status

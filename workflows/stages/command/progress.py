@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections import deque
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, suppress
 
 from tqdm import tqdm
 
@@ -32,13 +32,15 @@ class Watch(threading.Thread):
         self._began = self._moved = self._told = time.time()
         self._finishes, self._done, self._lines = deque([self._began], _PACE_STAGES + 1), 0, 0
         end_watch(name)
-        WATCHED[name] = self
+        WATCHED[name], self._lease = self, ExitStack()
+        if attempt:
+            self._lease.enter_context(store.leasing([], name))
         self.start()
 
     def run(self) -> None:
         # Nothing tells when `luigi.build` has given up, so there the watch also ends when nothing moves.
         patience, pause, last = float("inf") if on_command_line() or not self.attempt else _SILENCE_SECONDS, 0.0, False
-        with self.store.leasing([], self.name) if self.attempt else nullcontext():
+        with self._lease:
             while not last and time.time() - self._moved < patience:
                 last, cpu_before = self._ended.wait(_TICK_SECONDS + min(pause, 5)), time.thread_time()
                 with suppress(InputError, OSError):  # The tasks themselves will tell of a damaged store.

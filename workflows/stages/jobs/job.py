@@ -143,7 +143,7 @@ class Job(settings.LateenTask):
                     self._conclude("Nothing to run: these results are up to date.\n" * is_first)
                 elif is_first and self._submission:
                     self._started = True
-                    self._submission.start([*self.output()])
+                    self._submission.start([*self.output()], self.attempt)
         return self.resources
 
     def run(self) -> Iterator[list[Network]]:
@@ -185,7 +185,8 @@ class Job(settings.LateenTask):
 
     def _current(self) -> Submission:
         if not self._submission or self._submission.is_outdated():
-            self._submission, self._code, self._started = self.submission(), code_digest(type(self)), False
+            self._started &= not self._submission
+            self._submission, self._code = self.submission(), code_digest(type(self))
         return self._submission
 
     def _conclude(self, preface: str = "") -> None:

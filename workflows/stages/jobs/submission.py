@@ -10,6 +10,7 @@ from pathlib import Path
 from lateen.data.errors import InputError
 from lateen.workflows.messages import say
 from lateen.workflows.on_dask import on_dask
+from lateen.workflows.stages.command.progress import Watch
 from lateen.workflows.stages.command.workplace import workplace
 from lateen.workflows.stages.jobs.inputs import Stamp, stamp_of
 from lateen.workflows.stages.jobs.plan import Plan, Results
@@ -42,8 +43,8 @@ class Submission:
             return any(stamp_of(spec) != stamp for spec, stamp in self.inputs.items())
         return True
 
-    def start(self, writes: Sequence[str]) -> None:
-        """Refuse a run that could not end well, and else enter it in the store afresh."""
+    def start(self, writes: Sequence[str], attempt: str = "") -> None:
+        """Refuse a run that could not end well, or enter it in the store afresh. An `attempt` is watched from now."""
         self.out.refuse_overwriting(map(Path, [*self.inputs, *self.digests]), writes)
         with on_dask(self.plan.dask):
             _check_writable(self.store.stages, "--store")
@@ -51,9 +52,9 @@ class Submission:
         run = RunRecord(
             self.name, self.task, self.key, str(self.out.folder), self.command, str(Path.cwd()), time.time()
         )
-        self.enter(self.plan.goals, run)
+        self.enter(self.plan.goals, run, attempt)
 
-    def enter(self, goals: Sequence[Stage], new_run: RunRecord | None = None) -> None:
+    def enter(self, goals: Sequence[Stage], new_run: RunRecord | None = None, attempt: str = "") -> None:
         """Put the goals' recipes in the store and in the run's record, and load the kernels if any stage is missing."""
         with self.store.holding(goals, self.name) as missing:
             for name in self.store.failures({self.name, *missing}):
@@ -65,6 +66,8 @@ class Submission:
             if missing:
                 self.plan.warm_up()
             replace(run, workplace=workplace(self.module)).save(self.store)
+            if attempt:
+                Watch(self.store, self.name, attempt)
 
     def results(self) -> Results:
         results = self.plan.results(self.store)

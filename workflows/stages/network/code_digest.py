@@ -21,8 +21,6 @@ from lateen.data.records import fingerprint
 
 _INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
 _VALUES = (bytes, Enum, Number, PurePath, range, slice)
-# What Python, abc and enum put in a class.
-_MACHINERY = re.compile(r"__.*__|_[a-z].*[^_]_|_abc_impl|_is_protocol")
 
 
 def code_digest(thing: Any) -> str:
@@ -89,9 +87,17 @@ def _contents(thing: Any, home: str, seen: set[int]) -> Iterator[str]:
         yield from _describe([getattr(thing, "__dict__", None), slots], home, [], seen)
 
 
+def _is_machinery(name: str, part: Any) -> bool:
+    """What Python, abc and enum put in a class, and the private set that Luigi adds once it is used."""
+    return bool(re.fullmatch(r"__.*__|_[a-z].*[^_]_|_abc_impl|_is_protocol", name)) or (name[0], type(part)) == (
+        "_",
+        set,
+    )
+
+
 def _definition(thing: Any, home: str, seen: set[int]) -> Iterator[str]:
     if inspect.isclass(thing):
-        members = {name: part for name, part in vars(thing).items() if callable(part) or not _MACHINERY.fullmatch(name)}
+        members = {name: part for name, part in vars(thing).items() if callable(part) or not _is_machinery(name, part)}
         yield from _describe([thing.__bases__, members], home, [], seen)
         return
     # Bytecode, unlike source, is there in a notebook too, and ignores comments and layout.

@@ -40,7 +40,7 @@ class StoreFolder:
 
     def lock(self, name: str) -> BaseFileLock:
         """A lock of the operating system's, which ends with its process however that ends."""
-        return FileLock(self.locks / f"{name}.lock")
+        return FileLock(self.locks / f"{name}.lock", thread_local=False)
 
     def is_locked(self, name: str) -> bool:
         lock = self.lock(name)
