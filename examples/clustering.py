@@ -55,14 +55,12 @@ class Cluster(Job):
     corpus = text_option(str(SAMPLE), "The sentences to cluster. Default: the bundled sample.")
     clusters = number_option(10, "How many clusters.", 1, 1000)
     levels = number_option(5, "How often to fork and join.", 1, 100)
-
     writes = ("clusters.npz",)
 
     def goals(self):
         corpus = source(Reading("induced").corpus(read_treebank(self.input_files(self.corpus))))
         problem = Mixture(corpus, self.clusters)
-        draws = [seeded(problem, number) for number in range(1 + 5 * self.levels)]
-        restarts = [optimize(problem, random_counts(draw)) for draw in draws]
+        restarts = [optimize(problem, random_counts(seeded(problem, draw))) for draw in range(1 + 5 * self.levels)]
         counts = restarts[0]
         for level in range(1, self.levels + 1):
             with scope(f"level {level}"):  # At most five runs of EM: three starts, and two rounds on their sum.

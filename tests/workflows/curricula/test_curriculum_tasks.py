@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import luigi as luigi_api
 import numpy as np
@@ -51,7 +52,7 @@ def job(task, folder, out, corpus="train.conllu", **options):
 def built(*arguments, **options):
     task = job(*arguments, **options)
     assert luigi_api.build([task], local_scheduler=True)
-    return task.folder
+    return Path(task.out)
 
 
 def rows_in(out):

@@ -84,8 +84,8 @@ _LOG_FILTER = _LogFilter()
 def set_exit_codes() -> None:
     """An installed package has no `luigi.cfg` beside it, and without these Luigi exits 0 when a task fails."""
     failed = luigi.configuration.get_config().getint("retcode", "task_failed", EXIT_CODES["task_failed"])
-    # A job whose stage failed counts as not run too, and Luigi gives the higher code.
-    _set_defaults("retcode", EXIT_CODES | {"not_run": min(EXIT_CODES["not_run"], failed)})
+    # Luigi counts the job of a failed stage under these too, and gives the highest code.
+    _set_defaults("retcode", EXIT_CODES | {name: min(EXIT_CODES[name], failed) for name in ("missing_data", "not_run")})
 
 
 def on_command_line() -> bool:
