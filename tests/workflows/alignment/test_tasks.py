@@ -78,7 +78,7 @@ def test_the_links_are_right_and_the_table_ends_with_them(folder, aligned):
 def test_gold_links_teach_nothing(folder, aligned):
     paths = {"source": folder / "en.conllu", "target": folder / "xx.conllu"}
     with_gold, without = Align(**paths, gold=folder / "gold"), Align(**paths)
-    assert [stage.key for stage in with_gold.plan()] == [stage.key for stage in without.goals()]
+    assert [stage.key for stage in with_gold.planned] == [stage.key for stage in without.planned]
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
@@ -114,7 +114,7 @@ def test_projection_counts_the_pairs_that_it_cannot_align(tmp_path):
 
 def test_projection_never_reads_the_targets_trees(folder):
     jobs = (Project(source=folder / "en.conllu", target=folder / name) for name in ("xx.conllu", "blind.conllu"))
-    assert len({job.plan()[0].key for job in jobs}) == 1
+    assert len({job.planned[0].key for job in jobs}) == 1
 
 
 def test_missing_trees_are_parsed_or_induced(folder, projected):
@@ -133,7 +133,7 @@ def test_missing_trees_are_parsed_or_induced(folder, projected):
 def test_a_trained_parser_gives_trees_to_plain_lines(folder):
     luigi("TrainParser", "--corpus", "test.conllu", "--epochs", 2, "--out", "t", cwd=folder)
     job = Align(source=folder / "en.conllu", target=folder / "xx.txt", target_model=folder / "t/parser.npz")
-    heads = Store(folder / ".lateen").compute(job.trees["target"].heads)
+    heads = Store(folder / ".lateen").compute(job.parallel_text().trees_of("target", job.target_model).heads)
     parsed = lateen("parse", "t/parser.npz", "xx.txt", cwd=folder).stdout
     assert heads.tolist() == [int(line.split("\t")[6]) for line in parsed.splitlines() if "\t" in line]
 

@@ -107,7 +107,7 @@ def test_a_bad_file_is_refused_while_planning(folder, tmp_path, option, content,
 def test_heads_that_are_not_used_are_not_checked(folder, tmp_path):
     (tmp_path / "cycle").write_text(CYCLE, "utf-8")
     jobs = [EM(corpus=path, test=folder / "clean.conllu") for path in (tmp_path / "cycle", folder / "clean.conllu")]
-    assert jobs[0].plan()[0].key == jobs[1].goals()[0].key
+    assert jobs[0].planned[0].key == jobs[1].planned[0].key
 
 
 def test_a_damaged_or_newer_grammar_is_refused(folder, grammar, monkeypatch):

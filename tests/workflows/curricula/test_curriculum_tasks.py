@@ -99,7 +99,7 @@ def test_without_trees_the_same_is_learned_and_only_likelihood_is_reported(folde
 def test_seeds_that_could_not_differ_are_not_repeated(folder):
     dev = str(folder / "dev.conllu")
     assert scores_in(built(Curricula, folder, "dev", dev=dev, **SMALL))["seeds"] == 1
-    assert {run.seed for run in job(Curricula, folder, "dev", dev=dev, start="random").runs} == {0, 1, 2}
+    assert len({goal.path[0] for goal in job(Curricula, folder, "dev", dev=dev, start="random").planned}) == 3
 
 
 def test_presets(folder):

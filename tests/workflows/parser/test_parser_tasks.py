@@ -153,7 +153,7 @@ def test_the_learning_curve(folder, curve):
 def test_the_induced_grammar_never_sees_trees(folder, tmp_path):
     (tmp_path / "blind.conllu").write_text(blinded(sample_text(80)), "utf-8")
     grammars = (
-        LearningCurve(corpus=file, test=folder / "test.conllu").bridged_grammar
+        LearningCurve(corpus=file, test=folder / "test.conllu").planned[0].inputs[0]
         for file in (folder / "train.conllu", tmp_path / "blind.conllu")
     )
     assert len({grammar.key for grammar in grammars}) == 1
@@ -161,7 +161,7 @@ def test_the_induced_grammar_never_sees_trees(folder, tmp_path):
 
 def test_stacks_share_their_perceptrons(folder):
     job = WebParsing(corpus=folder / "train.conllu", test=folder / "test.conllu")
-    stacks = [stage for run, stage in job.runs.items() if run.system.startswith("stack of")]
+    stacks = [stage for stage in job.planned if stage.label.startswith("stack of")]
     assert len(stacks) == 5
     assert sum(stage.recipe.get("operator") == "perceptron" for stage in walk(stacks)) == 20
 
