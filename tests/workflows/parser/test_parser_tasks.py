@@ -153,7 +153,7 @@ def test_the_learning_curve(folder, curve):
 def test_the_induced_grammar_never_sees_trees(folder, tmp_path):
     (tmp_path / "blind.conllu").write_text(blinded(sample_text(80)), "utf-8")
     grammars = (
-        LearningCurve(corpus=file, test=folder / "test.conllu").planned[0].inputs[0]
+        (job := LearningCurve()).bridge(job.treebanks(*job.reader.read_pair(str(file), ""))).grammar
         for file in (folder / "train.conllu", tmp_path / "blind.conllu")
     )
     assert len({grammar.key for grammar in grammars}) == 1
