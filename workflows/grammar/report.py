@@ -20,6 +20,7 @@ from lateen.workflows.stages import Stage, Store
 
 _CATEGORIES_SHOWN, _INVENTORIES_SHOWN, _RULES_SHOWN = 30, 4, 30
 _TREES_SHOWN, _TREE_TOKENS, _LONGEST_TREE = 8, (5, 20), 100
+_COST = "the cross-entropy, in bits per word, of a node's own training trees under their lexicalised model"
 
 
 def network_report(
@@ -31,7 +32,7 @@ def network_report(
     if "accuracy" in scores:
         figures = scores["accuracy"] | {f"baseline: {name}": value for name, value in scores["baselines"].items()}
         report.table([figures], digits=1)
-    describe_network(report, *measured_nodes(corpora, store, learned, grammar))
+    describe_network(report, *measured_nodes(corpora, store, learned, grammar), about_cost=_COST)
     if corpora.gold:
         describe_accuracy(report, corpora.gold, parsed.heads, parsed.tags)
     describe_grammar(report, grammar)

@@ -89,7 +89,7 @@ def _box(node: Node, place: Place, part: Part | None) -> dict[str, Any]:
         f"{stage.kind} {stage.recipe['operator']}({', '.join(map(_argument_name, stage.inputs))})",
         figures,
         aside,
-        f"won by {node.won_by}" if node.won_by else "",
+        _verdict(node),
         f"{node.steps or 0} steps traced, {node.notes['cpu_seconds']:.2f} CPU seconds",
         stage.key,
     ]
@@ -102,7 +102,7 @@ def _box(node: Node, place: Place, part: Part | None) -> dict[str, Any]:
         "name": _shortened(stage.path[-1], 17),
         "figures": figures,
         "share": (node.measures.accuracy or 0) / 100,
-        "kept_a_mixture": node.is_choice and not node.winner,
+        "kept_a_mixture": node.is_choice and not node.winner and not node.ties,
         "details": "\n".join(filter(None, details)),
     }
 
@@ -114,9 +114,19 @@ def _argument_name(stage: Stage) -> str:
 
 
 def _outcome(key: str, node: Node) -> str:
-    if not node.winner:
+    """Of the edge from the task `key`."""
+    best = [stage for stage in (node.winner, *node.ties) if stage]
+    if not best:
         return "plain"
-    return "won" if key in [task.key for task in node.winner.tasks()] else "lost"
+    if key not in [task.key for stage in best for task in stage.tasks()]:
+        return "lost"
+    return "tied" if node.ties else "won"
+
+
+def _verdict(node: Node) -> str:
+    if node.ties:
+        return f"a tie: kept {node.won_by}, which costs the same as {node.tied_with}"
+    return f"won by {node.won_by}" if node.won_by else ""
 
 
 def _path(route: Sequence[Place]) -> str:

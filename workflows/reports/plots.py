@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,13 @@ DASHED, DOTTED = "6 4", "1 4"
 
 _HEIGHT, _TOP, _RIGHT, _LETTER = 210, 22, 14, 6.2
 """In pixels: the plotted area, two of its margins, and the width of a letter."""
+
+
+def colour_number(number: int) -> str:
+    """No two are the same: past COLOURS, hues turn by the golden angle, and are light and dark in turn."""
+    if number < len(COLOURS):
+        return COLOURS[number]
+    return f"hsl({137.508 * number % 360:.1f} 70% {(68, 24)[number % 2]}%)"
 
 
 class Mark(NamedTuple):
@@ -94,7 +102,8 @@ class Plot:
 
     def colour_of(self, name: str) -> str:
         colours = {mark.name: mark.colour for mark in self.marks if mark.name}
-        return colours.get(name, COLOURS[sum(colour in COLOURS for colour in colours.values()) % len(COLOURS)])
+        unused = (colour for colour in map(colour_number, count()) if colour not in colours.values())
+        return colours.get(name) or next(unused)
 
     def _add(self, kind: str, xs: Any, ys: Any, name: str, colour: str, size: float, dash: str = "") -> None:
         xs, ys = (np.asarray(values, float).ravel() for values in (xs, ys))

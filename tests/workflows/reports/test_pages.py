@@ -87,8 +87,22 @@ def test_the_diagram_has_every_stage_and_each_joins_winner(folder, show):
         (box,) = (box for box in boxes if stage.key in box)
         assert f"{stage.cross_entropy:.3f} bits, {stage.accuracy:.1f}%" in box
     joins, costs = stages[stages.won_by.notna()], stages.set_index("stage").cost
-    assert page.locator("svg.network path.won").count() == len(joins) == 6
     assert costs[joins.won_by].tolist() == joins.cost.tolist()
+    rivals = costs[costs.index.str.contains("optimize")]
+    lowest = [
+        (rivals.filter(like=join.stage.removesuffix("join")) - join.cost < 1e-6).sum() for join in joins.itertuples()
+    ]
+    assert len(lowest) == 6 and min(lowest) == 1 < max(lowest)
+    assert page.locator("svg.network path.won").count() == lowest.count(1) == joins.tied_with.isna().sum()
+    assert page.locator("svg.network path.tied").count() == sum(lowest) - lowest.count(1)
+    assert page.get_by_text("Cost is the cross-entropy, in bits per word").count() == 1
+
+    curves = page.locator("svg.plot path.line title").all_text_contents()
+    assert sorted(curves) == sorted(stages.stage[stages.steps.notna()])
+    assert sorted(page.locator(".legend span").all_text_contents()) == sorted(curves)
+    for legend in page.locator(".legend").all():
+        colours = legend.locator("path").evaluate_all("all => all.map(path => getComputedStyle(path).stroke)")
+        assert len(set(colours)) == len(colours)
 
 
 def test_without_gold_trees_and_with_members_over_other_categories(folder, show):
