@@ -95,6 +95,7 @@ TASKS = [
     task("GIFJ", TINY, BOSQUE),
     task("GT", TINY, MEDIUM),
     task("CombinedSystem", TINY, MEDIUM),
+    task("Committee", TINY, MEDIUM),
     task("Compare", Input(TINY.label, "small.csv"), Input(MEDIUM.label, "large.csv"), "--corpora {0}"),
     task("Curriculum", TINY, HUGE),
     task("BabySteps", TINY, MEDIUM),

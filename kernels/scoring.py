@@ -47,43 +47,44 @@ class Gold:
         return heads == self.heads
 
     def by_sentence(self, tokens: Bools) -> Ints:
-        """[sentence]: how many of its scored tokens are flagged."""
-        return np.bincount(self.sentences[tokens & self.scored], minlength=len(self.lengths))
+        """[sentence]: how many of its tokens are flagged."""
+        return np.bincount(self.sentences[tokens], minlength=len(self.lengths))
 
-    def scores(self, heads: Ints, lengths: Sequence[int] = LENGTHS) -> dict[str, float | None]:
-        """Percentages, from a head for every token; None where no word counts. Only `conll18_uas` counts punctuation.
+    def hits(self, heads: Ints, lengths: Sequence[int] = LENGTHS) -> dict[str, tuple[Bools, Bools]]:
+        """For each score, from a head for every token: which tokens are right, and which count.
 
         `ned` also accepts a word's gold child or grandparent as its head (Schwartz and others 2011).
+        Only `conll18_uas` counts punctuation, and takes heads just as the file has them.
         """
-        correct, above = self.correct(heads), head_indices(heads, self.offsets)
+        correct, above, given = self.correct(heads), head_indices(heads, self.offsets), self.treebank.heads
         flipped = (above >= 0) & self.scored[above] & (self.heads[above] == positions(self.offsets) + 1)
         skipping = (self.heads > 0) & (heads == self.heads[head_indices(self.heads, self.offsets)])
-        judged, mistaken = map(self.treebank.sentences_with, (self.scored, self.scored & ~correct))
         return {
-            "directed": percent(correct[self.scored]),
-            **{f"directed_up_to_{n}": percent(correct[self.scored_in(self.lengths <= n)]) for n in lengths},
-            "undirected": percent((correct | flipped)[self.scored]),
-            "ned": percent((correct | flipped | skipping)[self.scored]),
-            "exact_match": percent(~mistaken[judged]),
-            "conll18_uas": self.over_all_tokens(heads),
+            "directed": (correct, self.scored),
+            **{f"directed_up_to_{length}": (correct, self.scored_in(self.lengths <= length)) for length in lengths},
+            "undirected": (correct | flipped, self.scored),
+            "ned": (correct | flipped | skipping, self.scored),
+            "conll18_uas": (heads == given, given != NO_HEAD),
         }
 
-    def over_all_tokens(self, heads: Ints, also: Bools | bool = True) -> float | None:
-        """As CoNLL 2018 scores: punctuation counts, and heads are taken as the file has them."""
-        given = self.treebank.heads
-        return percent(((heads == given) & also)[given != NO_HEAD])
+    def scores(self, heads: Ints, lengths: Sequence[int] = LENGTHS) -> dict[str, float | None]:
+        """The `hits` as percentages, and the sentences that are wholly right; None where no word counts."""
+        scores = {name: percent(right[counted]) for name, (right, counted) in self.hits(heads, lengths).items()}
+        counted, mistaken = map(self.treebank.sentences_with, (self.scored, self.scored & ~self.correct(heads)))
+        return scores | {"exact_match": percent(~mistaken[counted])}
 
-    def baselines(self) -> dict[str, float | None]:
-        """Directed accuracy of giving each word the next word as its head, and the previous one."""
+    def chains(self) -> dict[str, Ints]:
+        """Heads [word], numbered among words, of giving each the next word as its head, and the previous one."""
         offsets = word_offsets(self.offsets, self.is_mark)
-        heads, scored = heads_among_words(self.heads, self.offsets, self.is_mark), self.scored[~self.is_mark]
         place = positions(offsets)
         following = place + 2
         following[offsets[1:][self.lengths > 0] - 1] = 0
-        return {
-            "next_word": percent((heads == following)[scored]),
-            "previous_word": percent((heads == place)[scored]),
-        }
+        return {"next_word": following, "previous_word": place}
+
+    def baselines(self) -> dict[str, float | None]:
+        """The directed accuracy of the `chains`."""
+        heads, scored = heads_among_words(self.heads, self.offsets, self.is_mark), self.scored[~self.is_mark]
+        return {name: percent((heads == chain)[scored]) for name, chain in self.chains().items()}
 
 
 def lengths_in(text: str) -> list[int]:

@@ -10,14 +10,14 @@ from lateen.workflows.curricula import (
     SyntheticCurricula,
 )
 from lateen.workflows.grammar.compare import Compare
-from lateen.workflows.grammar.tasks import EM, FJ, GIFJ, GT, IFJ, CombinedSystem, Induce
+from lateen.workflows.grammar.tasks import EM, FJ, GIFJ, GT, IFJ, CombinedSystem, Committee, Induce
 from lateen.workflows.parser.curve import LearningCurve
 from lateen.workflows.parser.training import TrainParser
 from lateen.workflows.parser.web import WebParsing
 from lateen.workflows.permutation import LearnReordering, Permute
 
 __all__ = [
-    "EM", "FJ", "GIFJ", "GT", "IFJ", "Align", "BabySteps", "CombinedSystem", "Compare", "Curricula", "Curriculum",
-    "CurriculumAnalysis", "Induce", "LearnReordering", "LearningCurve", "LessIsMore", "Permute", "Project",
-    "RankAnswers", "SyntheticCurricula", "TrainParser", "WebParsing",
+    "EM", "FJ", "GIFJ", "GT", "IFJ", "Align", "BabySteps", "CombinedSystem", "Committee", "Compare", "Curricula",
+    "Curriculum", "CurriculumAnalysis", "Induce", "LearnReordering", "LearningCurve", "LessIsMore", "Permute",
+    "Project", "RankAnswers", "SyntheticCurricula", "TrainParser", "WebParsing",
 ]  # fmt: skip

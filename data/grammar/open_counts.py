@@ -37,18 +37,28 @@ class Grid:
 
     @classmethod
     def suited_to(cls, model: OpenModel, corpus: Corpus) -> "Grid":
-        """With the corpus's commonest pairs of form and category. Tables that would be too large are refused."""
+        """With the corpus's commonest pairs of form and category."""
         grid, size = cls(model, corpus.categories, [], np.zeros(0, int)), len(corpus.categories)
         if model.reads_words:
             forms, numbers = numbered([word.lower() for word in corpus.vocabulary])
             pairs, counts = np.unique(numbers[corpus.words].astype(np.int64) * size + corpus.tags, return_counts=True)
             pairs = pairs[np.argsort(-counts, kind="stable")[: model.words]]
             grid = replace(grid, forms=[forms[form] for form in pairs // size], form_categories=pairs % size)
-        for kind in AXES:
-            if (cells := prod(grid.shape(kind))) > MAX_CELLS:
-                cause = f"its {kind} table would have {cells:,} cells, and the limit is {MAX_CELLS:,}"
-                raise InputError(f"the model {model.name}: {cause}; use fewer categories, words or distances")
+        grid.check_size()
         return grid
+
+    @classmethod
+    def largest(cls, model: OpenModel, categories: int) -> "Grid":
+        """Of the size that any corpus with so many categories gives at most."""
+        names = Categories.of_tags(list(map(str, range(categories))))
+        return cls(model, names, [""] * model.words, np.zeros(model.words, int))
+
+    def check_size(self) -> None:
+        """Refuse tables that are too large."""
+        for kind in AXES:
+            if (cells := prod(self.shape(kind))) > MAX_CELLS:
+                cause = f"its {kind} table would have {cells:,} cells, and the limit is {MAX_CELLS:,}"
+                raise InputError(f"the model {self.model.name}: {cause}; use fewer categories, words or distances")
 
     @cached_property
     def key(self) -> str:

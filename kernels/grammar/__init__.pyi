@@ -17,4 +17,5 @@ from .unlexicalised import CategoryChart as CategoryChart
 from .unlexicalised import chart_weights as chart_weights
 from .view_chart import cross_entropy as cross_entropy
 from .warm_up import load_kernels as load_kernels
+from .warm_up import load_sibling_kernels as load_sibling_kernels
 from .warm_up import load_soft_kernels as load_soft_kernels

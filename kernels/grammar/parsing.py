@@ -86,7 +86,8 @@ def parse(grammar: Grammar, corpus: Corpus, viterbi: bool = False) -> Parse:
 
 def agreed_trees(members: list[Counts], view: View, model: AnyModel) -> Counts:
     """The counts of the view's consensus trees."""
-    return CategoryChart(view).count(parse(Grammar(members, Reading(), view.prior), view.corpus).heads, model)
+    grammar = Grammar(members, Reading(), view.prior, "none" if view.constraint == "none" else "loose")
+    return CategoryChart(view).count(parse(grammar, view.corpus).heads, model)
 
 
 def _mean_posteriors(members: list[_Member], texts: _Texts, prior: Prior | None, constraint: Constraint) -> Floats:

@@ -1,7 +1,7 @@
 """Loading the grammar kernels, by using each on a tiny text."""
 
 from lateen.data.formats.text import tiny_text
-from lateen.data.grammar import DBM3, Counts, Grammar, View
+from lateen.data.grammar import DBM3, Counts, Grammar, OpenModel, View
 from lateen.data.reading import Reading
 from lateen.kernels.grammar.lexicalised import LexicalisedParsing
 from lateen.kernels.grammar.optimizers import fit_model
@@ -21,3 +21,10 @@ def load_kernels() -> None:
     """Those of the networks."""
     view = load_soft_kernels()
     LexicalisedParsing(view).optimize(Counts.empty(view.corpus.categories), 0, Monitor())
+
+
+def load_sibling_kernels() -> None:
+    """Those of the second-order chart."""
+    view, distributions = load_soft_kernels(), {"root": ["child"], "child": ["child | sibling"], "stop": ["decision"]}
+    model = OpenModel("siblings", distributions, 1.0, 1.0, 0, [1], {})
+    fit_model(Counts.empty(view.corpus.categories), view, model, ["hard", "soft"], max_steps=1)

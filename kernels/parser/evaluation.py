@@ -6,6 +6,7 @@ import numpy as np
 
 from lateen.data.arrays import Ints
 from lateen.data.parser import Column, Sentences
+from lateen.data.treebank import NO_HEAD
 from lateen.kernels.scoring import LENGTHS, Gold, has_labels, percent
 
 
@@ -18,7 +19,8 @@ def accuracies(gold: Gold, heads: Ints, labels: Column, lengths: Sequence[int] =
     if not has_labels(sides[0]):
         return scores
     same = np.equal(*np.split(Column.joined(sides).map(lambda label: label.partition(":")[0]).numbers, 2))
-    scores["conll18_las"] = gold.over_all_tokens(heads, same)
+    given = gold.treebank.heads
+    scores["conll18_las"] = percent(((heads == given) & same)[given != NO_HEAD])
     return scores | ({"labelled": percent((gold.correct(heads) & same)[gold.scored])} if has_labels(labels) else {})
 
 

@@ -10,7 +10,6 @@ from lateen.workflows.curricula.operators import evaluate_stage
 from lateen.workflows.curricula.tasks import CurriculumJob, training_and_dev
 from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.plan import load_kernels
-from lateen.workflows.grammar.text import Text
 from lateen.workflows.on_dask import cluster_named
 from lateen.workflows.stages import Plan, Results, Stage, Store, scope, seeding, source
 from lateen.workflows.stages.options import number_option
@@ -35,7 +34,7 @@ class Curricula(CurriculumJob):
     writes = ("results.csv",)
 
     def plan(self) -> Plan:
-        refuse_unused(self, ["brackets"], "in Curricula, which scores heads alone")
+        refuse_unused(self, ["brackets", "lengths"], "in Curricula, which gives directed accuracy alone")
         corpora = self.corpora()
         # With the held-out text given and a fixed start, more seeds would repeat one run.
         varies = not self.dev or self.start == "random" or corpora.reading.tags == "induced"
@@ -46,10 +45,10 @@ class Curricula(CurriculumJob):
         settings = {"task": "Curricula", "model": self.model, "start": self.start}
         goals = [stage for run in runs for stage in run.evaluations]
         results = partial(_results, settings, corpora, runs)
-        return Plan(goals, results, partial(load_kernels, [corpora]), dask=cluster_named(self.dask))
+        return Plan(goals, results, partial(load_kernels, [corpora], goals=goals), dask=cluster_named(self.dask))
 
     def _runs_of(self, corpora: Corpora, seed: int) -> Iterator[CurriculumRun]:
-        text, test = Text.over(corpora, seed), source(corpora.test, "test")
+        text, test = self.text_over(corpora, seed), source(corpora.test, "test")
         view, dev = training_and_dev(text, self.max_length, self.dev)
         usual, viterbi = self.syllabus(corpora, length_binary), self.decoding == "viterbi"
         syllabi = {name: self.syllabus(corpora, weighting) for name, weighting in WEIGHTINGS.items()}

@@ -1,7 +1,7 @@
 """Learning a grammar with a curriculum."""
 
 from lateen.data.curricula import Guard
-from lateen.data.grammar import MODELS, View
+from lateen.data.grammar import View
 from lateen.data.model_tags import check_tags
 from lateen.kernels.curricula.held_out import on_the_terms_of
 from lateen.kernels.curricula.weightings import WEIGHTINGS, Weighting
@@ -10,6 +10,8 @@ from lateen.workflows.curricula.networks import BABY_STEPS, LESS_IS_MORE, Syllab
 from lateen.workflows.curricula.operators import dev_view
 from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.job import NetworkJob
+from lateen.workflows.grammar.models import model_named
+from lateen.workflows.grammar.options import model_option
 from lateen.workflows.grammar.tasks import start_on
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.reading_job import DEV_HELP
@@ -22,7 +24,7 @@ class CurriculumJob(NetworkJob):
     """What `Curriculum` and `Curricula` share, so that they share stages too."""
 
     dev = text_option("", DEV_HELP)
-    model = choice_option("dmv", list(MODELS), "The model.")
+    model = model_option("dmv")
     start = options.start("harmonic")
     first_length = options.first_length(Syllabus.first_length)
     max_length = options.max_length(Syllabus.last_length)
@@ -39,7 +41,7 @@ class CurriculumJob(NetworkJob):
 
     def chain(self, text: Text, view: Stage, dev: Stage | None, syllabus: Syllabus) -> list[Stage]:
         start = start_on(view, text, self.start)
-        return lessons(start, view, syllabus, MODELS[self.model], dev if self.stop == "dev" else None)
+        return lessons(start, view, syllabus, model_named(self.model), dev if self.stop == "dev" else None)
 
 
 class Curriculum(CurriculumJob):

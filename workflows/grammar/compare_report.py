@@ -4,6 +4,8 @@ from typing import Any
 
 import pandas as pd
 
+from lateen.kernels.significance import Difference
+from lateen.workflows.grammar.compare_latex import latex_table
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.plots import Plot
 from lateen.workflows.reports.tables import csv_text
@@ -18,23 +20,36 @@ def summarise(runs: pd.DataFrame) -> pd.DataFrame:
     return groups.agg(**columns, cpu_seconds=("cpu_seconds", "mean")).reset_index()
 
 
-def compare_results(runs: list[dict[str, Any]]) -> Results:
-    table = summarise(pd.DataFrame(runs))
-    report, summaries = Report("Lateen: Compare"), []
+def compare_results(
+    runs: list[dict[str, Any]], parses: dict[str, bytes], differences: list[dict[str, Any]], score: str
+) -> Results:
+    tests = pd.DataFrame(differences, columns=["corpus", "system", "against", *Difference._fields])
+    table = summarise(pd.DataFrame(runs)).merge(tests.astype(dict.fromkeys(Difference._fields, float)), "left")
+    report, summaries, latex = Report("Lateen: Compare"), [], []
+    name = "Directed accuracy" if score == "directed" else f"Accuracy by {score}"
     # A hand-written prior or known heads make a different contest, so each has a table of its own.
     for (prior, supervision), rows in table.groupby(["prior", "supervision"], sort=False):
-        title = f"Directed accuracy; {supervision}; prior {prior}"
+        title = f"{name}; {supervision}; prior {prior}"
         means = rows.pivot_table("mean", "system", "corpus", sort=False, dropna=False)
         report.heading(title)
-        _plot(report, rows, means)
-        report.table(rows.drop(columns=["prior", "supervision"]).to_dict("records"), digits=1)
+        _plot(report, rows, means, name)
+        latex.append(latex_table(rows, title))
+        report.table(rows.drop(columns=["prior", "supervision", "against", *Difference._fields]).to_dict("records"), 1)
         if len(means.columns) > 1:
             means["(mean)"] = means.mean(axis=1)
         summaries.append(f"{title}\n{means.rename_axis(index=None, columns=None).to_string(float_format='%.1f')}")
-    return Results("\n".join(summaries), {"task": "Compare", "runs": runs}, report, {"results.csv": csv_text(table)})
+    if differences:
+        report.heading("Differences")
+        report.text(
+            "Gains in points, with 95% intervals, by a paired bootstrap over sentences of the means over seeds."
+        )
+        report.table(differences, digits=3)
+    files = {"results.csv": csv_text(table), "results.tex": "\n".join(latex), **parses}
+    scores = {"task": "Compare", "score": score, "runs": runs, "differences": differences}
+    return Results("\n".join(summaries), scores, report, files)
 
 
-def _plot(report: Report, rows: pd.DataFrame, means: pd.DataFrame) -> None:
-    plot, systems = Plot("", "directed accuracy (%)"), rows.groupby("system", sort=False)
+def _plot(report: Report, rows: pd.DataFrame, means: pd.DataFrame, score: str) -> None:
+    plot, systems = Plot("", f"{score.lower()} (%)"), rows.groupby("system", sort=False)
     plot.bars(list(means.columns), {str(name): (own["mean"], own["worst"], own["best"]) for name, own in systems})
     report.plot("Mean over seeds. Lines run from the worst seed to the best.", plot)

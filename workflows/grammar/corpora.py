@@ -18,7 +18,7 @@ from lateen.data.model_tags import check_tags
 from lateen.data.reading import Reading
 from lateen.data.treebank import Treebank
 from lateen.kernels.brackets import Brackets
-from lateen.kernels.scoring import Gold
+from lateen.kernels.scoring import LENGTHS, Gold
 from lateen.workflows.grammar.priors import prior_for, prior_name
 from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.reader import Reader
@@ -41,6 +41,8 @@ class Corpora:
     gold: Gold | None
     """The test text's trees, which only scoring may look at."""
     brackets: Brackets | None
+    lengths: Sequence[int] = LENGTHS
+    """Accuracy is also given for the sentences of up to so many words."""
 
     @property
     def supervision(self) -> str:

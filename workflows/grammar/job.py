@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
+from lateen.data.categories import MAX_CATEGORIES
+from lateen.kernels.scoring import lengths_in
 from lateen.workflows.grammar.corpora import Corpora, read_corpora
-from lateen.workflows.grammar.plan import plan_network
+from lateen.workflows.grammar.plan import NetworkPlan, plan_network
 from lateen.workflows.grammar.priors import PRIOR_HELP
-from lateen.workflows.grammar.text import Text
+from lateen.workflows.grammar.text import CLASSES, Text
 from lateen.workflows.on_dask import DASK_HELP, cluster_named
 from lateen.workflows.reading_job import TEST_HELP, ReadingJob, corpus_option
 from lateen.workflows.stages import Plan, Stage
-from lateen.workflows.stages.options import choice_option, text_option
+from lateen.workflows.stages.options import choice_option, number_option, text_option
+from lateen.workflows.unused_options import refuse_unused
 
 
 class NetworkJob(ReadingJob):
@@ -28,6 +31,8 @@ class NetworkJob(ReadingJob):
     )
     lexicon = text_option("", "Common words with their tags, a pair a line, to name induced classes for the prior.")
     brackets = text_option("", "Penn-style trees of the test text, for unlabelled bracket scores.")
+    classes = number_option(CLASSES, "How many word classes to induce, for a text without tags.", 2, MAX_CATEGORIES)
+    lengths = text_option("10,15", "Also score the sentences of up to so many words. Default: 10,15.")
     dask = text_option("", DASK_HELP, significant=False)
 
     writes: ClassVar[tuple[str, ...]] = ("grammar.npz", "parsed.conllu")
@@ -39,10 +44,20 @@ class NetworkJob(ReadingJob):
         raise NotImplementedError
 
     def corpora(self) -> Corpora:
-        return read_corpora(
+        corpora = read_corpora(
             self.reader, self.corpus, self.test, self.prior, self.lexicon, self.constraints, self.brackets
         )
+        return replace(corpora, lengths=lengths_in(self.lengths))
+
+    def text_over(self, corpora: Corpora, seed: int) -> Text:
+        """What `network` is given."""
+        if corpora.reading.tags != "induced":
+            refuse_unused(self, ["classes"], "with the corpus's own tags; add --tags induced")
+        return Text.over(corpora, seed, self.classes)
+
+    def plan_over(self, corpora: Corpora) -> NetworkPlan:
+        name = type(self).__name__
+        return plan_network(name, self.network, corpora, self.seed, self.decoding, self.is_soft, self.text_over)
 
     def plan(self) -> Plan:
-        plan = plan_network(type(self).__name__, self.network, self.corpora(), self.seed, self.decoding, self.is_soft)
-        return replace(plan, dask=cluster_named(self.dask))
+        return replace(self.plan_over(self.corpora()), dask=cluster_named(self.dask))

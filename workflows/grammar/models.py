@@ -11,7 +11,17 @@ from lateen.kernels.open_models.estimation import RuleCounts
 from lateen.kernels.open_models.log_linear import log_linear
 from lateen.workflows.stages.network.code_digest import code_digest
 
-__all__ = ["LOG_LINEAR", "SIBLING", "Estimate", "RuleCounts", "define_model", "log_linear", "model_named"]
+__all__ = [
+    "DISTANCE",
+    "LEXICAL",
+    "LOG_LINEAR",
+    "SIBLING",
+    "Estimate",
+    "RuleCounts",
+    "define_model",
+    "log_linear",
+    "model_named",
+]
 
 
 def define_model(
@@ -52,6 +62,27 @@ SIBLING = define_model(
 )
 """The second-order DMV of Yang, Jiang, Han and Tu (2020), which backs off where theirs has a neural network."""
 
+LEXICAL = define_model(
+    "lexical",
+    root="child_word | complete",
+    child=[
+        "child | head_word side valence across | head side valence across | head side",
+        "child_word | child head side | child",
+    ],
+    stop="decision | head_word side valence distance complete | head side valence distance | head side valence",
+    back_off=30.0,
+    words=200,
+)
+"""Tells the commonest forms apart, and backs off to their categories."""
+
+DISTANCE = define_model(
+    "distance",
+    root="child | complete",
+    child=["child | head side valence across | head side", "distance | head child side | child side"],
+    stop="decision | edge head side valence | edge side valence",
+)
+"""Draws each arc's length too. Alone it drifts towards chains, but in a consensus it keeps the others' arcs short."""
+
 _HEADS = ("head", "head_group")
 _TEMPLATES = {
     "root": ["child", "child_group"],
@@ -77,7 +108,7 @@ LOG_LINEAR = define_model(
 )
 """DMV with the kinds of feature of Berg-Kirkpatrick, Bouchard-Côté, DeNero and Klein (2010)."""
 
-NAMED: dict[str, AnyModel] = {**MODELS, SIBLING.name: SIBLING, LOG_LINEAR.name: LOG_LINEAR}
+NAMED: dict[str, AnyModel] = MODELS | {model.name: model for model in (SIBLING, LOG_LINEAR, LEXICAL, DISTANCE)}
 MODEL_HELP = f"{', '.join(NAMED)}, or one of yours as module.NAME."
 
 

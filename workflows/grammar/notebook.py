@@ -115,7 +115,8 @@ class Run:
 
 
 def _plan_function(name: str, network: Network, job: NetworkJob) -> Plan:
-    return replace(plan_network(name, network, job.corpora(), job.seed, job.decoding), dask=cluster_named(job.dask))
+    plan = plan_network(name, network, job.corpora(), job.seed, job.decoding, text_over=job.text_over)
+    return replace(plan, dask=cluster_named(job.dask))
 
 
 def _saved(treebank: Treebank, store: Store) -> Path:

@@ -9,6 +9,7 @@ from lateen.kernels import grammar as kernels
 from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.operators import consensus, parse
 from lateen.workflows.grammar.results import network_results
+from lateen.workflows.grammar.survey import check_table_sizes, open_models_of
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.stages import Plan, Stage, seeding
 
@@ -24,19 +25,25 @@ class NetworkPlan(Plan):
 
 
 def plan_network(
-    name: str, network: Network, corpora: Corpora, seed: int = 0, decoding: str = "mbr", is_soft: bool = False
-) -> NetworkPlan:
+    name: str, network: Network, corpora: Corpora, seed: int = 0, decoding: str = "mbr", is_soft: bool = False,
+    text_over: Callable[[Corpora, int], Text] = Text.over,
+) -> NetworkPlan:  # fmt: skip
     """A network that `is_soft` runs soft EM alone, and so needs fewer kernels."""
     with seeding(seed):
-        text = Text.over(corpora, seed)
+        text = text_over(corpora, seed)
         ends = network(text)
-        grammar = consensus([ends] if isinstance(ends, Stage) else ends, corpora.reading, text.prior).named("grammar")
+        members = [ends] if isinstance(ends, Stage) else ends
+        grammar = consensus(members, corpora.reading, text.prior, text.constraint).named("grammar")
         goals = [grammar, parse(grammar, corpora.test, decoding == "viterbi")]
+    check_table_sizes(goals, len(corpora.training.categories))
     results = partial(network_results, name, seed, corpora, goals)
-    return NetworkPlan(goals, results, partial(load_kernels, [corpora], is_soft), corpora=corpora)
+    return NetworkPlan(goals, results, partial(load_kernels, [corpora], is_soft, goals), corpora=corpora)
 
 
-def load_kernels(all_corpora: Sequence[Corpora], is_soft: bool = False) -> None:
+def load_kernels(all_corpora: Sequence[Corpora], is_soft: bool = False, goals: Sequence[Stage] = ()) -> None:
+    """Those that networks with these goals use on these corpora."""
+    if any(model.has_siblings for model in open_models_of(goals)):
+        kernels.load_sibling_kernels()
     (kernels.load_soft_kernels if is_soft else kernels.load_kernels)()
     if any(corpora.reading.tags == "induced" for corpora in all_corpora):
         classes.load_kernels()

@@ -14,6 +14,7 @@ from lateen.kernels.parser.evaluation import accuracies
 from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.report import network_report
 from lateen.workflows.grammar.summary import summary_of
+from lateen.workflows.grammar.survey import learned_from
 from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.stages import Results, Stage, Store
 
@@ -21,12 +22,17 @@ from lateen.workflows.stages import Results, Stage, Store
 def network_results(task: str, seed: int, corpora: Corpora, goals: Sequence[Stage], store: Store) -> Results:
     """`goals` are the grammar, and its parse of the test text."""
     grammar, parsed = store.value(goals[0]), corpora.parsed(store.value(goals[1]))
-    scores = {"task": task, "seed": seed, **_scores(corpora, grammar, parsed), "cpu_seconds": store.cpu_seconds(goals)}
+    scores = {
+        "task": task,
+        "seed": seed,
+        **_scores(corpora, learned_from(goals, corpora.training), grammar, parsed),
+        "cpu_seconds": store.cpu_seconds(goals),
+    }
     report = network_report(corpora, store, goals[0], parsed, scores)
     return Results(summary_of(scores), scores, report, {"grammar.npz": grammar, "parsed.conllu": parsed.encoded()})
 
 
-def _scores(corpora: Corpora, grammar: Grammar, parsed: ParsedText) -> dict[str, Any]:
+def _scores(corpora: Corpora, learned: Corpus, grammar: Grammar, parsed: ParsedText) -> dict[str, Any]:
     training = test = kernels.cross_entropies(grammar, corpora.training)
     if corpora.test is not corpora.training:
         test = kernels.cross_entropies(grammar, corpora.test)
@@ -35,7 +41,7 @@ def _scores(corpora: Corpora, grammar: Grammar, parsed: ParsedText) -> dict[str,
         "prior": corpora.prior_name,
         "supervision": corpora.supervision,
         "lexicon_entries": len(corpora.lexicon),
-        "training": _size(corpora.training),
+        "training": _size(learned),
         "test": _size(corpora.test),
         "cross_entropy": {"training": training, "test": test},
     }
@@ -44,7 +50,7 @@ def _scores(corpora: Corpora, grammar: Grammar, parsed: ParsedText) -> dict[str,
         scores["prior_tags_not_in_corpus"] = sorted({*grammar.prior.tags} - present - tagsets.UPOS)
     if corpora.gold:
         scores |= {
-            "accuracy": accuracies(corpora.gold, parsed.heads, parsed.labels),
+            "accuracy": accuracies(corpora.gold, parsed.heads, parsed.labels, corpora.lengths),
             "baselines": corpora.gold.baselines(),
         }
     if brackets := corpora.brackets:

@@ -15,10 +15,12 @@ def summary_of(scores: dict[str, Any]) -> str:
     ]
     if accuracy := _formatted(scores.get("accuracy", {}), 1):
         baselines = _formatted(scores["baselines"], 1)
+        cuts = "".join(
+            f"up to {name.rpartition('_')[2]} words {value}; " for name, value in accuracy.items() if "up_to" in name
+        )
         lines += [
             f"Directed accuracy on {counted(test['sentences'], 'sentence')}: {accuracy['directed']} "
-            f"(up to 10 words {accuracy['directed_up_to_10']}, up to 15 {accuracy['directed_up_to_15']}); "
-            f"undirected {accuracy['undirected']}",
+            f"({cuts}undirected {accuracy['undirected']}; NED {accuracy['ned']})",
             f"Baselines: next word is head {baselines['next_word']}, previous word {baselines['previous_word']}",
         ]
     else:

@@ -5,16 +5,19 @@ from functools import lru_cache
 
 from lateen.data.corpus import Corpus
 from lateen.data.grammar import Prior, View
+from lateen.data.grammar.view import Constraint
 from lateen.workflows.classes import name_classes, recategorise, word_classes
 from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.operators import no_counts
 from lateen.workflows.stages import Stage, inline, seeded, source
 
+CLASSES = 40
+
 
 @inline
-def view(corpus: Corpus, kind: str, length: int, prior: Prior | None, seed: list) -> View:
+def view(corpus: Corpus, kind: str, length: int, prior: Prior | None, constraint: Constraint, seed: list) -> View:
     """The seed gives the view its place, which is then the same in every network that has it."""
-    return View(corpus.view(kind, length), prior)
+    return View(corpus.view(kind, length), prior, constraint)
 
 
 @inline
@@ -35,11 +38,14 @@ class Text:
     lexicon: Stage | None = None
     corpora: Corpora | None = None
     """In a task's network, the files as they were read, for checking its options against."""
+    constraint: Constraint = "loose"
+    """Of punctuation on the trees, in learning and in parsing."""
 
     @classmethod
-    def over(cls, corpora: Corpora, seed: int) -> "Text":
+    def over(cls, corpora: Corpora, seed: int, classes: int = CLASSES) -> "Text":
         untagged = corpora.reading.tags == "induced"
-        return replace(cls.of(corpora.training, corpora.prior, seed, untagged, corpora.lexicon), corpora=corpora)
+        text = cls.of(corpora.training, corpora.prior, seed, untagged, corpora.lexicon, classes)
+        return replace(text, corpora=corpora)
 
     @classmethod
     def of(
@@ -49,10 +55,11 @@ class Text:
         seed: int = 0,
         untagged: bool = False,
         lexicon: dict[str, str] | None = None,
+        classes: int = CLASSES,
     ) -> "Text":
         """An `untagged` corpus is put into induced classes, which a lexicon of tags by word may name."""
         text = cls(source(corpus, "corpus"), seed=seed, lexicon=source(lexicon, "lexicon") if lexicon else None)
-        text = text.in_classes() if untagged else text
+        text = text.in_classes(classes) if untagged else text
         return replace(text, prior=suited(source(prior, "prior"), text.corpus)) if prior else text
 
     @property
@@ -76,7 +83,7 @@ class Text:
         """The same text with other random numbers. Variant 0 is this one."""
         return replace(self, seed=self.seed + (number << 32))
 
-    def in_classes(self, size: int = 40) -> "Text":
+    def in_classes(self, size: int = CLASSES) -> "Text":
         """The same words under an inventory of induced classes."""
         words = self.words or self.corpus
         classes = word_classes(seeded(words, self.seed), size)
@@ -85,4 +92,5 @@ class Text:
         return replace(self, corpus=recategorise(words, classes), words=words)
 
     def _view(self, kind: str, length: int) -> Stage:
-        return view(self.corpus, kind, length, self.prior, [self.seed, kind, length]).named(f"{kind}({length})")
+        seed = [self.seed, kind, length]
+        return view(self.corpus, kind, length, self.prior, self.constraint, seed).named(f"{kind}({length})")

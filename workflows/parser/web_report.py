@@ -45,7 +45,7 @@ def _rows(gold: Gold, heads: Mapping[Trial, Ints]) -> Iterator[dict[str, Any]]:
     words, parts = gold.by_sentence(gold.scored), genres(gold.treebank)
     baselines: dict[tuple[str, str], Ints] = {}
     for run, found in heads.items():
-        right = gold.by_sentence(gold.correct(found))
+        right = gold.by_sentence(gold.correct(found) & gold.scored)
         gains = right - baselines.setdefault((run.experiment, run.tags), right)
         for genre, part in parts.items():
             if total := words[part].sum():

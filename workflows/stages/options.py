@@ -43,6 +43,11 @@ def text_option(default: str, description: str = argparse.SUPPRESS, significant:
     return _Option(default, convert, significant=significant, description=description)
 
 
+def converted_option(default: Any, convert: Callable[[Any], Any], expected: str, description: str) -> Any:
+    """`convert` gives a value its one normal form, or raises ValueError."""
+    return _Option(default, convert, expected, description=description)
+
+
 def flag_option(description: str) -> Any:
     return luigi.BoolParameter(description=description)
 
