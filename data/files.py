@@ -1,6 +1,7 @@
 """Files by name: finding the user's, and writing one whole or not at all."""
 
 import glob
+import hashlib
 import os
 import re
 import uuid
@@ -48,6 +49,11 @@ def _files_in(folder: Path) -> list[Path]:
     return [file for file in files if _TREEBANK.search(file.name)] or files
 
 
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def temporary_beside(path: Path) -> Path:
     """A hidden name in the same folder, from which a rename is atomic."""
     return path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}{TEMPORARY_SUFFIX}")
@@ -63,7 +69,8 @@ def writing(path: Path) -> Iterator[BinaryIO]:
             yield file
         temporary.replace(path)
     except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
+        named = error.filename and not str(error.filename).endswith(TEMPORARY_SUFFIX)
+        raise OSError(error.errno, error.strerror, error.filename if named else str(path)) from None
     finally:
         temporary.unlink(missing_ok=True)
 

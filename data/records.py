@@ -6,6 +6,7 @@ A storable value is a number, a string, None, an array, a `@record`, or a list o
 import dataclasses
 import hashlib
 import importlib
+import io
 import json
 import pkgutil
 from collections.abc import Iterator, Mapping
@@ -125,6 +126,14 @@ def dump(value: Any, file: BinaryIO, notes: dict[str, Any] | None = None, compre
     for name, part in ("header", header), ("value", packed):
         arrays[name] = np.frombuffer(json.dumps(part).encode(), np.uint8)
     (np.savez_compressed if compress else np.savez)(file, **arrays)
+
+
+def as_bytes(value: Any) -> bytes:
+    """A file's contents: text in UTF-8, bytes as they are, and any other value as an `.npz`."""
+    if isinstance(value, str | bytes):
+        return value.encode() if isinstance(value, str) else value
+    dump(value, buffer := io.BytesIO())
+    return buffer.getvalue()
 
 
 def save(value: Any, path: str | PathLike[str], notes: dict[str, Any] | None = None, compress: bool = True) -> None:

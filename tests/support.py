@@ -72,7 +72,7 @@ def computed(job):
     """A job's submission, with its goals computed in this process."""
     submission = job.submission()
     for goal in submission.plan.goals:
-        submission.store.compute(goal)
+        submission.run.store.compute(goal)
     return submission
 
 

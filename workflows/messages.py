@@ -2,6 +2,7 @@
 
 import os
 import sys
+from typing import Any
 
 
 def say(message: str) -> None:
@@ -21,3 +22,9 @@ def show(text: str) -> None:
 def clear_bar() -> None:
     if sys.stderr.isatty():
         sys.stderr.write("\r\x1b[K")
+
+
+def in_words(figures: dict[str, Any]) -> str:
+    """As in `iteration 3, cross-entropy 3.6105`."""
+    words = (f"{name} {value:{'.4f' * isinstance(value, float)}}" for name, value in figures.items())
+    return ", ".join(words).replace("cross_entropy", "cross-entropy").replace("_", " ")

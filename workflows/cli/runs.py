@@ -19,7 +19,7 @@ from lateen.workflows.stages import Store
 from lateen.workflows.stages.command import joining
 from lateen.workflows.stages.command.own_command import ask_scheduler
 from lateen.workflows.stages.store import cleaning
-from lateen.workflows.stages.store.runs import RunRecord, all_runs, kept_runs, stage_status
+from lateen.workflows.stages.store.runs import RunRecord, all_runs, kept_runs
 
 store_option = click.option(
     "--store", metavar="FOLDER", help="The cache of stages. Default: $LATEEN_STORE, or .lateen."
@@ -74,8 +74,8 @@ def status(out: str | None, store: str | None, stages: bool) -> None:
 
 
 def _described(store: Store, run: RunRecord, every_stage: bool) -> Iterator[str]:
-    overall = run.status(store)
-    statuses = {key: stage_status(store, key) for key in run.tasks}
+    overall = "running" if run.is_running else run.outcome
+    statuses = {key: _stage_status(store, key) for key in run.tasks}
     counts = Counter(statuses.values())
     kinds = ("done", *["running"] * (counts["running"] > 0), "pending", "failed")
     started = time.strftime("%Y-%m-%d %H:%M", time.localtime(run.started))
@@ -106,10 +106,12 @@ def forget(stage: str, store: str | None, out: str | None) -> None:
     cache = Store(store)
     if runs := _runs_in(cache, stage):
         for run in runs:
-            cleaning.forget_run(cache, run)
+            if run.is_running:
+                raise InputError(f"{run.out}: this run is running; stop it first")
+            run.file.unlink(missing_ok=True)
         click.echo(f"Forgot the run in {stage}. Its results stay; `lateen gc` frees its stages.")
         return
-    key = cleaning.find_stage(_chosen_runs(cache, out), stage)
+    key = _find_stage(_chosen_runs(cache, out), stage)
     dropped, runs = cleaning.forget_stage(cache, key)
     click.echo(f"Stages forgotten: {len(dropped)}")
     for run in runs:
@@ -129,7 +131,7 @@ def gc(store: str | None, yes: bool, dry_run: bool) -> None:
     if not (files := cleaning.garbage(cache) if cache.stages.is_dir() else {}):
         click.echo(f"Nothing to remove from {cache.folder}")
         return
-    stages = sum(file == cache.value_file(file.stem) for file in files)
+    stages = sum(file == cache.file(file.stem) for file in files)
     click.echo(
         f"To remove from {cache.folder}: {len(files)} files of {_size(sum(files.values()))}, with {stages} results"
     )
@@ -142,6 +144,27 @@ def gc(store: str | None, yes: bool, dry_run: bool) -> None:
         click.echo("\n".join(f"  {file.relative_to(cache.folder)}" for file in sorted(files)))
     elif yes or click.confirm("Remove them?"):
         click.echo(f"Freed {_size(cleaning.collect(cache, files))}")
+
+
+def _find_stage(runs: list[RunRecord], name: str) -> str:
+    """The key of the one stage that has this label, or whose key starts so."""
+    found = {
+        key: f"{key} ({label}, in {run.out})"
+        for run in runs
+        for key, label in run.tasks.items()
+        if label == name or (len(name) >= 4 and key.startswith(name))
+    }
+    if not found:
+        raise InputError(f"{name}: no such stage or run; `lateen status --stages` lists them")
+    if len(found) > 1:
+        raise InputError(f"{name}: {len(found)} stages have this name; give a key: {'; '.join(found.values())}")
+    return next(iter(found))
+
+
+def _stage_status(store: Store, key: str) -> str:
+    if store.has(key):
+        return "done"
+    return "running" if store.is_locked(key) else "failed" if "error" in store.state(key) else "pending"
 
 
 def _chosen_runs(store: Store, out: str | None) -> list[RunRecord]:

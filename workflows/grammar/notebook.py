@@ -26,6 +26,7 @@ from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.nodes import Node
 from lateen.workflows.stages import Plan, Results, Store
 from lateen.workflows.stages.jobs.submission import Submission
+from lateen.workflows.stages.store.folder import PYTHON
 from lateen.workflows.stages.store.out_folder import OutFolder
 
 
@@ -45,9 +46,9 @@ def run(network: type[NetworkJob] | Network, **options: Any) -> Run:
         job = NetworkJob(**options)
         submission = job.submission(partial(_plan_function, name, network))
         given = "".join(f", {option}={getattr(job, option)!r}" for option in options)
-        submission = replace(submission, command=f"api.run({name}{given})")
-    with on_dask(submission.plan.dask), store.holding(submission.plan.goals) as missing:
-        for key in tqdm(missing, unit="stage", delay=2, leave=False):
+        submission = replace(submission, run=replace(submission.run, command=f"api.run({name}{given})"))
+    with on_dask(submission.plan.dask), store.leasing(PYTHON):
+        for key in tqdm(store.register(submission.plan.goals), unit="stage", delay=2, leave=False):
             store.execute(key)
         finished = Run(submission, submission.results())
     if options.get("out"):
@@ -81,7 +82,7 @@ class Run:
     @cached_property
     def parsed(self) -> ParsedText:
         """The test text."""
-        return self._plan.corpora.parsed(self._submission.store.value(self._plan.goals[1]))
+        return self._plan.corpora.parsed(self._submission.run.store.value(self._plan.goals[1]))
 
     def stages(self) -> pd.DataFrame:
         """A row for each node of the report's diagram."""
@@ -98,7 +99,7 @@ class Run:
         keys = [node.stage.key for node in self._nodes if stage in (node.stage.label, node.stage.key)]
         if len(keys) != 1:
             raise InputError(f"{len(keys)} stages are called {excerpt(stage, 60)}; take a key from stages()")
-        return self._submission.store.value(keys[0])
+        return self._submission.run.store.value(keys[0])
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the files of `--out`."""
@@ -111,7 +112,7 @@ class Run:
 
     @cached_property
     def _nodes(self) -> list[Node]:
-        return measured_nodes(self._plan.corpora, self._submission.store, self._plan.goals[0], self.grammar)[0]
+        return measured_nodes(self._plan.corpora, self._submission.run.store, self._plan.goals[0], self.grammar)[0]
 
 
 def _plan_function(name: str, network: Network, job: NetworkJob) -> Plan:

@@ -1,12 +1,14 @@
-"""Luigi parameters whose bad values end in a short message."""
+"""A task's options: Luigi parameters whose bad values end in a short message, and what they were set to."""
 
 import argparse
+import shlex
 from collections.abc import Callable, Sequence
 from math import inf
 from pathlib import Path
 from typing import Any
 
 import luigi
+from luigi.task import flatten
 
 from lateen.data.errors import InputError
 from lateen.workflows.stages.command.settings import short_errors
@@ -81,3 +83,22 @@ def given_options(task: luigi.Task) -> dict[str, luigi.Parameter]:
         name: option.task_value("", name) for name, option in options.items() if option.has_task_value("", name)
     }
     return {name: option for name, option in options.items() if (name, getattr(task, name)) not in defaults.items()}
+
+
+def made_by_requirements(task: luigi.Task) -> dict[str, str]:
+    """The files that `requires` makes, for options that were not given: by a dict's keys, or else the corpus."""
+    named = task.input() if isinstance(task.requires(), dict) else {"corpus": task.input()}
+    unset = dict(task.get_params()).keys() - given_options(task).keys()
+    files = {name: [each.path for each in flatten(named[name]) if hasattr(each, "path")] for name in {*named} & unset}
+    return {name: ",".join(map(str, paths)) for name, paths in files.items() if paths}
+
+
+def command_for(task: luigi.Task, module: str, usual: dict[str, Any]) -> str:
+    """The command that runs a task from the current folder. It leaves out the paths that are as in `usual`."""
+    words = ["luigi", "--module", module, task.task_family]
+    for name, option in given_options(task).items():
+        flag, text = f"--{name.replace('_', '-')}", option.serialize(value := getattr(task, name))
+        text = text.removeprefix(f"{Path.cwd()}/") if name in usual else text
+        if name not in usual or Path(text).absolute() != Path(usual[name]).absolute():
+            words += [flag] if value is True else [f"{flag}={text}"] if text[:1] == "-" else [flag, text]
+    return shlex.join([*words, "--local-scheduler"])

@@ -40,7 +40,7 @@ def run(job, corpus, store, **options):
         if "give --dev" not in str(error):
             raise
         done = computed(job(corpus=corpus, store=store, dev=corpus, **small, **options))
-    return done, done.store.value(done.plan.goals[0])
+    return done, done.run.store.value(done.plan.goals[0])
 
 
 def assert_trees(treebank, parsed, folder):

@@ -20,6 +20,7 @@ from lateen.workflows.stages import (
     inline,
     join,
     optimizer,
+    options,
     scope,
     seeded,
     seeding,
@@ -107,7 +108,7 @@ def test_a_key_is_the_recipe_and_nothing_else():
 
 def seeds(network, seed=0):
     with seeding(seed):
-        return [stage.recipe["seed"] for stage in walk(network()) if "seed" in stage.recipe]
+        return [stage.recipe["seed"] for stage in walk(network()) if stage.recipe.get("seed")]
 
 
 def test_a_seed_depends_on_the_runs_seed_and_the_stages_place(monkeypatch):
@@ -148,9 +149,8 @@ def test_equal_parts_run_once_and_inline_stages_are_not_stored(store):
 
 def test_nothing_runs_under_a_finished_stage(store):
     store.compute(top := shift(below := shift(NUMBERS)))
-    store.value_file(below.key).unlink()
-    with store.holding([goal := total([top])]) as missing:
-        assert list(missing) == [goal.key]
+    store.file(below.key).unlink()
+    assert store.register([goal := total([top])]) == [goal.key]
 
 
 def test_a_long_chain_needs_no_recursion(store):
@@ -185,7 +185,7 @@ def test_filling_a_memo_table_is_no_edit(store):
 def test_another_stages_file_is_not_believed(store):
     one, two = shift(NUMBERS, 1), shift(NUMBERS, 2)
     store.compute(total([one, two]))
-    store.value_file(two.key).write_bytes(store.value_file(one.key).read_bytes())
+    store.file(two.key).write_bytes(store.file(one.key).read_bytes())
     assert store.value(two).tolist() == [2, 3, 4]
 
 
@@ -198,29 +198,29 @@ def test_an_interrupted_optimizer_ends_as_an_undisturbed_one(store, tmp_path, mo
     with pytest.raises(KeyboardInterrupt):
         store.compute(stage)
     assert store.compute(stage).tolist() == expected.tolist()
-    assert world.calls["evaluate"] - fuse < steps and not store.checkpoint_file(stage.key).exists()
+    assert world.calls["evaluate"] - fuse < steps and not store.file(stage.key, "checkpoint.npz").exists()
     for note in "trace", "halfway":
         assert store.notes(stage)[note] == calm.notes(stage)[note]
 
 
 def test_a_damaged_checkpoint_is_passed_over(store):
     store.register([stage := two_climbs(NUMBERS)])
-    store.checkpoint_file(stage.key).write_bytes(b"PK")
+    store.file(stage.key, "checkpoint.npz").write_bytes(b"PK")
     assert len(store.notes(stage)["trace"]) == 22
 
 
 def test_gc_spares_what_a_job_took_up_after_it_was_shown(store):
     store.compute(stage := shift(NUMBERS))
     shown = cleaning.garbage(store)
-    with store.holding([stage]):
-        assert store.value_file(stage.key) in shown and cleaning.collect(store, shown) == 0
+    with store.leasing("python"):
+        assert store.file(stage.key) in shown and cleaning.collect(store, shown) == 0
     assert cleaning.collect(store, shown) > 0 and not store.has(stage.key)
 
 
 def test_gc_frees_texts_from_python_once_nothing_is_being_computed(store):
     (text := store.folder / "texts" / f"{'a' * 24}.conllu").parent.mkdir(parents=True)
     text.write_text("words"), text.with_name("mine.conllu").write_text("words")
-    with store.holding([shift(NUMBERS)]):
+    with store.leasing("python"):
         assert text not in cleaning.garbage(store)
     assert [file for file in cleaning.garbage(store) if file.suffix == ".conllu"] == [text]
 
@@ -231,7 +231,7 @@ def test_a_task_reads_each_input_once_and_never_its_output(store, monkeypatch):
     read, load = [], records.load_with_notes
     monkeypatch.setattr(records, "load_with_notes", lambda file: read.append(file) or load(file))
     store.execute(top.key), store.notes(top)
-    assert [file for file in read if file.exists()] == [store.value_file(below.key)]
+    assert [file for file in read if file.exists()] == [store.file(below.key)]
 
 
 class Shifted(Job):
@@ -250,7 +250,7 @@ def test_builds_in_one_process_see_an_edited_input_and_let_go_of_the_store(store
     for text, expected in ("1 2", 5), ("3 4", 9):
         (tmp_path / "numbers").write_text(text)
         job = Shifted(numbers=tmp_path / "numbers", out=tmp_path / "out", store=store.folder)
-        assert luigi.build([job], local_scheduler=True) and not store.leases()
+        assert luigi.build([job], local_scheduler=True) and not list(store.locks.glob("*-*.lock"))
         assert json.loads((tmp_path / "out/scores.json").read_text())["sum"] == expected
 
 
@@ -282,7 +282,9 @@ def test_a_large_run_has_a_task_for_every_few_networks(store, tmp_path, monkeypa
 
 def test_a_job_is_known_by_its_folder_and_gives_its_command(tmp_path, monkeypatch):
     here = Shifted(by=2, mark="-x")
-    assert here.command.endswith(f"Shifted --out runs/{Path(here.out).name} --by 2 --mark=-x --local-scheduler")
+    assert options.command_for(here, "mine", {"store": here.store}).endswith(
+        f"Shifted --out runs/{Path(here.out).name} --by 2 --mark=-x --local-scheduler"
+    )
     monkeypatch.chdir(tmp_path)
     assert Shifted(by=2, mark="-x").task_id != here.task_id
 

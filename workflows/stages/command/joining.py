@@ -16,7 +16,7 @@ from lateen.workflows.stages.command.progress import Watch, end_watch
 from lateen.workflows.stages.command.workplace import adopt
 from lateen.workflows.stages.network.operator import check_code
 from lateen.workflows.stages.store.backlog import Backlog
-from lateen.workflows.stages.store.runs import RunRecord, run_file
+from lateen.workflows.stages.store.runs import RunRecord
 from lateen.workflows.stages.store.store import Store
 
 _say_once = cache(say)
@@ -41,12 +41,11 @@ def join(url: str, workers: int, patience: float, only: Store | None = None) -> 
         _work(*shared)
         for process in others:
             process.join()
-        deadline, parting = 0, "The work is done"
-        for name, store in runs.items():
-            end_watch(name)
-            if RunRecord.load(store, name).status(store) == "unfinished":
-                say(f"The submitter has stopped. Waiting {patience:g} seconds for its command to be given again.")
-                deadline, parting = time.monotonic() + patience, "No run came"
+        end_watch(*runs)
+        left = [RunRecord.load(store, name) for name, store in runs.items()]
+        if stopped := any(not run.is_running and run.outcome == "unfinished" for run in left):
+            say(f"The submitter has stopped. Waiting {patience:g} seconds for its command to be given again.")
+        deadline, parting = (time.monotonic() + patience, "No run came") if stopped else (0, "The work is done")
     say(f"{'Leaving' if leaving.value or failed.value else parting}. Stages run here: {ran.value}")
     return not failed.value
 
@@ -91,7 +90,7 @@ def _live_runs(url: str, only: Store | None) -> dict[str, Store]:
         store, name = Store(task["params"]["store"]), task["params"]["of_run"]
         if task["status"] not in ("PENDING", "RUNNING") or (only and only.folder.resolve() != store.folder.resolve()):
             continue
-        is_here = os.path.isfile(file := run_file(store, name))  # noqa: PTH113 (false if it is forbidden)
+        is_here = os.path.isfile(file := store.runs / f"{name}.json")  # noqa: PTH113 (false if it is forbidden)
         if is_here and not only and file.stat().st_uid != os.geteuid():
             _say_once(f"Passing over another user's run. To work on it, give --store {store.folder}")
         elif task["resources"]:
@@ -99,9 +98,8 @@ def _live_runs(url: str, only: Store | None) -> dict[str, Store]:
         elif name in runs or store.is_leased_by(name):
             runs[name] = store
         elif _is_alive(url, task["workers"]) and not store.is_leased_by(name):
-            if not is_here:
-                raise InputError(f"{store.folder}: the submitter's store is not here; mount it at the same path")
-            raise InputError(f"{store.folder}: the submitter's locks do not show here; share it with support for flock")
+            fault = "locks do not show here; share it with flock, and" if is_here else "store is not here; mount it"
+            raise InputError(f"{store.folder}: the submitter's {fault} at the same path")
     return runs
 
 

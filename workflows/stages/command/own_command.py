@@ -33,15 +33,15 @@ def claim(job: type[luigi.Task], options: str) -> str:
     return _CLAIMS[parser][1] if _CLAIMS[parser][0] == options else ""
 
 
-def begin(task_id: str, resources: dict[str, int]) -> int:
+def begin(job: luigi.Task) -> int:
     """Refuse a scheduler that does not answer, and see to the command's end. Gives how many stages to run at once."""
     core, workers = luigi.interface.core(), _CLAIMS[CmdlineParser.get_instance()][2]
     url = "" if core.local_scheduler else core.scheduler_url or f"http://{core.scheduler_host}:{core.scheduler_port}"
     if url and not url.startswith("http+unix") and ask_scheduler(url, "is_paused") is None:
         raise InputError(f"No scheduler answers at {url}. Add --local-scheduler, or start one with `lateen ui`.")
-    if url and resources and not workers:
+    if url and job.resources and not workers:
         raise InputError("--workers 0: joined workers leave a job with `resources` alone, so nobody would run this one")
-    atexit.register(_end, url, task_id)
+    atexit.register(_end, url, job.task_id)
     sys.excepthook = _on_uncaught
     return workers if url else max(workers, 1)
 
@@ -65,11 +65,10 @@ def _on_uncaught(kind: type[BaseException], error: BaseException, trace: Any) ->
 
 def _end(url: str, task_id: str) -> None:
     """Luigi gives up when a task's process dies, or the scheduler loses its state. Both call for resuming."""
-    runs = [(watch.store, RunRecord.load(watch.store, name)) for name, watch in WATCHED.items()]
-    for name in list(WATCHED):
-        end_watch(name)
-    unfinished = [(store, run) for store, run in runs if not run.is_finished]
-    failures = {name: state for store, run in unfinished for name, state in run.failures(store).items()}
+    runs = [RunRecord.load(watch.store, name) for name, watch in WATCHED.items()]
+    end_watch(*WATCHED)
+    unfinished = [run for run in runs if run.outcome != "finished"]
+    failures = {name: state for run in unfinished for name, state in run.store.failures(run.keys).items()}
     died_before = os.environ.get(_DIED, "")
     if failures and all(state.get("died") and name not in died_before for name, state in failures.items()):
         os.environ[_DIED] = " ".join([died_before, *failures])

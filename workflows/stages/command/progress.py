@@ -34,7 +34,7 @@ class Watch(threading.Thread):
         end_watch(name)
         WATCHED[name], self._lease = self, ExitStack()
         if attempt:
-            self._lease.enter_context(store.leasing([], name))
+            self._lease.enter_context(store.leasing(name))
         self.start()
 
     def run(self) -> None:
@@ -65,7 +65,7 @@ class Watch(threading.Thread):
             self._show(f"{tqdm.format_interval(now - self._began)}{f', {left} left' * bool(states)}  {doing}")
         if states:
             return len(self.store.failures(states)) < len(states) or on_command_line()
-        return not RunRecord.load(self.store, self.name).is_finished
+        return RunRecord.load(self.store, self.name).outcome == "unfinished"
 
     def _show(self, status: str) -> None:
         total = self._done + len(self._backlog.needs)
@@ -79,7 +79,7 @@ class Watch(threading.Thread):
             print(text, end="", file=sys.stderr, flush=True)
 
 
-def end_watch(name: str) -> None:
-    if watch := WATCHED.pop(name, None):
+def end_watch(*names: str) -> None:
+    for watch in [WATCHED.pop(name) for name in names if name in WATCHED]:
         watch._ended.set()
         watch.join()

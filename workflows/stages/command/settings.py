@@ -15,6 +15,7 @@ from luigi.rpc import RPCError
 
 from lateen.data.errors import short_message
 from lateen.workflows.messages import clear_bar
+from lateen.workflows.stages.network.stage import in_order
 
 EXIT_CODES = {
     "already_running": 10, "missing_data": 20, "not_run": 25, "task_failed": 30, "scheduling_error": 35,
@@ -44,12 +45,11 @@ class LateenTask(luigi.Task):
     @classmethod
     def get_task_namespace(cls) -> str:
         """One of Lateen's tasks leaves its name to someone else's, and is then called `lateen.NAME`."""
-        namespace = super().get_task_namespace()
-        if not namespace and cls.__module__.startswith("lateen."):
-            namesakes = (task for task in _subclasses(luigi.Task) if task.__name__ == cls.__name__)
-            if any(not task.__module__.startswith("lateen.") and not task.get_task_namespace() for task in namesakes):
-                return "lateen"
-        return namespace
+        if (namespace := super().get_task_namespace()) or not cls.__module__.startswith("lateen."):
+            return namespace
+        tasks = in_order([luigi.Task], type.__subclasses__)
+        theirs = (task for task in tasks if task.__name__ == cls.__name__ and not task.__module__.startswith("lateen."))
+        return "lateen" if any(not task.get_task_namespace() for task in theirs) else ""
 
 
 class _LogFilter(logging.Filter):
@@ -60,8 +60,8 @@ class _LogFilter(logging.Filter):
 
     def filter(self, entry: logging.LogRecord) -> bool:
         about = entry.args if isinstance(entry.args, tuple) else ()
-        is_ours = any(isinstance(each, LateenTask) for each in about)
         error = entry.exc_info[1] if entry.exc_info else None
+        ours = any(isinstance(each, LateenTask) for each in about) and short_message(error)
         if entry.levelno < logging.WARNING and not self.is_own_command:
             if named := [each for each in about if isinstance(each, luigi.Task | str)]:
                 names = (str(getattr(each, "task_id", each)) for each in named)
@@ -72,7 +72,7 @@ class _LogFilter(logging.Filter):
             last, self.gone_at = self.gone_at, time.time()
             if self.gone_at - last < 15:
                 return False
-        elif message := (is_ours and short_message(error)) or (self.is_own_command and _rpc_message(error)):
+        elif message := str(error) if self.is_own_command and isinstance(error, RPCError) else ours:
             entry.msg, entry.args, entry.exc_info = message, (), None
         clear_bar()
         return True
@@ -107,19 +107,8 @@ def short_errors(wanted: bool = True) -> Iterator[None]:
         raise
 
 
-def _rpc_message(error: BaseException | None) -> str:
-    return str(error) if isinstance(error, RPCError) else ""
-
-
 def _set_defaults(section: str, options: dict[str, Any]) -> None:
     config = luigi.configuration.get_config()
     for option, value in options.items():
         if not config.has_option(section, option):
             config.set(section, option, str(value))
-
-
-def _subclasses(task: type[luigi.Task]) -> list[type[luigi.Task]]:
-    found = [task]
-    for each in found:
-        found += each.__subclasses__()
-    return found

@@ -13,7 +13,7 @@ from lateen.data.versions import versions
 _WARM_UP = re.compile(r"lateen\.kernels\.\w+\.warm_up")
 
 
-def workplace(module: str) -> dict[str, Any]:
+def here(module: str) -> dict[str, Any]:
     """This process's versions, folders of the user's modules, and loaded kernels. `module` is the job's."""
     folders = [Path(folder).absolute() for folder in sys.path]
     own = [str(path) for path in folders if not any(map(path.is_relative_to, (sys.prefix, sys.base_prefix)))]

@@ -12,35 +12,26 @@ from typing import Any
 import luigi
 
 from lateen.data.errors import InputError
-from lateen.workflows.messages import say
+from lateen.workflows.messages import in_words, say
 from lateen.workflows.on_dask import charts_on
-from lateen.workflows.stages.command import settings
-from lateen.workflows.stages.command.progress import WATCHED, Watch
-from lateen.workflows.stages.command.workplace import adopt
-from lateen.workflows.stages.network.operator import ON_DEFINITION, Operator
+from lateen.workflows.stages.command import progress, settings, workplace
+from lateen.workflows.stages.network.operator import ON_DEFINITION, Operator, check_code
 from lateen.workflows.stages.network.stage import INLINE, Stage
 from lateen.workflows.stages.options import path_option, text_option
 from lateen.workflows.stages.store.backlog import Backlog
-from lateen.workflows.stages.store.monitor import in_words
 from lateen.workflows.stages.store.runs import RunRecord
 from lateen.workflows.stages.store.store import Store
 
-_MOST_TASKS = 1500
-"""Luigi's scheduler visits every pending task at every step. Any one of Lateen's networks has fewer stages."""
+_MOST_TASKS = 1500  # Luigi's scheduler visits every pending task at every step. Any one network has fewer stages.
 _TASKS: dict[tuple[str, str], Any] = {}
 
 
 class RunTask(settings.LateenTask):
-    """Some of a run's work. Each attempt has tasks of its own, and the store's locks keep work from being done twice.
-
-    So the scheduler never holds a run up for another, or for a worker that has died.
-    """
+    """Each attempt has its own, so none waits for a dead worker's. The store's locks keep work from doubling."""
 
     label = text_option("", "The stage's name, for people.", significant=False)
     store = path_option("", "The cache of stages.")
-    of_run = text_option("")
-    attempt = text_option("")
-    dask = text_option("", significant=False)
+    of_run, attempt, dask = text_option(""), text_option(""), text_option("", significant=False)
     job_resources: Any = luigi.DictParameter({}, significant=False, description="The `resources` of its job.")
 
     @classmethod
@@ -54,16 +45,15 @@ class RunTask(settings.LateenTask):
 
     def stage_task(self, key: str) -> "StageTask":
         entry = Store(self.store).entry(key)
-        operator = Operator.find(entry["module"], entry["recipe"]["operator"])
-        return self.clone(_TASKS[operator.module, operator.name], label=entry["label"], key=key)
+        check_code(entry["module"], entry["recipe"])  # It also imports the operator, which defines its task.
+        return self.clone(_TASKS[entry["module"], entry["recipe"]["operator"]], label=entry["label"], key=key)
 
 
 class StageTask(RunTask):
     """Each operator has a thin subclass, so that the graph view names it."""
 
     task_namespace = "Stage"
-
-    key = luigi.Parameter(description="The hash of the stage's recipe, as `lateen status --stages` lists it.")
+    key = text_option("", "The hash of the stage's recipe, as `lateen status --stages` lists it.")
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A spawned worker could not import the subclass."""
@@ -74,7 +64,7 @@ class StageTask(RunTask):
             return list(map(self.stage_task, Store(self.store).entry(self.key)["needs"]))
 
     def output(self) -> luigi.LocalTarget:
-        return luigi.LocalTarget(Store(self.store).value_file(self.key))
+        return luigi.LocalTarget(Store(self.store).file(self.key))
 
     def run(self) -> None:
         with charts_on(self.dask):
@@ -84,17 +74,14 @@ class StageTask(RunTask):
             notes = store.execute(self.key, self.show_status)
         figures = {name: value for name, value in notes.items() if isinstance(value, int | float)}
         last_step = notes["trace"][-1] if notes["trace"] else {}
-        self.show_status(1 if notes["cpu_seconds"] > 0.5 else None, f"{self.label}: {in_words(last_step | figures)}")
+        self.show_status(1 if notes["cpu_seconds"] > 0.5 else None, in_words(last_step | figures))
 
 
 class Network(RunTask):
     """Stages, with all that they need. It `requires` them as tasks, `runs` them, or `waits` for joined workers to."""
 
     task_namespace = "Run"
-
-    keys = text_option("")
-    mode = text_option("")
-    number = text_option("")
+    keys, mode, number = text_option(""), text_option(""), text_option("")
 
     def complete(self) -> bool:
         return all(map(Store(self.store).has, self.keys.split()))
@@ -104,8 +91,9 @@ class Network(RunTask):
 
     def process_resources(self) -> dict[str, int]:
         """Luigi asks in the worker's main process, before any stage runs. So that is got ready here."""
-        if self.of_run not in WATCHED or WATCHED[self.of_run].attempt != self.attempt:
-            adopt(RunRecord.load(Watch(Store(self.store), self.of_run, self.attempt).store, self.of_run).workplace)
+        if getattr(progress.WATCHED.get(self.of_run), "attempt", None) != self.attempt:
+            progress.Watch(store := Store(self.store), self.of_run, self.attempt)
+            workplace.adopt(RunRecord.load(store, self.of_run).workplace)
         return super().process_resources()
 
     def run(self) -> None:
@@ -113,17 +101,20 @@ class Network(RunTask):
         while self.mode == "waits" and (ready := set(backlog.ready())) and not store.failures(ready):
             time.sleep(0.1 + len(backlog.needs) * 1e-4)
         if self.mode == "runs" and backlog.needs:
-            adopt(RunRecord.load(store, self.of_run).workplace)
+            workplace.adopt(RunRecord.load(store, self.of_run).workplace)
             with charts_on(self.dask):
                 list(backlog.work(self.show_status))
         for key, state in store.failures(backlog.needs).items():
             raise InputError(f"{store.entry(key)['label']} failed on another worker: {state['error']}")
 
 
-def networks_for(goals: Sequence[Stage], missing: dict[str, list[str]], workers: int | None, **options: Any) -> Any:
-    """The tasks that get the missing stages done. `workers` is the command's `--workers`, if known."""
+def networks_for(run: RunRecord, goals: Sequence[Stage], workers: int | None, **options: Any) -> list[Network]:
+    """The tasks that get the goals done, if any is missing. `workers` is the command's `--workers`, if known."""
+    wanted = [task for goal in goals for task in goal.tasks()]
+    missing = run.store.missing(task.key for task in wanted)
     needed = {key for needs in missing.values() for key in needs}
-    ends = [task for goal in goals for task in goal.tasks() if task.key in missing and task.key not in needed]
+    ends = [task for task in wanted if task.key in missing and task.key not in needed]
+    options |= {"store": str(run.store.folder), "of_run": run.name}
     in_child, size = multiprocessing.parent_process() is not None, 3 * len(ends) // _MOST_TASKS + 1
     if workers == 0:
         mode, groups = "waits", [ends]
@@ -134,8 +125,8 @@ def networks_for(goals: Sequence[Stage], missing: dict[str, list[str]], workers:
         mode, groups = "runs", [ends[at : at + size] for at in range(0, len(ends), size)]
     else:
         mode, groups = "requires", [ends]
-    own = ({"label": group[-1].label, "keys": " ".join(end.key for end in group), "mode": mode} for group in groups)
-    return [Network(**options | each | {"number": number}) for number, each in enumerate(own)]
+    own = ({"label": group[-1].label, "keys": " ".join(end.key for end in group)} for group in groups if group)
+    return [Network(**options | each | {"mode": mode, "number": number}) for number, each in enumerate(own)]
 
 
 @settings.LateenTask.event_handler(luigi.Event.START)
@@ -152,8 +143,7 @@ def _note_death(task: RunTask, message: str) -> None:
 
 def _define_task(operator: Operator) -> None:
     if operator.kind != INLINE and (operator.module, operator.name) not in _TASKS:
-        members = {"__module__": operator.module, "__doc__": operator.__doc__}
-        _TASKS[operator.module, operator.name] = type(operator.family, (StageTask,), members)
+        _TASKS[operator.module, operator.name] = type(operator.family, (StageTask,), {"__module__": operator.module})
 
 
 ON_DEFINITION.append(_define_task)

@@ -14,13 +14,15 @@ from enum import Enum
 from functools import cached_property, partial
 from numbers import Number
 from pathlib import PurePath
-from types import CodeType, ModuleType, SimpleNamespace
+from types import CodeType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 from lateen.data.records import fingerprint
 
 _INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
 _VALUES = (bytes, Enum, Number, PurePath, range, slice)
+_PARTS = {property: ["fget"], cached_property: ["func"], partial: ["func", "args", "keywords"]}
+_PARTS[MethodType] = ["__func__", "__self__"]
 
 
 def code_digest(thing: Any) -> str:
@@ -39,14 +41,8 @@ def _is_the_users(thing: Any, home: str) -> bool:
 def _describe(thing: Any, home: str, names: list[str], seen: set[int]) -> Iterator[str]:
     if not inspect.ismodule(thing):
         thing = inspect.unwrap(thing, stop=lambda wrapper: _is_users_wrapper(wrapper, home))
-    if isinstance(thing, property):
-        yield from _describe(thing.fget, home, names, seen)
-    elif isinstance(thing, cached_property):
-        yield from _describe(thing.func, home, names, seen)
-    elif isinstance(thing, partial):
-        yield from _describe([thing.func, thing.args, thing.keywords], home, names, seen)
-    elif inspect.ismethod(thing):
-        yield from _describe([thing.__func__, thing.__self__], home, names, seen)
+    if parts := _PARTS.get(type(thing)):
+        yield from _describe([getattr(thing, part) for part in parts], home, names, seen)
     elif isinstance(thing, list | tuple | dict):
         if id(thing) not in seen:  # Only while inside it, for one that holds itself.
             seen.add(id(thing))

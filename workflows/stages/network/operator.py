@@ -1,26 +1,23 @@
 """Operators: ordinary functions that, once decorated, build stages instead of running."""
 
-import importlib
 import inspect
+import pkgutil
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial, reduce, update_wrapper
+from functools import partial, update_wrapper
 from typing import Any
 
 from lateen.data.errors import InputError
 from lateen.data.records import fingerprint, pack, unpack
 from lateen.data.versions import versions
+from lateen.kernels.monitor import Monitor
 from lateen.workflows.stages.network.code_digest import code_digest
-from lateen.workflows.stages.network.places import place_of
-from lateen.workflows.stages.network.stage import INLINE, Stage, source
+from lateen.workflows.stages.network.stage import INLINE, Stage, place_of, source
 
-SUPPLIED = ("seed", "monitor")
-"""Keyword-only parameters that an operator is given when it runs: a seed drawn from its place, and a Monitor."""
-
-_DEFINED: dict[tuple[str, str], "Operator"] = {}
+SUPPLIED = ("seed", "monitor")  # Keyword-only parameters that an operator is given when it runs.
+CHECKED: set[str] = set()  # The code that `check_code` passed. Checking again would take a filled memo for an edit.
 ON_DEFINITION: list[Callable[["Operator"], None]] = []
-CHECKED: set[str] = set()
-"""The code that `check_code` passed. Checking it again would take a filled memo for an edit."""
+_DEFINED: dict[tuple[str, str], "Operator"] = {}
 
 
 class Operator:
@@ -41,41 +38,36 @@ class Operator:
         for listener in ON_DEFINITION:
             listener(self)
 
-    @staticmethod
-    def find(module: str, name: str) -> "Operator":
-        if (module, name) not in _DEFINED:
-            importlib.import_module(module)
-        if (module, name) not in _DEFINED:
-            raise InputError(f"{module}.{name} is no longer an operator; run the whole job again")
-        return _DEFINED[module, name]
-
     def __call__(self, *args: Any, **kwargs: Any) -> Stage:
         bound = self._signature.bind(*args, **kwargs)
         bound.apply_defaults()
         inputs: list[Stage] = []
         functions = [[self.module, self.name]]
         arguments = {name: _encode(value, inputs, functions) for name, value in bound.arguments.items()}
-        recipe = {
-            "operator": self.name,
-            "code": _code_of(functions),
-            "functions": functions[1:],
-            "arguments": arguments,
-        }
-        place = place_of(self.name, [stage.place for stage in inputs], arguments)
-        seed = {"seed": int(place[:8], 16)} if "seed" in self.supplied else {}
-        return Stage.of(self.kind, recipe | seed, inputs, self.name.replace("_", " "), place=place, module=self.module)
+        recipe = {"operator": self.name, "code": _code_of(functions), "functions": functions[1:]}
+        place, name = place_of(self.name, inputs, arguments), self.name.replace("_", " ")
+        whole = recipe | {"arguments": arguments, "seed": int(place[:8], 16) * ("seed" in self.supplied)}
+        return Stage.of(self.kind, whole, inputs, name, place=place, module=self.module, task=self.family)
+
+
+def call(entry: dict[str, Any], value_of: Callable[[str], Any], monitor: Monitor | None = None) -> Any:
+    """Run a recipe. `value_of` gives the value of a stage by its key."""
+    check_code(entry["module"], recipe := entry["recipe"])
+    operator = _DEFINED[entry["module"], recipe["operator"]]
+    arguments = {name: _decode(encoded, value_of) for name, encoded in recipe["arguments"].items()}
+    supplies = {"seed": recipe["seed"], "monitor": monitor or Monitor()}
+    return operator.function(**arguments, **{name: supplies[name] for name in operator.supplied})
 
 
 def _code_of(functions: list[list[str]]) -> str:
     """A hash of all Lateen's code, which any operator may call, and of these functions, by module and name."""
-    own = [name if name[0].startswith("lateen.") else code_digest(_function(*name)) for name in functions]
+    found = [(module, name, _function(module, name)) for module, name in functions]
+    own = [f"{module}.{name}" if module.startswith("lateen.") else code_digest(each) for module, name, each in found]
     return fingerprint([*versions().values(), own])[:24]
 
 
 def _function(module: str, name: str) -> Any:
-    if (module, name) in _DEFINED:
-        return _DEFINED[module, name].function
-    found: Any = reduce(getattr, name.split("."), importlib.import_module(module))
+    found = _DEFINED.get((module, name)) or pkgutil.resolve_name(f"{module}:{name}")
     return found.function if isinstance(found, Operator) else found
 
 
@@ -95,11 +87,10 @@ def _encode(value: Any, inputs: list[Stage], functions: list[list[str]]) -> Any:
     return _encode(source(value), inputs, functions) if arrays else packed
 
 
-def decode_argument(encoded: Any, value_of: Callable[[str], Any]) -> Any:
-    """An argument as its operator's function takes it."""
+def _decode(encoded: Any, value_of: Callable[[str], Any]) -> Any:
     match encoded:
         case list():
-            return [decode_argument(item, value_of) for item in encoded]
+            return [_decode(item, value_of) for item in encoded]
         case {"stage": key}:
             return value_of(key)
         case {"function": [module, name]}:
@@ -109,7 +100,7 @@ def decode_argument(encoded: Any, value_of: Callable[[str], Any]) -> Any:
 
 def check_code(module: str, recipe: dict[str, Any], fault: str = "has changed; run the whole job again") -> None:
     """Refuse to store the results of other code under this recipe's key."""
-    functions = [[module, recipe["operator"]], *recipe["functions"]]
+    functions = [[module, recipe["operator"]], *recipe.get("functions", [])]
     with suppress(ImportError, AttributeError):
         if recipe["code"] in CHECKED or recipe["code"] == _code_of(functions):
             CHECKED.add(recipe["code"])
@@ -120,8 +111,8 @@ def check_code(module: str, recipe: dict[str, Any], fault: str = "has changed; r
 transform: Callable[..., Any] = partial(Operator, kind="transform")
 optimizer: Callable[..., Any] = partial(Operator, kind="optimizer")
 join: Callable[..., Any] = partial(Operator, kind="join")
+# For what is too cheap to be a task, such as a view. It runs inside each stage that uses it, and is not stored.
 inline: Callable[..., Any] = partial(Operator, kind=INLINE)
-"""For what is too cheap to be a task, such as a view. It runs inside each stage that uses it, and is not stored."""
 
 
 @inline

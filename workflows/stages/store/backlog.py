@@ -7,7 +7,7 @@ from contextlib import suppress
 from filelock import Timeout
 
 from lateen.workflows.stages.store.monitor import Listener
-from lateen.workflows.stages.store.runs import RunRecord, run_file
+from lateen.workflows.stages.store.runs import RunRecord
 from lateen.workflows.stages.store.store import Store
 
 
@@ -20,7 +20,7 @@ class Backlog:
 
     def catch_up(self, run: str) -> "Backlog":
         """Take on the stages that a run has added since the last look."""
-        if self._stamp != (stamp := run_file(self.store, run).stat().st_mtime_ns):
+        if self._stamp != (stamp := (self.store.runs / f"{run}.json").stat().st_mtime_ns):
             self._stamp, keys = stamp, RunRecord.load(self.store, run).to_run
             self.needs |= self.store.missing(keys)
             self.done += filter((set(keys) - {*self.needs, *self.done}).__contains__, keys)
@@ -36,7 +36,7 @@ class Backlog:
                     del self.needs[key]
                     self.done.append(key)
 
-    def work(self, listener: Listener | None = None) -> Iterator[str | None]:
+    def work(self, listener: Listener = lambda *_: None) -> Iterator[str | None]:
         """Run the tasks that nobody has in hand, giving the key of each, and None after a pause with none to take.
 
         It ends when all are done, or have failed elsewhere, or need one that has.
