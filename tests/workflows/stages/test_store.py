@@ -282,7 +282,7 @@ def test_a_large_run_has_a_task_for_every_few_networks(store, tmp_path, monkeypa
 
 def test_a_job_is_known_by_its_folder_and_gives_its_command(tmp_path, monkeypatch):
     here = Shifted(by=2, mark="-x")
-    assert options.command_for(here, "mine", {"store": here.store}).endswith(
+    assert options.command_for(here, "mine", {"store": here.store, "out": "runs/shifted"}).endswith(
         f"Shifted --out runs/{Path(here.out).name} --by 2 --mark=-x --local-scheduler"
     )
     monkeypatch.chdir(tmp_path)
