@@ -22,7 +22,7 @@ from lateen.kernels.parser.evaluation import accuracies
 from lateen.kernels.scoring import LENGTHS, Gold
 from lateen.workflows import models
 from lateen.workflows.grammar.notebook import Run, run
-from lateen.workflows.grammar.rules import RuleFrequencies
+from lateen.workflows.grammar.rules import by_inventory
 from lateen.workflows.parsed_text import ParsedText, given_trees
 from lateen.workflows.reports.trees import Tree
 
@@ -81,12 +81,10 @@ def accuracy_by(parsed: ParsedText, what: str, gold: Treebank | None = None) -> 
 
 
 def counts(learned: Grammar | Counts) -> pd.DataFrame:
-    """A row for each member's every root and arc rule, the most used first."""
-    members = learned.members if isinstance(learned, Grammar) else [learned]
-    rows = [
-        {"member": number, **rule} for number, one in enumerate(members, 1) for rule in RuleFrequencies(one).strongest()
-    ]
-    return pd.DataFrame(rows, columns=["member", "head", "side", "child", "count", "probability"])
+    """A row for every root and arc rule, the most used first. Members that share their categories give their mean."""
+    groups = by_inventory(learned.members if isinstance(learned, Grammar) else [learned])
+    rows = [{"members": numbers, **rule} for numbers, rules in groups.items() for rule in rules.strongest()]
+    return pd.DataFrame(rows, columns=["members", "head", "side", "child", "count", "probability"])
 
 
 def tokens(parsed: ParsedText) -> pd.DataFrame:

@@ -1,10 +1,11 @@
 """Giving induced classes the tags of a short lexicon, so that a prior applies to them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
-from lateen.data.arrays import numbered, positions
+from lateen.data.arrays import Bools, numbered, positions
 from lateen.data.categories import Categories, clue, spelling_clues
 from lateen.data.corpus import Corpus
 from lateen.data.lexicon import FUNCTION_TAGS
@@ -49,5 +50,13 @@ def name_classes(corpus: Corpus, classes: Categories, lexicon: Mapping[str, str]
     # Classes that hold a listed word in another case follow the lexicon too.
     kept = {key: number for key, number in classes.entries.items() if key.rpartition("\t")[0].lower() not in lexicon}
     listed_words = {clue(word, EMPTY): size + int(tag) for word, tag in zip(lexicon, tag_of_entry, strict=True)}
-    names = [f"{tag} {name}" for tag, name in zip(named, classes.names, strict=True)]
-    return Categories.of([*names, *tags], [*named, *tags], kept | listed_words)
+    categories = Categories.of([*named, *tags], [*named, *tags], kept | listed_words)
+    # A class has lost its listed words, and with them the word that it was named after.
+    held = corpus.under(categories).tags
+    names = [f"{tag} {number}{_commonest(corpus, held == number)}" for number, tag in enumerate(named)]
+    return replace(categories, names=[*names, *tags])
+
+
+def _commonest(corpus: Corpus, chosen: Bools) -> str:
+    """The end of a class's name, from its words: a colon and the commonest, if it has any."""
+    return f":{corpus.vocabulary[np.bincount(corpus.words[chosen]).argmax()]}" if chosen.any() else ""

@@ -75,7 +75,7 @@ def test_the_rules_of_gold_trees_are_their_arcs():
     heads = heads_among_words(text.heads, text.offsets, reading.punctuation(text))
     counts = CategoryChart(View(reading.corpus(text))).count(heads)
     arcs = Counter(
-        (sentence.upos[head - 1], "left" if child < head else "right", tag) if head else ("", "root", tag)
+        (sentence.upos[head - 1], "before" if child < head else "after", tag) if head else ("", "root", tag)
         for sentence in text.sentences
         for child, (tag, head) in enumerate(zip(sentence.upos, map(int, sentence.heads), strict=True), 1)
         if tag != "PUNCT"

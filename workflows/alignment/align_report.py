@@ -14,6 +14,7 @@ from lateen.workflows.alignment.networks import Alignment
 from lateen.workflows.alignment.parallel_text import SIDES, ParallelText, input_lines
 from lateen.workflows.alignment.trees import SideTrees
 from lateen.workflows.reports.builder import Report, printable, render
+from lateen.workflows.reports.direction import direction_of
 from lateen.workflows.reports.network import describe_network
 from lateen.workflows.reports.nodes import nodes_of
 from lateen.workflows.reports.trees import storeys, text_cells
@@ -150,6 +151,7 @@ def _drawn(trees: list[tuple[Any, list[int]]], links: dict[tuple[int, int], str]
     for side, (words, heads) in enumerate(trees):
         indent = (width - sum(sizes[side])) // 2
         xs = [indent + end - size // 2 for end, size in zip(accumulate(sizes[side]), sizes[side], strict=True)]
+        xs = [width - x for x in xs] if direction_of(words) == "rtl" else xs
         arcs = [
             (xs[heads[child] - 1 if heads[child] else child], xs[child], _STOREY * level)
             for child, level in levels[side].items()

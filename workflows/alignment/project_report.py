@@ -13,7 +13,8 @@ from lateen.kernels.scoring import Gold
 from lateen.workflows.alignment.parallel_text import ParallelText, input_lines
 from lateen.workflows.alignment.trees import SideTrees
 from lateen.workflows.grammar.priors import prior_name
-from lateen.workflows.grammar.report import describe_grammar, describe_trees
+from lateen.workflows.grammar.rules_report import describe_grammar
+from lateen.workflows.grammar.trees_report import describe_trees
 from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.reports.accuracy import describe_accuracy
 from lateen.workflows.reports.builder import Report
@@ -95,6 +96,6 @@ def _report(run: Projected, store: Store, grammar: Grammar, parsed: ParsedText, 
     describe_network(report, nodes_of(store, [*run.parses.values()][:1]))
     if run.gold:
         describe_accuracy(report, run.gold, parsed.heads, "auto" if run.reading.tags == "induced" else run.reading.tags)
-    describe_grammar(report, grammar)
-    describe_trees(report, parsed)
+    describe_grammar(report, grammar, run.training, run.gold)
+    describe_trees(report, parsed, grammar)
     return report

@@ -6,7 +6,7 @@ from zipfile import is_zipfile
 import click
 
 from lateen.data import records
-from lateen.data.errors import InputError, counted, excerpt
+from lateen.data.errors import InputError, excerpt
 from lateen.data.formats import read_treebank
 from lateen.data.grammar import Counts, Grammar
 from lateen.data.parser import Pipeline
@@ -14,7 +14,7 @@ from lateen.data.permutation.reorderer import Reorderer
 from lateen.data.treebank import NO_HEAD
 from lateen.workflows.cli.options import encoding_option
 from lateen.workflows.cli.output import write_output
-from lateen.workflows.grammar.rules import RuleFrequencies
+from lateen.workflows.grammar.rules import USED, RuleFrequencies, by_inventory, title_of
 from lateen.workflows.parsed_text import given_trees
 from lateen.workflows.reports.trees import aligned
 
@@ -25,19 +25,25 @@ _POSITIVE = click.IntRange(1)
 @click.argument("file", default="-")
 @click.option("--top", type=_POSITIVE, help="How many rules or trees to print.  [default: 20 rules, 3 trees]")
 @click.option("--head", metavar="CATEGORY", help="Of a grammar: only the rules of this head.")
-@click.option("--member", type=_POSITIVE, default=1, help="Of a grammar that is an ensemble: which member.")
+@click.option("--member", type=_POSITIVE, help="Of an ensemble: this member alone, and not the mean.")
 @click.option("--sentence", type=_POSITIVE, help="Of trees: this sentence, from 1; with --top, the first to print.")
 @click.option("--gold", metavar="FILE", help="Of trees: mark the words whose head in this treebank is another.")
 @encoding_option
 def show(
-    file: str, top: int | None, head: str | None, member: int, sentence: int | None, gold: str | None, encoding: str
+    file: str,
+    top: int | None,
+    head: str | None,
+    member: int | None,
+    sentence: int | None,
+    gold: str | None,
+    encoding: str,
 ) -> None:
     """Print the most used rules of a grammar or count file (.npz), or draw the trees of FILE or standard input.
 
     With --gold, FILE is UTF-8, as Lateen writes it, and --encoding is that of the gold file.
     """
     is_grammar = file.endswith(".npz") or (os.path.isfile(file) and is_zipfile(file))  # noqa: PTH113
-    if (sentence or gold) if is_grammar else (head or member > 1):
+    if (sentence or gold) if is_grammar else (head or (member or 1) > 1):
         unfit = "--sentence and --gold are for trees" if is_grammar else "--head and --member are for a grammar (.npz)"
         raise InputError(f"{file}: {unfit}")
     if is_grammar:
@@ -46,7 +52,7 @@ def show(
         write_output(_trees(file, gold, encoding, sentence or 1, top or (1 if sentence else 3)))
 
 
-def _rules(file: str, member: int, top: int, head: str | None) -> str:
+def _rules(file: str, member: int | None, top: int, head: str | None) -> str:
     stored, _ = records.load_with_notes(file)
     if isinstance(stored, Pipeline):
         raise InputError(f"{file}: a trained parser has no rules to show; pipe `lateen parse` into `lateen show`")
@@ -55,19 +61,19 @@ def _rules(file: str, member: int, top: int, head: str | None) -> str:
     if not isinstance(stored, Grammar | Counts):
         raise InputError(f"{file}: holds a {type(stored).__name__}, which has no rules to show")
     members = stored.members if isinstance(stored, Grammar) else [stored]
-    if member > len(members):
+    if member and member > len(members):
         raise InputError(f"--member {member}: {file} has only {len(members)}")
-    rules = RuleFrequencies(counts := members[member - 1])
+    groups = {(member,): RuleFrequencies(members[member - 1])} if member else by_inventory(members)
+    numbers, rules = next(iter(groups.items()))
     if head is not None and head not in rules.names:
         known = excerpt(" ".join(rules.names[category] for category in rules.commonest), 120)
         raise InputError(f"--head {head}: not among the categories of {file}: {known}")
     rows = [
-        [rule["head"] or "", rule["side"], rule["child"], f"{rule['count']:10.1f}", f"{rule['probability']:11.3f}"]
-        for rule in rules.strongest(top, head)
+        [rule["child"], rule["side"], rule["head"] or "", f"{rule['count']:10.1f}", f"{rule['probability']:11.3f}"]
+        for rule in rules.strongest(top, head, USED)
     ]
-    title = f"{counts.model.name} over {counted(len(rules.names), 'category', 'categories')}"
-    title += f"; member {member} of {len(members)}" if len(members) > 1 else ""
-    return "\n".join([title, *aligned([["head", "side", "child", f"{'count':>10}", "probability"], *rows])])
+    title = title_of(rules, numbers, len(members))
+    return "\n".join([title, *aligned([["child", "side", "head", f"{'count':>10}", "probability"], *rows])])
 
 
 def _trees(file: str, gold: str | None, encoding: str, first: int, count: int) -> str:

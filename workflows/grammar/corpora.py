@@ -48,6 +48,15 @@ class Corpora:
     def supervision(self) -> str:
         return "unsupervised" if self.known_heads is None else "semi-supervised"
 
+    @property
+    def tests_on_training(self) -> bool:
+        """Whether the text to parse is the corpus, by default or under another name."""
+        return self.test is self.training or self.test.fingerprint == self.training.fingerprint
+
+    @property
+    def parsed_name(self) -> str:
+        return "training text" if self.tests_on_training else "test text"
+
     def up_to(self, max_length: int) -> Corpus:
         """The training sentences within `--max-length`, of which there must be one."""
         if not len(corpus := self.training.raw(max_length)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from os import PathLike
@@ -121,10 +122,11 @@ def _plan_function(name: str, network: Network, job: NetworkJob) -> Plan:
 
 
 def _saved(treebank: Treebank, store: Store) -> Path:
-    """Jobs read files, so a treebank in memory becomes one, named by its contents."""
+    """Jobs read files, so a treebank in memory becomes one, named by its origin and its contents."""
     if not len(treebank):
         raise InputError("the treebank holds no sentence")
     text = conllu.write(treebank)
-    with writing(path := store.folder / "texts" / f"{hashlib.sha256(text).hexdigest()[:24]}.conllu") as file:
+    name = f"{Path(treebank.files[0]).name.partition('.')[0]}-{hashlib.sha256(text).hexdigest()[:24]}.conllu"
+    with writing(path := store.folder / "texts" / re.sub(r"[^\w.-]", "_", name)) as file:
         file.write(text)
     return path

@@ -20,11 +20,12 @@ SAMPLE_TOKENS, LONGEST = 2000, 60
 class Probe:
     """Call it with a stage's value. It runs after all learning, so gold trees influence nothing."""
 
-    def __init__(self, text: Treebank, reading: Reading, prior: Prior | None) -> None:
+    def __init__(self, text: Treebank, reading: Reading, prior: Prior | None, name: str) -> None:
+        """`name` is what to call the text."""
         lengths = np.diff(text.offsets)
         shuffled = np.random.default_rng(0).permutation(np.flatnonzero(lengths <= LONGEST))
         self._sample = text.take(np.sort(shuffled[np.cumsum(lengths[shuffled]) <= SAMPLE_TOKENS]))
-        self._is_whole, self._prior = len(self._sample) == len(text), prior
+        self._is_whole, self._prior, self._name = len(self._sample) == len(text), prior, name
         self._is_mark = reading.punctuation(self._sample)
         self._corpus = None if self._is_mark.all() else reading.corpus(self._sample).raw()
         self._gold = Gold(self._sample) if self._sample.has_trees else None
@@ -33,9 +34,9 @@ class Probe:
     @property
     def method(self) -> str:
         if not self._corpus:
-            return f"Nodes are not scored, since the test text has no sentence of words within {LONGEST} tokens."
+            return f"Nodes are not scored, since the {self._name} has no sentence of words within {LONGEST} tokens."
         size = f"{counted(len(self._sample), 'sentence')}, {counted(len(self._corpus.words), 'word')}"
-        text = "the test text" if self._is_whole else "a fixed sample of the test text"
+        text = f"the {self._name}" if self._is_whole else f"a fixed sample of the {self._name}"
         accuracy = ", and the directed accuracy of its likeliest trees" if self._gold else ""
         return (
             f"Each node's counts parse {text} ({size}): it shows their cross-entropy in bits per word{accuracy}. "

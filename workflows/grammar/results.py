@@ -34,7 +34,7 @@ def network_results(task: str, seed: int, corpora: Corpora, goals: Sequence[Stag
 
 def _scores(corpora: Corpora, learned: Corpus, grammar: Grammar, parsed: ParsedText) -> dict[str, Any]:
     training = test = kernels.cross_entropies(grammar, corpora.training)
-    if corpora.test is not corpora.training:
+    if not corpora.tests_on_training:
         test = kernels.cross_entropies(grammar, corpora.test)
     scores: dict[str, Any] = {
         "tags": _tag_column(corpora),
@@ -43,6 +43,7 @@ def _scores(corpora: Corpora, learned: Corpus, grammar: Grammar, parsed: ParsedT
         "lexicon_entries": len(corpora.lexicon),
         "training": _size(learned),
         "test": _size(corpora.test),
+        "tested_on_training_text": corpora.tests_on_training,
         "cross_entropy": {"training": training, "test": test},
     }
     if grammar.prior and grammar.prior.name != "universal":

@@ -8,6 +8,8 @@ from lateen.data.errors import counted
 
 def summary_of(scores: dict[str, Any]) -> str:
     training, test = scores["training"], scores["test"]
+    is_training = scores["tested_on_training_text"]
+    parsed_text = counted(test["sentences"], "training sentence" if is_training else "sentence")
     lines = [
         f"{scores['task']}: learned from {counted(training['sentences'], 'sentence')} "
         f"({counted(training['words'], 'word')}); {scores['supervision']}; "
@@ -19,12 +21,12 @@ def summary_of(scores: dict[str, Any]) -> str:
             f"up to {name.rpartition('_')[2]} words {value}; " for name, value in accuracy.items() if "up_to" in name
         )
         lines += [
-            f"Directed accuracy on {counted(test['sentences'], 'sentence')}: {accuracy['directed']} "
+            f"Directed accuracy on {parsed_text}: {accuracy['directed']} "
             f"({cuts}undirected {accuracy['undirected']}; NED {accuracy['ned']})",
             f"Baselines: next word is head {baselines['next_word']}, previous word {baselines['previous_word']}",
         ]
     else:
-        lines.append(f"Parsed {counted(test['sentences'], 'sentence')}, with no gold trees to score against")
+        lines.append(f"Parsed {parsed_text}, with no gold trees to score against")
     if brackets := scores.get("brackets"):
         parsed = _formatted(brackets["parsed"], 1)
         others = ", ".join(f"{name.replace('_', ' ')} {brackets[name]['f1']:.1f}" for name in list(brackets)[1:])
@@ -33,8 +35,8 @@ def summary_of(scores: dict[str, Any]) -> str:
         )
     learned, tested = (_formatted(scores["cross_entropy"][text], 3) for text in ("training", "test"))
     lines.append(
-        f"Cross-entropy in bits per word: sentences {learned['sentences']}, best trees {learned['best_trees']} "
-        f"(test text: {tested['sentences']}, {tested['best_trees']})"
+        f"Cross-entropy in bits per word: sentences {learned['sentences']}, best trees {learned['best_trees']}"
+        + ("" if is_training else f" (test text: {tested['sentences']}, {tested['best_trees']})")
     )
     if absent := scores.get("prior_tags_not_in_corpus"):
         lines.append(f"The prior names tags that the corpus lacks: {' '.join(absent)}")

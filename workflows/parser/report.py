@@ -47,7 +47,8 @@ def training_report(
     report.code(summary_of(scores))
     if gold:
         report.table(_rows(scores), 1)
-        describe_accuracy(report, gold, parsed.drafted.heads)
+        text = "training text" if scores["tested_on_training_text"] else "test text"
+        describe_accuracy(report, gold, parsed.drafted.heads, text=text)
     if gold and "labelled" in scores["accuracy"]:
         report.text("By the gold label:")
         report.table(_by_label(gold, parsed), digits=1, bars=["right head and label"])

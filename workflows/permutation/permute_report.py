@@ -78,7 +78,7 @@ class SearchOutcome:
         return "\n".join(lines)
 
     def report(self) -> Report:
-        report = Report(f"Lateen: {self.name}")
+        report = Report("Lateen: Permute", self.name)
         report.code(self.summary())
         if self.restarts:
             self._add_restarts(report)

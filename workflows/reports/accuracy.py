@@ -6,10 +6,10 @@ from lateen.kernels.scoring import Gold
 from lateen.workflows.reports.builder import Report
 
 
-def describe_accuracy(report: Report, gold: Gold, heads: Ints, tags: str = "auto") -> None:
-    """`tags` names the column to group words by."""
+def describe_accuracy(report: Report, gold: Gold, heads: Ints, tags: str = "auto", text: str = "test text") -> None:
+    """`tags` names the column to group words by, and `text` is what was parsed."""
     report.heading("Accuracy")
-    report.text("Directed accuracy on the whole test text, in percent.")
+    report.text(f"Directed accuracy on the whole {text}, without punctuation.")
     tables = {
         "By sentence length:": breakdown.by_sentence_length(gold, heads),
         "By arc length:": breakdown.by_arc_length(gold, heads),

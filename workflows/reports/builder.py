@@ -5,11 +5,14 @@ from __future__ import annotations
 import html
 import platform
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from lateen.data.files import SAMPLE
 
 if TYPE_CHECKING:
     import jinja2
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PAGE, _WIDEST_PLOT, _PLOTS_ACROSS = 1140, 760, 3
+_INPUTS_NAMED = 3
 
 
 @cache
@@ -40,8 +44,9 @@ def printable(text: str) -> str:
 
 
 class Report:
-    def __init__(self, title: str) -> None:
-        self.title = title
+    def __init__(self, title: str, subject: str = "") -> None:
+        """The page's title ends with the `subject`, which is by default the names of the run's input files."""
+        self.title, self.subject = title, subject
         self._blocks: list[dict[str, Any]] = []
 
     def heading(self, text: str) -> None:
@@ -49,6 +54,10 @@ class Report:
 
     def text(self, text: str) -> None:
         self._blocks.append({"kind": "text", "text": text})
+
+    def quotation(self, text: str, direction: str) -> None:
+        """A sentence of the corpus, in the `direction` of its script."""
+        self._blocks.append({"kind": "quotation", "text": printable(text), "direction": direction})
 
     def code(self, text: str) -> None:
         self._blocks.append({"kind": "code", "text": text})
@@ -64,14 +73,21 @@ class Report:
         titles = [str(name).replace("_", " ") for name in columns]
         self._blocks.append({"kind": "table", "columns": list(zip(titles, numeric, strict=True)), "rows": cells})
 
-    def heat_map(self, caption: str, shares: Floats, rows: Sequence[str], columns: Sequence[str]) -> None:
-        """A matrix of values from 0 to 1. It is a table, so its labels can be searched, and its cells pointed at."""
-        named = list(zip(rows, shares.tolist(), strict=True))
+    def heat_map(
+        self, caption: str, shares: Floats, rows: Sequence[str], columns: Sequence[str],
+        tips: Sequence[Sequence[str]] = (),
+    ) -> None:  # fmt: skip
+        """A matrix of values from 0 to 1. `tips` are shown for its cells when pointed at; a cell with none is blank."""
+        tips = tips or [
+            [f"{row}, {column}: {share:.3f}" * (share >= 0.002) for column, share in zip(columns, own, strict=True)]
+            for row, own in zip(rows, shares.tolist(), strict=True)
+        ]
+        named = list(zip(rows, shares.tolist(), tips, strict=True))
         self._blocks.append({"kind": "heat map", "text": caption, "rows": named, "columns": columns})
 
-    def drawing(self, svg: str) -> None:
-        """SVG that `render` has made. It goes into the page as it is."""
-        self._blocks.append({"kind": "drawing", "svg": svg})
+    def drawing(self, svg: str, direction: str = "ltr") -> None:
+        """SVG that `render` has made. It goes into the page as it is, and scrolls from where its `direction` starts."""
+        self._blocks.append({"kind": "drawing", "svg": svg, "direction": direction})
 
     @contextmanager
     def folded(self, title: str, unfolded: bool = False) -> Iterator[None]:
@@ -90,6 +106,7 @@ class Report:
 
     def provenance(self, command: str, input_digests: Mapping[str, str]) -> None:
         """What is needed to repeat the run."""
+        self.subject = self.subject or names_of(input_digests)
         self.heading("Repeating this run")
         self.code(command)
         self.table([{"input": path, "SHA-256": digest} for path, digest in input_digests.items()])
@@ -97,14 +114,25 @@ class Report:
         self.text(f"{libraries}; Python {platform.python_version()} on {platform.machine()}.")
 
     def html(self) -> str:
-        return render("report.html", title=self.title, blocks=self._blocks)
+        return render("report.html", title=self.title, subject=self.subject, blocks=self._blocks)
 
     def _repr_html_(self) -> str:
         return f'<iframe srcdoc="{html.escape(self.html())}" style="width: 100%; height: 45rem; border: 0"></iframe>'
+
+
+def names_of(paths: Iterable[str]) -> str:
+    """The first few files, each with its folder unless the last one had the same: `sv/train.conllu, test.conllu`."""
+    files = list(dict.fromkeys(Path(path).absolute() for path in paths))
+    names, folder = [], None
+    for file in files[:_INPUTS_NAMED]:
+        name = file.name if file.parent == folder else str(Path(file.parent.name, file.name))
+        names.append("the bundled sample" if file == SAMPLE else name)
+        folder = file.parent
+    return ", ".join(names) + (f" and {len(files) - len(names)} more" if len(files) > len(names) else "")
 
 
 def _cell(value: Any, digits: int, bar: bool) -> dict[str, Any]:
     if value is None or value != value:
         return {"text": "", "number": False}
     text = f"{value:,.{digits}f}" if isinstance(value, float) else str(value)
-    return {"text": text, "number": isinstance(value, int | float), "bar": round(value) if bar else None}
+    return {"text": text + "%" * bar, "number": isinstance(value, int | float), "bar": round(value) if bar else None}

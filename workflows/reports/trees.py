@@ -8,9 +8,10 @@ from typing import Any
 
 from lateen.data.treebank import EMPTY, NO_HEAD
 from lateen.workflows.reports.builder import printable, render
+from lateen.workflows.reports.direction import direction_of
 
-_LETTER, _GAP, _STOREY, _WORDS = 7.6, 14, 13, 36
-"""In pixels: a letter's width, the gap between words, an arc's rise over the one below, and the words' band."""
+_LETTER, _GAP, _STOREY, _LINE = 7.6, 14, 13, 14
+"""In pixels: a letter's width, the gap between words, an arc's rise over the one below, and a line of text."""
 
 # The lines that leave a cell of text, by the sum of their directions.
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
@@ -26,30 +27,44 @@ class Tree:
     heads: Sequence[int]
     gold: Sequence[int] | None = None
     labels: Sequence[str] | None = None
+    classes: Sequence[str] | None = None
+    """Each token's induced class, where a grammar read those."""
+
+    @property
+    def direction(self) -> str:
+        return direction_of(self.words)
 
     def is_wrong(self, token: int) -> bool:
         return self.gold is not None and self.gold[token] not in (NO_HEAD, self.heads[token])
 
     def svg(self) -> str:
         """The tree above the words, with its wrong arcs in red, and the gold tree below."""
-        tags = ["" if tag == EMPTY else printable(tag) for tag in self.tags]
-        words = list(map(printable, self.words))
+        notes = {"class": self.classes or [], "tag": self.tags}
+        lines = {"word": list(map(printable, self.words))} | {
+            kind: ["" if name == EMPTY else printable(name) for name in names]
+            for kind, names in notes.items()
+            if set(names) - {EMPTY}
+        }
         widths = [
-            _LETTER * max(text_cells(word), 0.9 * text_cells(tag)) + _GAP for word, tag in zip(words, tags, strict=True)
+            _LETTER * max(text_cells(word), 0.85 * max(map(text_cells, rest), default=0)) + _GAP
+            for word, *rest in zip(*lines.values(), strict=True)
         ]
-        centres = [round(end - width / 2) for end, width in zip(accumulate(widths), widths, strict=True)]
+        width, band = round(sum(widths)), _LINE * len(lines) + 8
+        centres = [round(end - own / 2) for end, own in zip(accumulate(widths), widths, strict=True)]
+        centres = [width - centre for centre in centres] if self.direction == "rtl" else centres
         top = _STOREY * max(storeys(self.heads).values(), default=0) + 4
         arcs = [
             arc | {"kind": "wrong" if self.is_wrong(token) else "parsed"}
             for token, arc in _arcs(self.heads, centres, top, -1)
         ]
-        arcs += [arc | {"kind": "gold"} for _, arc in _arcs(self.gold or [], centres, top + _WORDS, 1)]
-        height = top + _WORDS + _STOREY * max(storeys(self.gold or []).values(), default=0) + 4
-        tokens = list(zip(centres, words, tags, strict=True))
-        return render("tree.svg", tokens=tokens, arcs=arcs, top=top, width=round(sum(widths)), height=height)
+        arcs += [arc | {"kind": "gold"} for _, arc in _arcs(self.gold or [], centres, top + band, 1)]
+        height = top + band + _STOREY * max(storeys(self.gold or []).values(), default=0) + 4
+        rows = [(kind, top + 16 + _LINE * number, lines[kind]) for number, kind in enumerate(lines)]
+        size = {"width": width, "height": height}
+        return render("tree.svg", centres=centres, rows=rows, arcs=arcs, direction=self.direction, **size)
 
     def _repr_html_(self) -> str:
-        return f'<div style="overflow-x: auto">{self.svg()}</div>'
+        return f'<div dir="{self.direction}" style="overflow-x: auto">{self.svg()}</div>'
 
     def __repr__(self) -> str:
         """A token a line, with the arcs to its left."""
@@ -98,7 +113,7 @@ def _arcs(heads: Sequence[int], centres: Sequence[int], base: int, way: int) -> 
         end, peak = centres[child], base + way * _STOREY * level
         line = f"M{end} {peak}V{base}"
         if heads[child]:
-            side = 1 if heads[child] <= child else -1
+            side = 1 if centres[heads[child] - 1] < end else -1
             start, bend = centres[heads[child] - 1] + 5 * side, peak - 6 * way
             line = f"M{start} {base}V{bend}Q{start} {peak} {start + 6 * side} {peak}"
             line += f"H{end - 6 * side}Q{end} {peak} {end} {bend}V{base}"

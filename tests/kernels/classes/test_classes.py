@@ -38,6 +38,14 @@ def test_a_lexicon_names_the_classes(tmp_path):
     assert tags == ["DET", "NOUN", "NOUN", "VERB", "VERB"]
 
 
+def test_a_class_is_named_after_a_word_that_it_still_holds(tmp_path):
+    classes = induce_classes(corpus := toy_corpus(tmp_path), 5)
+    lexicon = {name.partition(":")[2]: "NOUN" for name in classes.names}
+    named = name_classes(corpus, classes, lexicon)
+    namesakes = {number: name.partition(":")[2] for number, name in enumerate(named.names) if ":" in name}
+    assert namesakes and all(named.number(word, "_") == number for number, word in namesakes.items())
+
+
 def test_each_move_is_the_best_by_the_whole_likelihood():
     rng = np.random.default_rng(1)
     text, spellings, classes = rng.integers(12, size=200), rng.integers(4, size=(12, 1)), rng.integers(3, size=12)

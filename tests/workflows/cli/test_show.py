@@ -22,6 +22,7 @@ def folder(tmp_path_factory):
     counts, number = Counts.empty(categories), categories.names.index
     counts.root[1, number("VERB")] = 2
     counts.child[number("NOUN"), 0, 0, [number("DET"), number("ADJ")], 0] = 3, 1
+    counts.child[number("ADP"), 1, 0, number("NOUN"), 0] = 3e-6
     records.save(Grammar([Counts.empty(categories), counts], Reading()), folder / "grammar.npz")
     records.save([1], folder / "list.npz")
     records.save(Pipeline(None, None, None, None, None), folder / "parser.npz")
@@ -36,15 +37,21 @@ def show(folder, arguments):
 
 def test_rules_come_most_used_first(folder):
     rules = [line.split() for line in show(folder, "grammar.npz --member 2").stdout.splitlines()[2:]]
-    det, adj = ["NOUN", "left", "DET", "3.0", "0.750"], ["NOUN", "left", "ADJ", "1.0", "0.250"]
-    assert rules == [det, ["root", "VERB", "2.0", "1.000"], adj]
+    det, adj = ["DET", "before", "NOUN", "3.0", "0.750"], ["ADJ", "before", "NOUN", "1.0", "0.250"]
+    assert rules == [det, ["VERB", "root", "2.0", "1.000"], adj]
     lines = show(folder, "grammar.npz --member 2 --head NOUN --top 2").stdout.splitlines()
     assert [line.split() for line in lines[2:]] == [det, adj]
 
 
+def test_an_ensemble_shows_the_mean_of_its_members(folder):
+    title, _, first, *_ = show(folder, "grammar.npz").stdout.splitlines()
+    assert title.endswith("the mean of members 1, 2 of 2")
+    assert first.split() == ["DET", "before", "NOUN", "1.5", "0.750"]
+
+
 def test_a_grammar_is_known_under_any_name(folder):
     (folder / "model").write_bytes((folder / "grammar.npz").read_bytes())
-    assert "NOUN  left  DET" in show(folder, "model --member 2").stdout
+    assert "DET    before  NOUN" in show(folder, "model --member 2").stdout
 
 
 def test_trees_from_a_pipe_with_their_mistakes(folder):

@@ -47,7 +47,7 @@ def test_python_repeats_the_order_that_two_workers_found(folder, tmp_path):
 
 def test_the_report_in_a_browser(folder, page):
     page.goto((folder / "run" / "report.html").as_uri())
-    assert page.inner_text("h1") == f"Lateen: {NAME}"
+    assert page.inner_text("h1") == f"Lateen: Permute on {NAME}"
     assert {"The network against random restarts", "Neighbourhoods"} <= set(page.locator("h2").all_inner_texts())
     assert page.locator("svg.plot path.line").count() > 1
 

@@ -2,13 +2,10 @@
 
 import csv
 import io
-import re
-import shutil
 from dataclasses import replace
 
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 from lateen.data.categories import Categories, clue
 from lateen.data.grammar import DBM3
@@ -24,7 +21,7 @@ from support import blinded, luigi, sample_text, scores_in
 
 SCRIPT = "<script>document.title='ran'</script>"
 TAGS = {"NOUN": "<script>", "VERB": "<unk>", "DET": "=1+1", "ADJ": '"><img/src=x>', "ADP": "$\\bad$&amp;"}
-WORDS = {"city": SCRIPT, "council": "<unk>", "budget": "=1+1"}
+WORDS = {"The": SCRIPT, "the": "<unk>", "a": "=1+1"}
 
 
 @pytest.fixture(scope="module")
@@ -38,37 +35,11 @@ def folder(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not shutil.which("chromium"):
-        pytest.skip("chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def show(browser):
-    """Opens HTML, checking that it asks for no other file, runs nothing and has no broken picture."""
-
-    def opened(html):
-        page, requests = browser.new_page(offline=True), []
-        page.on("request", lambda request: requests.append(request.url))
-        page.set_content(html)
-        assert [url for url in requests if not url.startswith("data:")] == []
-        assert page.title() != "ran"
-        assert page.locator("script, unk, b").count() == 0
-        assert not re.search(
-            "nan|inf", "".join(page.locator("path").evaluate_all("all => all.map(p => p.getAttribute('d'))"))
-        )
-        return page
-
-    return opened
-
-
 def test_the_report_is_whole_and_keeps_text_as_text(folder, show):
     page = show((folder / "out/report.html").read_text("utf-8"))
     sections = ["The network", "Learning curves", "Accuracy", "The grammar", "Trees", "Repeating this run"]
     assert page.locator("h2").all_text_contents() == sections
+    assert page.title() == f"Lateen: IFJ on {folder.name}/<b>.conllu"
     assert set(WORDS.values()) <= set(page.locator("svg.tree text").all_text_contents())
     assert set(TAGS.values()) <= set(page.locator(".heat th").all_text_contents())
     assert set(TAGS.values()) <= set(page.locator("td").all_text_contents())
@@ -119,12 +90,15 @@ def test_without_gold_trees_and_with_members_over_other_categories(folder, show)
     page = show(run.report.html())
     assert "Accuracy" not in page.locator("h2").all_text_contents()
     assert page.locator("svg.tree .gold, svg.tree .wrong").count() == 0
-    assert "Member 2: dbm3 over 2 categories" in page.locator("summary").all_text_contents()
+    assert "dbm3 over 2 categories; member 2 of 2" in page.locator("summary").all_text_contents()
     assert f"{SCRIPT} / <unk>" in page.locator("td").all_text_contents()
 
     notebook = show(run.parsed._repr_html_() + run.report._repr_html_())
     assert SCRIPT in notebook.locator("svg.tree text").all_text_contents()
-    assert notebook.frame_locator("iframe").locator("h1").text_content() == run.report.title
+    assert (
+        notebook.frame_locator("iframe").locator("h1").text_content()
+        == f"Lateen: network on {folder.name}/blind.conllu"
+    )
 
 
 def test_labels_of_figures_stay_text(show):
