@@ -1,6 +1,7 @@
 """A table of corpora to compare on: CSV, with a row for each corpus and a column for each option."""
 
 import os
+import re
 from itertools import dropwhile
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from lateen.data.releases import PREFIX
 from lateen.data.tables import table_rows
 
 _FILES = ("corpus", "test", "lexicon", "constraints", "prior")
-COLUMNS = ("name", *_FILES, "tags", "punctuation", "format", "encoding")
+COLUMNS = ("name", *_FILES, "tags", "punctuation", "format", "encoding", "language")
+_OPTION = re.compile(rf"--({'|'.join(COLUMNS)})\b(?: (induced|none|\S+=\S+))?")
 _KEYWORDS = ("auto", "none", "universal")
 
 
@@ -39,6 +41,15 @@ def read_corpus_table(path: Path) -> dict[str, dict[str, str]]:
             raise InputError.at(path, number, f"a second corpus named {excerpt(name)}")
         corpora[name] = {key: _located(cell, path.parent) if key in _FILES else cell for key, cell in options.items()}
     return corpora
+
+
+def in_terms_of_the_table(error: InputError) -> InputError:
+    """An error that advises an option, for a user whose options are columns."""
+
+    def column(option: re.Match[str]) -> str:
+        return f"{option[2]} in " * bool(option[2]) + f"the table's column `{option[1]}`"
+
+    return InputError(_OPTION.sub(column, str(error)))
 
 
 def _located(spec: str, folder: Path) -> str:

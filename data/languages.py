@@ -1,5 +1,9 @@
 """The languages of Universal Dependencies 2.16, by the names that its repositories use, with their codes."""
 
+import re
+
+from lateen.data.errors import InputError
+
 _TABLE = """
 Abaza=abq Abkhaz=ab Afrikaans=af Akkadian=akk Akuntsu=aqz Albanian=sq Alemannic=gsw Amharic=am Ancient_Greek=grc
 Ancient_Hebrew=hbo Apurina=apu Arabic=ar Armenian=hy Assyrian=aii Azerbaijani=az Bambara=bm Basque=eu Bavarian=bar
@@ -25,3 +29,12 @@ Western_Sierra_Puebla_Nahuatl=nhi Wolof=wo Xavante=xav Xibe=sjo Yakut=sah Yoruba
 """
 LANGUAGE_CODES = {name: code for name, _, code in (entry.partition("=") for entry in _TABLE.lower().split())}
 """By name, in lower case."""
+
+
+def language_code(language: str) -> str:
+    """From a code such as `de` or `pt-BR`, or a name such as `German`."""
+    name = language.strip().lower()
+    code = LANGUAGE_CODES.get(name.replace(" ", "_")) or re.split("[-_]", name)[0]
+    if not re.fullmatch("[a-z]{2,3}", code):
+        raise InputError(f"--language {language}: expected a language's code, such as de")
+    return code

@@ -20,9 +20,9 @@ def completed_tags(treebank: Treebank, column: str) -> Column:
     if ("completed tags", column) not in treebank.derived:
         tags = tagsets.tag_column(treebank, column)
         missing = tags.test(EMPTY.__eq__)
-        if (count := np.count_nonzero(missing)) > 0 and len(missing) - count >= min(count, _ENOUGH_TO_LEARN_FROM):
+        if (count := int(missing.sum())) and len(missing) - count >= min(count, _ENOUGH_TO_LEARN_FROM):
             tags = _guessed(treebank, tags, missing)
-            _tell(treebank, column, missing)
+            _tell(treebank, column, missing, "guessed from the rest of the text")
         treebank.derived["completed tags", column] = tags
     return treebank.derived["completed tags", column]
 
@@ -64,10 +64,19 @@ def _spelling(depth: int) -> Callable[[str], str]:
     return lambda word: spelling_clues(word)[-depth:][0]
 
 
-def _tell(treebank: Treebank, column: str, missing: Bools) -> None:
-    written = treebank.column("xpos" if column == "xpos" else "upos")
-    written = written.where(written.test(EMPTY.__ne__), treebank.column("xpos"))
-    first = int(missing.argmax())
-    found = "no tag here" if written[first] == EMPTY else f"{excerpt(written[first])} is not a UPOS tag"
-    guessed = counted(np.count_nonzero(missing), "tag was", "tags were")
-    notify(treebank.error(first, f"{found}; {guessed} guessed from the rest of the text"))
+def tell_of_stray_tags(treebank: Treebank, column: str) -> None:
+    """For a learner that can do without them."""
+    stray = tagsets.tag_column(treebank, column).test(EMPTY.__eq__) & _written(treebank, column).test(EMPTY.__ne__)
+    if stray.any():
+        _tell(treebank, column, stray, "left out")
+
+
+def _written(treebank: Treebank, column: str) -> Column:
+    tags = treebank.column("xpos" if column == "xpos" else "upos")
+    return tags.where(tags.test(EMPTY.__ne__), treebank.column("xpos"))
+
+
+def _tell(treebank: Treebank, column: str, missing: Bools, fate: str) -> None:
+    written = _written(treebank, column)[first := int(missing.argmax())]
+    found = "no tag here" if written == EMPTY else f"{excerpt(written)} is not a UPOS tag"
+    notify(treebank.error(first, f"{found}; {counted(np.count_nonzero(missing), 'tag was', 'tags were')} {fate}"))

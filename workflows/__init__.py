@@ -4,9 +4,12 @@ import sys
 from importlib import import_module
 from typing import Any
 
+from lateen.workflows.interrupts import quiet_interrupts
+
 # Luigi finds a task by name only once it is defined. A program without Luigi, such as `lateen parse`, needs none.
 if "luigi" in sys.modules:
-    from lateen.workflows.tasks import *  # noqa: F403
+    with quiet_interrupts():
+        from lateen.workflows.tasks import *  # noqa: F403
 
 
 def __getattr__(name: str) -> Any:

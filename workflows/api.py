@@ -54,8 +54,12 @@ def parse(model: models.ParsingModel, text: Treebank | Path | str, **options: An
         text = read_treebank(text, tokenized=reading.tokenized, **reading.splitting)
     elif isinstance(text, str):
         path, lines = Path("<text>"), enumerate(text.splitlines(), 1)
-        untagged = read_tokenized if reading.tokenized else partial(read_running, **reading.splitting)
-        text = Treebank.of((untagged if reading.tags == "induced" else read_slashed)(path, lines))
+        if reading.tags != "induced":
+            text = Treebank.of(read_slashed(path, lines))
+        elif reading.tokenized:
+            text = Treebank.of(read_tokenized(path, lines))
+        else:
+            text = Treebank.of(read_running(path, lines, **reading.splitting))
     if not len(text):
         raise InputError("the text holds no sentence")
     return models.parse(model, text, **options)

@@ -13,8 +13,9 @@ def say(message: str) -> None:
 
 def show(text: str) -> None:
     """A result, on standard output."""
+    encoding = sys.stdout.encoding or "utf-8"
     try:
-        print(text, flush=True)
+        print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
     except BrokenPipeError:  # Its reader has gone, as `head` does, which is no failure of the run's.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

@@ -22,6 +22,7 @@ class Reader:
     tags: str = "auto"
     marks: str | None = None
     """The only marks that are punctuation, if the user named them."""
+    language: str | None = None
 
     def read(self, spec: str) -> Treebank:
         """The files that an option names; for `ud:NAME`, that treebank's train and dev files; for none, the sample."""
@@ -29,13 +30,14 @@ class Reader:
             return read_treebank(input_files(str(SAMPLE)))
         if spec.startswith(releases.PREFIX):
             return self._read_release(spec, test=False)
-        return read_treebank(input_files(spec), self.format, self.encoding, self.marks)
+        return read_treebank(input_files(spec), self.format, self.encoding, self.marks, language=self.language)
 
     def read_pair(self, corpus: str, test: str) -> tuple[Treebank, Treebank]:
         """What to learn from and what to parse, as `--corpus` and `--test` name them."""
         treebank = self.read(corpus)
         if (test or corpus).startswith(releases.PREFIX):
-            return treebank, self._read_release(test or corpus, test=True)
+            tested = self._read_release(test or corpus, test=True)
+            return treebank, treebank if tested.files.names == treebank.files.names else tested
         return treebank, self.read(test) if test else treebank
 
     def training_and_dev(self, text: Treebank, dev: str, seed: int) -> tuple[Treebank, Treebank]:
@@ -49,7 +51,9 @@ class Reader:
 
     def reading_of(self, text: Treebank) -> Reading:
         """Which of a text's tags to learn from, and what its punctuation is."""
-        return replace(Reading.suited_to(text, self.tags, self.marks), tokenized=self.format == "tokenized")
+        return replace(
+            Reading.suited_to(text, self.tags, self.marks), tokenized=self.format == "tokenized", language=self.language
+        )
 
     def _read_release(self, spec: str, test: bool) -> Treebank:
         """`--format` and `--encoding` are for the user's own files, and do not apply."""

@@ -58,9 +58,8 @@ def slips(source: Treebank, target: Treebank) -> list[tuple[int, int]]:
 
 def _characters(side: Treebank) -> Floats:
     forms = side.column("forms")
-    return np.bincount(
-        owners(side.offsets), np.array([len(form) + 1 for form in forms.names])[forms.numbers], len(side)
-    )
+    widths = np.array([len(form) + 1 for form in forms.names])[forms.numbers]
+    return np.bincount(owners(side.offsets), widths, len(side)).astype(float)
 
 
 def _standardised(lengths: Floats) -> Floats:

@@ -107,6 +107,8 @@ def _noting(batches: Iterator[bytes], seen: list[bytes]) -> Iterator[bytes]:
 def _read_as(format: str, path: Path, batches: Iterable[bytes], splitting: dict[str, Any]) -> Iterator[Treebank]:
     if format == "conllu":
         return conllu.read(path, batches)
-    reader = partial(text.read_running, **splitting) if format == "text" else SENTENCE_READERS[format]
-    sentences = reader(path, lines_of(batches))
+    lines = lines_of(batches)
+    sentences = (
+        text.read_running(path, lines, **splitting) if format == "text" else SENTENCE_READERS[format](path, lines)
+    )
     return map(Treebank.of, iter(lambda: list(islice(sentences, _SENTENCES_AT_ONCE)), []))

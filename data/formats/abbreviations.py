@@ -24,7 +24,7 @@ class Abbreviations:
 
     def __init__(self, paragraphs: Iterable[str]) -> None:
         self._counts: Counter[str] = Counter()
-        stops = []
+        stops: list[regex.Match[str]] = []
         for paragraph in paragraphs:
             self._counts.update(_WORD.findall(paragraph))
             stops += _STOPPED.finditer(paragraph)

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 import regex
 import sentencex
 
-from lateen.data.errors import InputError
 from lateen.data.formats.abbreviations import Abbreviations
 from lateen.data.formats.tokens import ADDRESS, masked
-from lateen.data.languages import LANGUAGE_CODES
+from lateen.data.languages import language_code
 
 _OPENING = regex.compile(r"(?<!\S)\p{Quotation_Mark}(?=\S)|\p{Ps}")
 _CLOSING = regex.compile(r"[\p{Quotation_Mark}\p{Pe}]")
@@ -27,15 +26,6 @@ _STAND_INS = str.maketrans("།។`-<>՜", "。。X~~~x")
 _MAY_HOLD_AN_ADDRESS = re.compile(r"\.[A-Za-z]")
 _GREEK = re.compile("[α-ω]")
 _WINDOW = 2000
-
-
-def language_code(language: str) -> str:
-    """From a code such as `de` or `pt-BR`, or a name such as `German`."""
-    name = language.strip().lower()
-    code = LANGUAGE_CODES.get(name.replace(" ", "_")) or re.split("[-_]", name)[0]
-    if not re.fullmatch("[a-z]{2,3}", code):
-        raise InputError(f"--language {language}: expected a language's code, such as de")
-    return code
 
 
 class Splitter:

@@ -37,17 +37,18 @@ def restart(problem: Ordering, seconds: float, seed: int, monitor: Monitor) -> I
 
 
 def compare_searches(costs: Costs, seed: int) -> list[dict[str, Any]]:
-    """A row for each search that is quick at this size. All begin from the same random orders."""
+    """A row, with its best `order`, for each search that is quick at this size. All begin from the same random orders."""
     random = np.random.default_rng(seed)
     starts = [random.permutation(costs.size) for _ in range(_MOST_RUNS)]
     rows = []
 
     def measure(name: str, work: float, search: Any) -> None:
         started, monitor = time.process_time(), Monitor()
-        found = [costs(search(start, monitor)) for start in starts[: max(1, int(_WORK_A_ROW / 4 / work))]]
+        orders = [search(start, monitor) for start in starts[: max(1, int(_WORK_A_ROW / 4 / work))]]
+        found = list(map(costs, orders))
         seconds, steps = (time.process_time() - started) / len(found), len(monitor.trace) / len(found)
         figures = {"runs": len(found), "mean": float(np.mean(found)), "best": min(found), "steps": steps or None}
-        rows.append({"search": name, **figures, "cpu_seconds": seconds})
+        rows.append({"search": name, **figures, "cpu_seconds": seconds, "order": orders[np.argmin(found)]})
 
     for kind in KINDS:
         steps = {"move": 2 * costs.size, "dynasearch": costs.size, "trees": 10 + costs.size // 10}[kind]

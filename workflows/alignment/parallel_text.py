@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from lateen.data.alignment import MAX_ALIGNED, Bitext, alignable, read_bitext
+from lateen.data.alignment.slips import out_of_step
 from lateen.data.arrays import Ints
 from lateen.data.corpus import Corpus
 from lateen.data.reading import Reading
@@ -59,7 +60,8 @@ class ParallelText:
     def pair_counts(self) -> dict[str, int]:
         shorter, longer = np.sort([np.diff(side.offsets) for side in self.sides.values()], axis=0)
         too_long = (shorter > 0) & (longer > MAX_ALIGNED)
-        return {"pairs": len(shorter), "empty": int((shorter == 0).sum()), "too_long": int(too_long.sum())}
+        lost = {"empty": shorter == 0, "too_long": too_long, "out_of_step": out_of_step(*self.sides.values())}
+        return {"pairs": len(shorter)} | {cause: int(pairs.sum()) for cause, pairs in lost.items()}
 
 
 def input_lines(scores: dict[str, Any]) -> list[str]:
@@ -71,6 +73,7 @@ def input_lines(scores: dict[str, Any]) -> list[str]:
     losses = {
         "empty": "Pairs with an empty side, which have no links",
         "too_long": f"Pairs with over {MAX_ALIGNED} tokens on a side, which have no links",
+        "out_of_step": "Pairs that are out of step, which have no links",
         "cycles": "Pairs with a cycle in a tree, whose syntax is not used",
         "impossible": "Pairs that these configurations cannot align",
     }

@@ -11,6 +11,7 @@ from lateen.data.arrays import Floats, Ints, owners, positions
 from lateen.data.errors import InputError, counted
 from lateen.kernels import alignment as kernels
 from lateen.workflows.alignment.operators import ranker_em, score_answers
+from lateen.workflows.reading_job import ENCODING_HELP
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.network import describe_network
 from lateen.workflows.reports.nodes import nodes_of
@@ -28,7 +29,7 @@ class RankAnswers(Job):
     corpus = text_option("", "Questions to learn from, as JSON lines, with their correct candidates marked.")
     test = text_option("", "Questions whose candidates to rank, and to score if they are marked. Default: the corpus.")
     model = choice_option("lexical", _MODELS, "The model that orders ranking.csv. Both are scored.")
-    encoding = text_option("utf-8", "The encoding of the input files. Default: utf-8.")
+    encoding = text_option("utf-8", ENCODING_HELP)
 
     writes = ("ranking.csv",)
 

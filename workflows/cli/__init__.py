@@ -2,14 +2,17 @@
 
 import atexit
 import gc
+import io
 import sys
 from collections import UserDict
 from importlib import import_module
 from typing import Any
 
-import click
-
 from lateen.data.errors import short_message
+from lateen.workflows.interrupts import quiet_interrupts
+
+with quiet_interrupts():
+    import click
 
 # Each verb's module, which is imported only if the verb is used, and its line in `lateen --help`.
 _VERBS = {
@@ -29,7 +32,8 @@ _VERBS = {
 class _Verbs(UserDict[str, Any]):
     def __getitem__(self, verb: str) -> click.Command:
         module, _ = self.data[verb]
-        return getattr(import_module(f"{__name__}.{module}"), verb)
+        with quiet_interrupts():
+            return getattr(import_module(f"{__name__}.{module}"), verb)
 
 
 class _Lateen(click.Group):
@@ -52,6 +56,8 @@ class _Lateen(click.Group):
 @click.version_option(package_name="lateen")
 def main() -> None:
     """Use what Lateen has learned. To learn, run `luigi --module lateen.workflows Induce --help`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name may have letters that a pipe's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     # Searching numba's many lasting objects for garbage, as it loads and at exit, takes a fifth of a short run.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)

@@ -5,15 +5,17 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from lateen.data.corpus_table import COLUMNS, read_corpus_table
+from lateen.data.corpus_table import COLUMNS, in_terms_of_the_table, read_corpus_table
+from lateen.data.errors import InputError
 from lateen.workflows.grammar.compare_rows import SCORES, ParsedRun, differences, lengths_for, scored_runs
 from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.grids import systems_in
 from lateen.workflows.grammar.job import NetworkJob
 from lateen.workflows.grammar.plan import NetworkPlan, load_kernels
 from lateen.workflows.grammar.restarts import Restarts
+from lateen.workflows.notices import NoticingJob
 from lateen.workflows.on_dask import DASK_HELP, cluster_named
-from lateen.workflows.stages import Job, Plan, Results, Stage, Store, input_file, scope
+from lateen.workflows.stages import Plan, Results, Stage, Store, input_file, scope
 from lateen.workflows.stages.options import choice_option, number_option, text_option
 
 
@@ -24,7 +26,7 @@ class Entry(NamedTuple):
     plan: NetworkPlan
 
 
-class Compare(Job):
+class Compare(NoticingJob):
     """Accuracy of several networks on several corpora, over seeds."""
 
     corpora = text_option("", f"A CSV file with some of the columns {', '.join(COLUMNS)}. Default: the bundled sample.")
@@ -62,7 +64,10 @@ class Compare(Job):
 def _corpora_of(job: NetworkJob, read: dict[str, Corpora]) -> Corpora:
     """Systems that read a corpus alike read it once."""
     key = repr([job.reader, job.prior, job.lexicon, job.constraints, job.brackets, job.lengths])
-    corpora = read[key] = read.get(key) or job.corpora()
+    try:
+        corpora = read[key] = read.get(key) or job.corpora()
+    except InputError as error:
+        raise in_terms_of_the_table(error) from None
     if not corpora.gold:
         raise corpora.test_text.error(0, "no gold trees to compare the networks on")
     return corpora

@@ -9,13 +9,14 @@ from lateen.data.arrays import Ints
 from lateen.data.column import Column
 from lateen.data.corpus import Corpus
 from lateen.data.errors import InputError
-from lateen.data.formats import penn
+from lateen.data.formats import penn, read_treebank
 from lateen.data.grammar import Prior
 from lateen.data.known_heads import KnownHeads
 from lateen.data.lexicon import FUNCTION_TAGS, read_lexicon
 from lateen.data.lines import read_lines
 from lateen.data.model_tags import check_tags
 from lateen.data.reading import Reading
+from lateen.data.spelling import respelled, vocabulary_of
 from lateen.data.treebank import Treebank
 from lateen.kernels.brackets import Brackets
 from lateen.kernels.scoring import LENGTHS, Gold
@@ -79,14 +80,15 @@ def read_corpora(
     gold_brackets = _read_brackets(reader, brackets, test_text) if brackets else None
     reading, training_heads, test_heads = reader.reading_of(training_text), None, None
     if constraints:
-        known = KnownHeads(reader.read(constraints))
+        known = KnownHeads(read_treebank(input_files(constraints), encoding=None))
         training_heads, test_heads = known.of(training_text), known.of(test_text)
         known.check_all_used()
     training = tested = reading.corpus(training_text, training_heads)
     entries = _read_lexicon(lexicon, prior, reading, training) if lexicon else {}
     chosen = prior_for(prior, training_text, reading, entries.values())
     if test_text is not training_text:
-        check_tags(training.categories, tested := reading.corpus(test_text, test_heads), test_text)
+        as_read = respelled(test_text, vocabulary_of(training_text)) if reading.tags == "induced" else test_text
+        check_tags(training.categories, tested := reading.corpus(as_read, test_heads), test_text)
     return Corpora(
         reader, reading, training_text, test_text, training, tested,
         chosen, prior_name(prior, chosen), entries, test_heads, gold, gold_brackets,

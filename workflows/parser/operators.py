@@ -8,6 +8,7 @@ from lateen.data.corpus import Corpus
 from lateen.data.grammar import Grammar
 from lateen.data.parser import Classifier, Knowledge, Parser, Pipeline, Scorer, Sentences, Settings, Vectors
 from lateen.data.parser.tag_columns import TagColumns
+from lateen.data.reading import Reading
 from lateen.kernels import parser as kernels
 from lateen.kernels.monitor import Monitor
 from lateen.workflows.stages import inline, join, optimizer, transform
@@ -96,9 +97,10 @@ def draft(parser: Parser, text: Sentences) -> Sentences:
 
 @inline
 def pipeline_of(
-    columns: TagColumns, marks: str | None, on_given: Parser, on_predicted: Parser | None, tags: Classifier | None
-) -> Pipeline:
-    return Pipeline(columns, marks, on_given, on_predicted, tags)
+    columns: TagColumns, reading: Reading, on_given: Parser, on_predicted: Parser | None, tags: Classifier | None,
+    vocabulary: list[str],
+) -> Pipeline:  # fmt: skip
+    return Pipeline(columns, reading.marks, on_given, on_predicted, tags, vocabulary, reading.language)
 
 
 @transform

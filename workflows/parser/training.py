@@ -19,7 +19,7 @@ from lateen.workflows.parser.bridge import Bridge, BridgeJob
 from lateen.workflows.parser.job import VECTORS_HELP
 from lateen.workflows.parser.networks import BROWN, EMBEDDING_CLUSTERS
 from lateen.workflows.parser.report import summary_of, training_report
-from lateen.workflows.parser.treebanks import Treebanks
+from lateen.workflows.parser.treebanks import Treebanks, mostly_among
 from lateen.workflows.reading_job import DEV_HELP, TEST_HELP
 from lateen.workflows.stages import Plan, Results, Stage, Store, scope, source
 from lateen.workflows.stages.options import choice_option, number_option, text_option
@@ -57,7 +57,9 @@ class TrainParser(BridgeJob):
             with scope("predicted tags"):
                 retagged, tagger = networks.with_predicted_tags(lesson, lesson.knowledge)
                 on_predicted = networks.parser(retagged, self.passes, self.stack)
-        pipeline = op.pipeline_of(texts.columns, self.reader.marks, on_given, on_predicted, tagger)
+        pipeline = op.pipeline_of(
+            texts.columns, texts.reading, on_given, on_predicted, tagger, source(texts.vocabulary, "vocabulary")
+        )
         test, given = texts.test_sentences, texts.columns.given(texts.test_text)
         goals = [pipeline, op.annotate(pipeline, source(test, "test text"), given)]
         if texts.gold and texts.has_tags and given.mean() > 0.5:
@@ -69,7 +71,7 @@ class TrainParser(BridgeJob):
         return Plan(goals, partial(_results, texts, trees, bridge, self.seed, goals), bridge.load_kernels)
 
     def _lesson(self, texts: Treebanks, trees: Sentences, held_out: Treebank, bridge: Bridge) -> networks.Lesson:
-        lesson = texts.lesson(trees, held_out)
+        lesson = texts.lesson(trees.also_unvowelled(), held_out)
         texts.columns.check_tags(trees.tags.names, texts.test_text, "choose other --tags, or leave the text untagged")
         if self.dev:
             texts.check_given_tags(trees, held_out)
@@ -106,7 +108,7 @@ def _results(
         **bridge.scores,
         "training": {"sentences": len(trees), "tokens": trees.offsets[-1]},
         "test": {"sentences": len(parsed), "tokens": parsed.offsets[-1]},
-        "tested_on_training_text": texts.test_text.forms == texts.training_text.forms,
+        "tested_on_training_text": mostly_among(texts.test_text, texts.training_text),
     }
     if texts.gold:
         scores |= {"accuracy": kernels.accuracies_of(texts.gold, parsed), "baselines": texts.gold.baselines()}

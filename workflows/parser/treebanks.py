@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from lateen.data.arrays import any_in
 from lateen.data.corpus import MAX_WORDS
 from lateen.data.errors import InputError
+from lateen.data.missing_tags import tell_of_stray_tags
 from lateen.data.parser import Sentences, Settings
 from lateen.data.parser.tag_columns import TagColumns
 from lateen.data.parser.vectors import read_vectors
 from lateen.data.reading import Reading
+from lateen.data.spelling import respelled
 from lateen.data.treebank import NO_HEAD, Treebank
 from lateen.kernels.scoring import Gold
 from lateen.workflows.classes import word_classes
@@ -38,6 +41,8 @@ class Treebanks:
     @classmethod
     def of(cls, reader: Reader, training: Treebank, test: Treebank, unlabelled: str, settings: Settings) -> "Treebanks":
         reading, more = reader.reading_of(training), [reader.read(unlabelled)] if unlabelled else []
+        if reading.tags != "induced":
+            tell_of_stray_tags(training, reading.tags)
         columns, gold = TagColumns.suited_to(training, reading.tags), Gold(test) if test.has_trees else None
         return cls(reader, training, test, more, reading, columns, gold, settings)
 
@@ -47,7 +52,13 @@ class Treebanks:
 
     @cached_property
     def test_sentences(self) -> Sentences:
-        return self.columns.read(self.test_text)
+        return self.columns.read(respelled(self.test_text, self.vocabulary))
+
+    @cached_property
+    def vocabulary(self) -> list[str]:
+        """The words that a parser learns from."""
+        words = self.columns.read(self.training_text).also_unvowelled().words
+        return [word for word, _ in words.counts().most_common()]
 
     @cached_property
     def running_text(self) -> Stage:
@@ -96,10 +107,20 @@ class Treebanks:
         self.columns.check_tags(trees.tags.names, treebank, "choose other --tags")
 
 
+def mostly_among(tested: Treebank, training: Treebank) -> bool:
+    """Whether most of a text's tokens are in sentences that the training text has too."""
+
+    def sentences(treebank: Treebank) -> list[tuple[str, ...]]:
+        return [tuple(treebank.forms[start:end]) for start, end in pairwise(treebank.offsets.tolist())]
+
+    learned = set(sentences(training))
+    return 2 * sum(len(sentence) for sentence in sentences(tested) if sentence in learned) > len(tested.forms)
+
+
 def read_apart(reader: Reader, corpus: str, test: str, seed: int) -> tuple[Treebank, Treebank]:
     """`read_pair` for a job that compares parsers, and so never scores them on the trees that they learned from."""
     training, tested = reader.read_pair(corpus, test)
-    if test and tested.forms == training.forms:
+    if test and mostly_among(tested, training):
         raise tested.error(0, "--test has the corpus's own sentences; leave it out to hold out a tenth of them")
     if tested is not training or len(training) == 1:
         return training, tested

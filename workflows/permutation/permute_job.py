@@ -102,15 +102,17 @@ class Search:
             yield [operators.random_restarts(self.problem, store.cpu_seconds([self.solution]))]
 
     def results(self, store: Store) -> Results:
-        order = store.value(self.problem).order_of(store.value(self.solution))
-        if not isfinite(self.costs(order)):
-            raise InputError(f"{self.file}: the search met no order that the automaton accepts; try --search beam")
-        nodes = nodes_of(store, [self.solution])
-        outcome = SearchOutcome(self.file.name, self.objective, self.method, self.costs, order, progress_of(nodes))
-        if self.comparison:
-            outcome.searches = store.value(self.comparison[0])
+        problem, nodes = store.value(self.problem), nodes_of(store, [self.solution])
+        searched = problem.order_of(store.value(self.solution))
+        outcome = SearchOutcome(self.file.name, self.objective, self.method, self.costs, searched, progress_of(nodes))
+        for row in store.value(self.comparison[0]) if self.comparison else ():
+            outcome.searches.append({name: value for name, value in row.items() if name != "order"})
+            outcome.consider(row["search"], problem.order_of(problem.counts_of(row["order"])))
         for (restarts,) in self.restarts(store):
             outcome.restarts = [(step["cpu_seconds"], step["score"]) for step in store.notes(restarts)["trace"]]
+            outcome.consider("random restarts", problem.order_of(store.value(restarts)))
+        if not isfinite(self.costs(order := outcome.order)):
+            raise InputError(f"{self.file}: the search met no order that the automaton accepts; try --search beam")
         scores: dict[str, Any] = {"task": "Permute", "seed": self.seed, **outcome.scores()}
         about_costs = "Gains are shown as negative costs." * (self.objective == "gains")
         describe_network(report := outcome.report(), nodes, about_costs)

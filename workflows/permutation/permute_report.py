@@ -32,10 +32,22 @@ class SearchOutcome:
     objective: str
     search: str
     costs: Costs
-    order: Ints
+    searched: Ints
+    """The order that the search itself found."""
     progress: Progress
     restarts: Progress = field(default_factory=list)
     searches: list[dict[str, Any]] = field(default_factory=list)
+    better: tuple[str, Ints] | None = None
+    """A search of the comparison that found a better order, and that order."""
+
+    @property
+    def order(self) -> Ints:
+        return self.better[1] if self.better else self.searched
+
+    def consider(self, search: str, order: Ints) -> None:
+        found, least = self.costs(order), self.costs(self.order)
+        if found < least and not np.isclose(found, least, 1e-12, 0):
+            self.better = search, order
 
     @property
     def cpu_seconds(self) -> float:
@@ -58,6 +70,8 @@ class SearchOutcome:
             "goal": self.goal,
             "search": self.search,
             "value": self.value(self.costs(self.order)),
+            "found_by": self.better[0] if self.better else self.search,
+            "search_value": self.value(self.costs(self.searched)),
             "cpu_seconds": self.cpu_seconds,
         }
         if self.restarts:
@@ -72,9 +86,14 @@ class SearchOutcome:
     def summary(self) -> str:
         scores = self.scores()
         lines = [f"{self.name}: {counted(scores['items'], 'item')}, {self.objective} to {self.goal}"]
-        for name, found in (self.search, scores), ("restarts", scores.get("restarts")):
+        for name, found in (
+            (self.search, scores | {"value": scores["search_value"]}),
+            ("restarts", scores.get("restarts")),
+        ):
             if found:
                 lines.append(f"{name:<11}{found['value']} in {found['cpu_seconds']:.1f} CPU seconds")
+        if self.better:
+            lines.append(f"order.txt has the best order of the comparison: {scores['value']}, by {scores['found_by']}")
         return "\n".join(lines)
 
     def report(self) -> Report:
@@ -100,12 +119,12 @@ class SearchOutcome:
 
     def _add_restarts(self, report: Report) -> None:
         report.heading("The network against random restarts")
-        found, rival = self.costs(self.order), self.restarts[-1][1]
+        found, rival = self.costs(self.searched), self.restarts[-1][1]
         verdict = "They tie" if np.isclose(found, rival, 1e-12, 0) else "The network wins"
         verdict = "The restarts win" if verdict != "They tie" and rival < found else verdict
         report.text(
             f"The network's own search ran {counted(len(self.restarts), 'time')} from random orders, until it had "
-            f"used the network's CPU time. {verdict}. "
+            f"used the network's CPU time. {verdict}."
         )
         plot = Plot("CPU seconds", f"value, to {self.goal}")
         for name, progress in ("network", self.progress), ("random restarts", self.restarts):

@@ -21,9 +21,11 @@ from lateen.kernels import alignment, classes
 from lateen.kernels import permutation as kernels
 from lateen.workflows.alignment.networks import word_links
 from lateen.workflows.classes import word_classes
+from lateen.workflows.notices import NoticingJob
 from lateen.workflows.permutation.reordering_operators import apply_reorderer, pair_learner, target_order, with_classes
 from lateen.workflows.permutation.reordering_report import PairSubset, Reordering, reordering_results
-from lateen.workflows.stages import Job, Plan, Stage, input_files, source
+from lateen.workflows.reading_job import ENCODING_HELP
+from lateen.workflows.stages import Plan, Stage, input_files, source
 from lateen.workflows.stages.options import choice_option, number_option, text_option
 from lateen.workflows.unused_options import refuse_unused
 
@@ -32,7 +34,7 @@ _MOST_HELD_OUT = 2000
 _HELD_OUT = f"Default: a seeded tenth of the pairs, up to {_MOST_HELD_OUT:,}."
 
 
-class LearnReordering(Job):
+class LearnReordering(NoticingJob):
     """Learn the costs of reversing pairs of source words, from a parallel text and its links."""
 
     source = text_option("", "The side to reorder: tokenised text with a sentence a line, or tagged files.")
@@ -48,7 +50,7 @@ class LearnReordering(Job):
         0.75, "As for Align, where links are not given. Align's 1 hides many long moves, which are to be learned.", 0, 2
     )
     format = choice_option("auto", FORMATS, "The format of the text files.")
-    encoding = text_option("utf-8", "The encoding of the input files. Default: utf-8.")
+    encoding = text_option("utf-8", ENCODING_HELP)
     tags = choice_option("auto", TAG_CHOICES, "The source's tags; auto is UPOS, else XPOS, else induced.")
     classes = number_option(64, "How many word classes to induce where there are no tags.", 2, MAX_CATEGORIES - 1)
     learner = choice_option("all", ("all", *LEARNERS), "How to learn. Of several models, the best on dev is saved.")

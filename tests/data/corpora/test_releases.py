@@ -9,6 +9,8 @@ import pytest
 from lateen.data.errors import InputError
 from lateen.data.releases import RELEASE, fetch_treebank
 from lateen.workflows.grammar.job import NetworkJob
+from lateen.workflows.parser.treebanks import read_apart
+from lateen.workflows.reader import Reader
 from support import sample_text
 
 # The data files that these repositories hold at the release's tag. They hold no list of them.
@@ -130,3 +132,10 @@ def test_a_job_learns_from_train_and_dev_and_scores_test(tmp_path):
     (tmp_path / "own.txt").write_text("my own words", "utf-16")
     job = NetworkJob(corpus=tmp_path / "own.txt", test="ud:Welsh-CCG", encoding="utf-16", format="text", store=tmp_path)
     assert tuple(map(len, job.reader.read_pair(job.corpus, job.test))) == (1, 2)
+
+
+def test_a_treebank_with_only_a_test_file_is_never_scored_on_the_trees_that_were_learned(tmp_path):
+    learned, tested = read_apart(Reader(tmp_path), "ud:Thai-PUD", "", 0)
+    assert (len(learned), len(tested)) == (1, 1) and learned.forms != tested.forms
+    with pytest.raises(InputError, match="the corpus's own sentences"):
+        read_apart(Reader(tmp_path), "ud:Welsh-CCG", "ud:Thai-PUD", 0)

@@ -118,3 +118,17 @@ def test_a_path_is_solved_as_well_as_a_tour(tmp_path):
     places = np.random.default_rng(0).permutation(40)
     costs = Costs.of_path(np.abs(places[:, None] - places))
     assert costs(permute(costs, rounds=200, starts=2, store=Store(tmp_path))) == 39
+
+
+def test_the_result_is_never_worse_than_the_comparison(tmp_path):
+    np.savetxt(tmp_path / "m", MATRIX, "%d")
+    results = computed(Permute(problem=tmp_path / "m", search="move", span=2, store=tmp_path / "store")).results()
+    order, scores = list(map(int, results.files["order.txt"].split())), results.scores
+    best = max(row["best"] for row in scores["neighbourhoods"])
+    assert scores["search_value"] < scores["value"] == best == np.triu(MATRIX[np.ix_(order, order)], 1).sum()
+    assert scores["found_by"] in results.summary
+
+
+def test_a_symmetric_matrix_is_refused_from_python():
+    with pytest.raises(InputError, match="all orders tie"):
+        permute(MATRIX + MATRIX.T)
