@@ -1,7 +1,8 @@
 """Jobs that tell the user once what was amiss in their input, and keep that with their results."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from operator import methodcaller
@@ -30,16 +31,23 @@ def _with_notices(planner: Callable[[Any], Plan], job: Job) -> Plan:
         return not was_told
 
     def results(store: Store) -> Results:
-        made = plan.results(store)
+        with _filtered(lambda _: False):  # A report reads parts of the input again.
+            made = plan.results(store)
         if notices:
             made.scores["notices"] = list(dict.fromkeys(notices))
             made.report.heading("Notices about the input")
             made.report.code("\n".join(made.scores["notices"]))
         return made
 
-    logging.getLogger(NOTICES).addFilter(is_news)
-    try:
+    with _filtered(is_news):
         plan = planner(job)
-    finally:
-        logging.getLogger(NOTICES).removeFilter(is_news)
     return replace(plan, results=results)
+
+
+@contextmanager
+def _filtered(is_told: Callable[[logging.LogRecord], bool]) -> Iterator[None]:
+    logging.getLogger(NOTICES).addFilter(is_told)
+    try:
+        yield
+    finally:
+        logging.getLogger(NOTICES).removeFilter(is_told)

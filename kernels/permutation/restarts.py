@@ -37,7 +37,7 @@ def restart(problem: Ordering, seconds: float, seed: int, monitor: Monitor) -> I
 
 
 def compare_searches(costs: Costs, seed: int) -> list[dict[str, Any]]:
-    """A row, with its best `order`, for each search that is quick at this size. All begin from the same random orders."""
+    """A row and a best `order` for each search that is quick at this size. All begin from the same random orders."""
     random = np.random.default_rng(seed)
     starts = [random.permutation(costs.size) for _ in range(_MOST_RUNS)]
     rows = []
