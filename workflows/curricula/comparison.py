@@ -7,15 +7,13 @@ from typing import Any, NamedTuple
 
 from lateen.kernels.curricula.weightings import WEIGHTINGS, length_binary
 from lateen.workflows.curricula.operators import evaluate_stage
-from lateen.workflows.curricula.tasks import CurriculumJob, training_and_dev
+from lateen.workflows.curricula.tasks import PLAIN, CurriculumJob, training_and_dev
 from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.plan import load_kernels
 from lateen.workflows.on_dask import cluster_named
 from lateen.workflows.stages import Plan, Results, Stage, Store, scope, seeding, source
 from lateen.workflows.stages.options import number_option
 from lateen.workflows.unused_options import refuse_unused
-
-PLAIN = "plain EM"
 
 
 class CurriculumRun(NamedTuple):

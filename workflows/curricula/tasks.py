@@ -1,5 +1,7 @@
 """Learning a grammar with a curriculum."""
 
+from functools import partial
+
 from lateen.data.curricula import Guard
 from lateen.data.grammar import View
 from lateen.data.model_tags import check_tags
@@ -12,12 +14,15 @@ from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.job import NetworkJob
 from lateen.workflows.grammar.models import model_named
 from lateen.workflows.grammar.options import model_option
+from lateen.workflows.grammar.plan import Network
 from lateen.workflows.grammar.tasks import start_on
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.reading_job import DEV_HELP
 from lateen.workflows.stages import Stage
 from lateen.workflows.stages.options import choice_option, number_option, text_option
 from lateen.workflows.unused_options import refuse_unused
+
+PLAIN = "plain EM"
 
 
 class CurriculumJob(NetworkJob):
@@ -57,9 +62,20 @@ class Curriculum(CurriculumJob):
             refuse_unused(self, ["decay"], "with --weights 0/1")
         assert text.corpora
         syllabus = self.syllabus(text.corpora, WEIGHTINGS[f"{self.hardness}, {self.weights}"])
+        return self._learned(text, syllabus, self.max_length)
+
+    def rivals(self) -> dict[str, Network]:
+        return {PLAIN: partial(self._plain_em, self.max_length)}
+
+    def _plain_em(self, max_length: int, text: Text) -> Stage:
+        """The last stage alone: from the same start, and with the same rule for stopping."""
+        guard = Guard(last_smoothing=self.last_smoothing)
+        return self._learned(text, Syllabus(first_length=max_length, last_length=max_length, guard=guard), max_length)
+
+    def _learned(self, text: Text, syllabus: Syllabus, max_length: int) -> Stage:
         if self.stop == "dev":
-            return self.chain(text, *training_and_dev(text, self.max_length, self.dev), syllabus)[-1]
-        return self.chain(text, text.raw(self.max_length), None, syllabus)[-1]
+            return self.chain(text, *training_and_dev(text, max_length, self.dev), syllabus)[-1]
+        return self.chain(text, text.raw(max_length), None, syllabus)[-1]
 
 
 class BabySteps(Curriculum):
@@ -73,6 +89,11 @@ class LessIsMore(Curriculum):
     """From the harmonic start, one stage on short sentences alone."""
 
     first_length, max_length, first_smoothing, last_smoothing, steps, stop = options.unguarded(LESS_IS_MORE)
+
+    def rivals(self) -> dict[str, Network]:
+        """Its claim is against learning from longer sentences too."""
+        longest = max(self.max_length, BABY_STEPS.last_length)
+        return {f"{PLAIN} on up to {longest} words": partial(self._plain_em, longest)}
 
 
 def training_and_dev(text: Text, max_length: int, dev: str) -> tuple[Stage, Stage]:

@@ -55,6 +55,7 @@ def scored_runs(runs: Sequence[ParsedRun], score: str) -> tuple[list[dict[str, A
         scores = accuracies(gold, parsed.heads, parsed.labels, lengths)
         files[name := _file_name(f"{corpus} {system} seed {seed}", files)] = parsed.encoded()
         run = {"system": system, "seed": seed, "accuracy": scores[score], "cpu_seconds": seconds}
+        run |= {"tested_on_training_text": corpora.tests_on_training}
         rows.append(about | run | {"scores": scores, "parsed": name})
     return rows, files
 

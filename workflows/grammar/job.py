@@ -7,7 +7,7 @@ from typing import ClassVar
 from lateen.data.categories import MAX_CATEGORIES
 from lateen.kernels.scoring import lengths_in
 from lateen.workflows.grammar.corpora import Corpora, read_corpora
-from lateen.workflows.grammar.plan import NetworkPlan, plan_network
+from lateen.workflows.grammar.plan import Network, NetworkPlan, plan_network
 from lateen.workflows.grammar.priors import PRIOR_HELP
 from lateen.workflows.grammar.text import CLASSES, Text
 from lateen.workflows.on_dask import DASK_HELP, cluster_named
@@ -43,6 +43,10 @@ class NetworkJob(ReadingJob):
         """The stage whose counts are the grammar, or several to parse by consensus."""
         raise NotImplementedError
 
+    def rivals(self) -> dict[str, Network]:
+        """Networks to run beside this one, by name, without which its scores would mislead."""
+        return {}
+
     def corpora(self) -> Corpora:
         corpora = read_corpora(
             self.reader, self.corpus, self.test, self.prior, self.lexicon, self.constraints, self.brackets
@@ -55,9 +59,9 @@ class NetworkJob(ReadingJob):
             refuse_unused(self, ["classes"], "with the corpus's own tags; add --tags induced")
         return Text.over(corpora, seed, self.classes)
 
-    def plan_over(self, corpora: Corpora) -> NetworkPlan:
+    def plan_over(self, corpora: Corpora, rivals: dict[str, Network] | None = None) -> NetworkPlan:
         name = type(self).__name__
-        return plan_network(name, self.network, corpora, self.seed, self.decoding, self.is_soft, self.text_over)
+        return plan_network(name, self.network, corpora, self.seed, self.decoding, self.is_soft, self.text_over, rivals)
 
     def plan(self) -> Plan:
-        return replace(self.plan_over(self.corpora()), dask=cluster_named(self.dask))
+        return replace(self.plan_over(self.corpora(), self.rivals()), dask=cluster_named(self.dask))

@@ -113,7 +113,7 @@ class Run:
 
     @cached_property
     def _nodes(self) -> list[Node]:
-        return measured_nodes(self._plan.corpora, self._submission.run.store, self._plan.goals[0], self.grammar)[0]
+        return measured_nodes(self._plan.corpora, self._submission.run.store, self._plan.goals[::2], self.grammar)[0]
 
 
 def _plan_function(name: str, network: Network, job: NetworkJob) -> Plan:

@@ -1,5 +1,6 @@
 """The report of a grammar network's run."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from lateen.data.grammar import Grammar
@@ -19,14 +20,13 @@ _COST = "the cross-entropy, in bits per word, of a node's own training trees und
 
 
 def network_report(
-    corpora: Corpora, store: Store, learned: Stage, parsed: ParsedText, scores: dict[str, Any]
+    corpora: Corpora, store: Store, learned: Sequence[Stage], parsed: ParsedText, scores: dict[str, Any]
 ) -> Report:
-    """`learned` is the stage that gave the grammar."""
-    report, grammar = Report(f"Lateen: {scores['task']}"), store.value(learned)
+    """`learned` is the stage that gave the grammar, and then those of its rivals."""
+    report, grammar = Report(f"Lateen: {scores['task']}"), store.value(learned[0])
     report.code(summary_of(scores))
     if "accuracy" in scores:
-        figures = scores["accuracy"] | {f"baseline: {name}": value for name, value in scores["baselines"].items()}
-        report.table([figures], digits=1)
+        report.table(_accuracies(scores), digits=1)
     describe_network(report, *measured_nodes(corpora, store, learned, grammar), about_cost=_COST)
     if corpora.gold:
         describe_accuracy(report, corpora.gold, parsed.heads, parsed.tags, corpora.parsed_name)
@@ -35,7 +35,17 @@ def network_report(
     return report
 
 
-def measured_nodes(corpora: Corpora, store: Store, learned: Stage, grammar: Grammar) -> tuple[list[Node], str]:
-    """The nodes up to the grammar, and how they were measured."""
+def _accuracies(scores: dict[str, Any]) -> list[dict[str, Any]]:
+    """A row for the run, for each rival and for each baseline."""
+    systems = {scores["task"]: scores["accuracy"]}
+    systems |= {name: rival["accuracy"] for name, rival in scores.get("rivals", {}).items()}
+    systems |= {f"{name.replace('_', ' ')} as head": {"directed": value} for name, value in scores["baselines"].items()}
+    return [{"accuracy, %": name, **figures} for name, figures in systems.items()]
+
+
+def measured_nodes(
+    corpora: Corpora, store: Store, learned: Sequence[Stage], grammar: Grammar
+) -> tuple[list[Node], str]:
+    """The nodes up to the `learned` grammars, and how they were measured."""
     probe = Probe(corpora.test_text, grammar.reading, grammar.prior, corpora.parsed_name)
-    return nodes_of(store, [learned], probe), probe.method
+    return nodes_of(store, learned, probe), probe.method

@@ -1,6 +1,6 @@
 """The scores and files of a grammar network's run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from lateen.data.grammar import Grammar
 from lateen.data.treebank import EMPTY
 from lateen.kernels import grammar as kernels
 from lateen.kernels.parser.evaluation import accuracies
+from lateen.kernels.significance import paired_bootstrap
 from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.report import network_report
 from lateen.workflows.grammar.summary import summary_of
@@ -19,8 +20,10 @@ from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.stages import Results, Stage, Store
 
 
-def network_results(task: str, seed: int, corpora: Corpora, goals: Sequence[Stage], store: Store) -> Results:
-    """`goals` are the grammar, and its parse of the test text."""
+def network_results(
+    task: str, seed: int, corpora: Corpora, goals: Sequence[Stage], rivals: Mapping[str, Sequence[Stage]], store: Store
+) -> Results:
+    """`goals` are the grammar and its parse of the test text, and each of the `rivals` has two such."""
     grammar, parsed = store.value(goals[0]), corpora.parsed(store.value(goals[1]))
     scores = {
         "task": task,
@@ -28,7 +31,9 @@ def network_results(task: str, seed: int, corpora: Corpora, goals: Sequence[Stag
         **_scores(corpora, learned_from(goals, corpora.training), grammar, parsed),
         "cpu_seconds": store.cpu_seconds(goals),
     }
-    report = network_report(corpora, store, goals[0], parsed, scores)
+    if rivals:
+        scores["rivals"] = {name: _rival(corpora, parsed, *map(store.value, own)) for name, own in rivals.items()}
+    report = network_report(corpora, store, [own[0] for own in (goals, *rivals.values())], parsed, scores)
     return Results(summary_of(scores), scores, report, {"grammar.npz": grammar, "parsed.conllu": parsed.encoded()})
 
 
@@ -61,6 +66,17 @@ def _scores(corpora: Corpora, learned: Corpus, grammar: Grammar, parsed: ParsedT
         }
         if corpora.gold:
             scores["brackets"]["gold_dependencies"] = brackets.of_trees(corpora.gold.heads)
+    return scores
+
+
+def _rival(corpora: Corpora, parsed: ParsedText, grammar: Grammar, parse: Sequence[Any]) -> dict[str, Any]:
+    """Another grammar's scores, and by how much `parsed` is better."""
+    scores: dict[str, Any] = {"cross_entropy": kernels.cross_entropies(grammar, corpora.test)}
+    if gold := corpora.gold:
+        other = corpora.parsed(parse)
+        own, theirs = (gold.by_sentence(gold.correct(one.heads) & gold.scored) for one in (parsed, other))
+        scores["accuracy"] = accuracies(gold, other.heads, other.labels, corpora.lengths)
+        scores |= paired_bootstrap(own - theirs, gold.by_sentence(gold.scored))._asdict()
     return scores
 
 

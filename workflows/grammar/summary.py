@@ -38,6 +38,7 @@ def summary_of(scores: dict[str, Any]) -> str:
         f"Cross-entropy in bits per word: sentences {learned['sentences']}, best trees {learned['best_trees']}"
         + ("" if is_training else f" (test text: {tested['sentences']}, {tested['best_trees']})")
     )
+    lines += [_against(name, rival) for name, rival in scores.get("rivals", {}).items()]
     if absent := scores.get("prior_tags_not_in_corpus"):
         lines.append(f"The prior names tags that the corpus lacks: {' '.join(absent)}")
     if scores["lexicon_entries"]:
@@ -49,6 +50,18 @@ def summary_of(scores: dict[str, Any]) -> str:
     if test["too_long"]:
         lines.append(f"Sentences of over {MAX_WORDS} words, parsed in pieces: {test['too_long']}")
     return "\n".join(lines)
+
+
+def _against(name: str, rival: dict[str, Any]) -> str:
+    line = (
+        f"Against {name}: it has {_formatted(rival['cross_entropy'], 3)['sentences']} bits per word on the parsed text"
+    )
+    if rival.get("accuracy", {}).get("directed") is None:
+        return line
+    gain = round(rival["gain"], 1)
+    verdict = f"{abs(gain)} points {'better' if gain > 0 else 'worse'}" if gain else "as accurate"
+    interval = f"95% interval {rival['gain_low']:+z.1f} to {rival['gain_high']:+z.1f}"
+    return f"{line}, and accuracy {rival['accuracy']['directed']:.1f}. This run is {verdict} ({interval})"
 
 
 def _formatted(figures: dict[str, float | None], digits: int) -> dict[str, str]:

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lateen.data.files import SAMPLE
 
@@ -43,6 +43,13 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
 
 
+class Score(NamedTuple):
+    """A table's cell that competes with others."""
+
+    text: str
+    is_best: bool
+
+
 class Report:
     def __init__(self, title: str, subject: str = "") -> None:
         """The page's title ends with the `subject`, which is by default the names of the run's input files."""
@@ -65,12 +72,14 @@ class Report:
     def table(self, rows: Sequence[Mapping[Any, Any]], digits: int = 2, bars: Sequence[str] = ()) -> None:
         """Rows that map column names to values, as `DataFrame.to_dict("records")` gives them.
 
-        An underscore in a name is shown as a space. The columns named in `bars` hold percentages, which are also drawn.
+        An underscore in a name is shown as a space, except over `Score`s, where the names are the user's. The columns
+        named in `bars` hold percentages, which are also drawn.
         """
         columns = list(dict.fromkeys(name for row in rows for name in row))
         cells = [[_cell(row.get(name), digits, name in bars) for name in columns] for row in rows]
         numeric = [any(cell["number"] for cell in column) for column in zip(*cells, strict=True)]
-        titles = [str(name).replace("_", " ") for name in columns]
+        is_contest = any(isinstance(value, Score) for row in rows for value in row.values())
+        titles = [str(name) if is_contest else str(name).replace("_", " ") for name in columns]
         self._blocks.append({"kind": "table", "columns": list(zip(titles, numeric, strict=True)), "rows": cells})
 
     def heat_map(
@@ -132,6 +141,8 @@ def names_of(paths: Iterable[str]) -> str:
 
 
 def _cell(value: Any, digits: int, bar: bool) -> dict[str, Any]:
+    if isinstance(value, Score):
+        return {"text": value.text, "number": True, "best": value.is_best}
     if value is None or value != value:
         return {"text": "", "number": False}
     text = f"{value:,.{digits}f}" if isinstance(value, float) else str(value)

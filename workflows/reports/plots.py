@@ -90,13 +90,16 @@ class Plot:
     def band(self, xs: ArrayLike, lows: ArrayLike, highs: ArrayLike, name: str = "", colour: str = "") -> None:
         self._add("band", np.append(xs, np.flip(xs)), np.append(lows, np.flip(highs)), name, colour, 0)
 
-    def bars(self, groups: Sequence[str], series: Mapping[str, Sequence[ArrayLike]]) -> None:
+    def bars(
+        self, groups: Sequence[str], series: Mapping[str, Sequence[ArrayLike]], colours: Mapping[str, str] | None = None
+    ) -> None:
         """A bar of each series in each group. A series is its heights, and then perhaps the two ends of whiskers."""
         self.ticks, width = dict(enumerate(groups)), 0.8 / len(series)
         for number, (name, (heights, *ends)) in enumerate(series.items()):
             xs = np.arange(len(groups))[:, None] - 0.4 + (number + 0.5) * width
             corners = xs + width * np.array([-0.5, -0.5, 0.5, 0.5, np.nan])
-            self._add("bars", corners, np.asarray(heights, float)[:, None] * [0, 1, 1, 0, 0], name, "", 0)
+            outline = np.asarray(heights, float)[:, None] * [0, 1, 1, 0, 0]
+            self._add("bars", corners, outline, name, colours[name] if colours else "", 0)
             if ends:
                 self.line(xs * [1, 1, np.nan], np.transpose(np.array([*ends, ends[0]], float)), "", BLACK, 1)
 

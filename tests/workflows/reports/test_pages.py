@@ -44,7 +44,7 @@ def test_the_report_is_whole_and_keeps_text_as_text(folder, show):
     assert set(TAGS.values()) <= set(page.locator(".heat th").all_text_contents())
     assert set(TAGS.values()) <= set(page.locator("td").all_text_contents())
     assert "--corpus '<b>.conllu'" in page.locator("pre").last.text_content()
-    assert f"{scores_in(folder / 'out')['accuracy']['directed']:.1f}" == page.locator("td").first.text_content()
+    assert f"{scores_in(folder / 'out')['accuracy']['directed']:.1f}" == page.locator("td").nth(1).text_content()
     assert page.locator("svg.tree .gold").count() == page.locator("svg.tree .parsed, svg.tree .wrong").count() > 0
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
