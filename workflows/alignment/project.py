@@ -61,7 +61,9 @@ class Project(BitextJob):
         grammars = {PROJECTION: consensus([monolingual(counts)], reading, text.prior).named("grammar")}
         grammars |= _rivals(projection, reading, self.max_length) if self.compare else {}
         parses = {name: parse(grammar, test_corpus, False) for name, grammar in grammars.items()}
-        run = Projected(pairs, trees, reading, training, test, gold, allowed, counts, grammars[PROJECTION], parses)
+        run = Projected(
+            pairs, trees, reading, training, test, not self.test, gold, allowed, counts, grammars[PROJECTION], parses
+        )
         return Plan([*parses.values()], partial(projection_results, run), _load_kernels)
 
 

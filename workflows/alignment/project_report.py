@@ -32,6 +32,7 @@ class Projected:
     reading: Reading
     training: Corpus
     test_text: Treebank
+    tests_on_training: bool
     gold: Gold | None
     """The test text's trees, which only scoring may look at."""
     allowed: list[str]
@@ -56,6 +57,7 @@ def projection_results(run: Projected, store: Store) -> Results:
         "prior": (prior := prior_name(run.pairs.prior, grammar.prior)),
         "training": {"sentences": len(run.training), "words": len(run.training.words)},
         "test": {"sentences": len(run.test_text)},
+        "tested_on_training_text": run.tests_on_training,
     }
     if run.gold:
         scores |= {"accuracy": run.gold.scores(parses[0].heads), "baselines": run.gold.baselines()}
@@ -68,15 +70,16 @@ def projection_results(run: Projected, store: Store) -> Results:
 
 
 def _summary(scores: dict[str, Any]) -> str:
-    training, tested = scores["training"], scores["test"]["sentences"]
+    training, kind = scores["training"], "training sentence" if scores["tested_on_training_text"] else "sentence"
+    tested = counted(scores["test"]["sentences"], kind)
     lines = [
         f"Project: learned from {training['sentences']:,} of {counted(scores['pairs'], 'pair')} "
         f"({counted(training['words'], 'word')}); tags {scores['tags']}; prior {scores['prior']}"
     ]
     if scores.get("accuracy", {}).get("directed") is None:
-        lines.append(f"Parsed {counted(tested, 'sentence')}, with no gold trees to score against")
+        lines.append(f"Parsed {tested}, with no gold trees to score against")
     else:
-        lines.append(f"Directed accuracy on {counted(tested, 'sentence')}: {scores['accuracy']['directed']:.1f}")
+        lines.append(f"Directed accuracy on {tested}: {scores['accuracy']['directed']:.1f}")
         others = [f"{name.replace('_', ' ')} {value:.1f}" for name, value in scores["baselines"].items()]
         others += [f"{row['method']} {row['directed']:.1f}" for row in scores["comparison"][1:]]
         lines.append(f"Baselines: {', '.join(others)}")
@@ -95,7 +98,8 @@ def _report(run: Projected, store: Store, grammar: Grammar, parsed: ParsedText, 
     )
     describe_network(report, nodes_of(store, [*run.parses.values()][:1]))
     if run.gold:
-        describe_accuracy(report, run.gold, parsed.heads, "auto" if run.reading.tags == "induced" else run.reading.tags)
+        text = "training text" if run.tests_on_training else "test text"
+        describe_accuracy(report, run.gold, parsed.heads, parsed.tags, text)
     describe_grammar(report, grammar, run.training, run.gold)
     describe_trees(report, parsed, grammar)
     return report

@@ -47,7 +47,7 @@ def _describe_classes(report: Report, corpus: Corpus) -> None:
     for number, name in enumerate(corpus.categories.names):
         words, counts = np.unique(corpus.words[corpus.tags == number], return_counts=True)
         commonest = words[np.argsort(-counts, kind="stable")[:_WORDS_SHOWN]]
-        listed = "  ·  ".join(isolated(printable(corpus.vocabulary[word])) for word in commonest.tolist())
+        listed = ", ".join(isolated(printable(corpus.vocabulary[word])) for word in commonest.tolist())
         rows.append({"class": name, "words": int(counts.sum()), "different words": len(words), "commonest": listed})
     with report.folded("Word classes", unfolded=True):
         report.table(sorted((row for row in rows if row["words"]), key=lambda row: -row["words"]))

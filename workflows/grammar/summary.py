@@ -53,15 +53,13 @@ def summary_of(scores: dict[str, Any]) -> str:
 
 
 def _against(name: str, rival: dict[str, Any]) -> str:
-    line = (
-        f"Against {name}: it has {_formatted(rival['cross_entropy'], 3)['sentences']} bits per word on the parsed text"
-    )
+    line = f"For comparison, {name}: {_formatted(rival['cross_entropy'], 3)['sentences']} bits on the parsed text"
     if rival.get("accuracy", {}).get("directed") is None:
         return line
     gain = round(rival["gain"], 1)
     verdict = f"{abs(gain)} points {'better' if gain > 0 else 'worse'}" if gain else "as accurate"
     interval = f"95% interval {rival['gain_low']:+z.1f} to {rival['gain_high']:+z.1f}"
-    return f"{line}, and accuracy {rival['accuracy']['directed']:.1f}. This run is {verdict} ({interval})"
+    return f"{line}, accuracy {rival['accuracy']['directed']:.1f}. This run is {verdict} ({interval})"
 
 
 def _formatted(figures: dict[str, float | None], digits: int) -> dict[str, str]:

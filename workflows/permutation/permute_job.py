@@ -114,6 +114,8 @@ class Search:
         if not isfinite(self.costs(order := outcome.order)):
             raise InputError(f"{self.file}: the search met no order that the automaton accepts; try --search beam")
         scores: dict[str, Any] = {"task": "Permute", "seed": self.seed, **outcome.scores()}
-        about_costs = "Gains are shown as negative costs." * (self.objective == "gains")
-        describe_network(report := outcome.report(), nodes, about_costs)
+        cost = (
+            "the gains of a node's order, with a minus sign" if self.objective == "gains" else "that of a node's order"
+        )
+        describe_network(report := outcome.report(), nodes, about_cost=cost)
         return Results(outcome.summary(), scores, report, {"order.txt": "".join(f"{x}\n" for x in order)})

@@ -106,7 +106,7 @@ def test_presets(folder):
     [learned] = records.load(built(LessIsMore, folder, "less", prior="none") / "grammar.npz", Grammar).members
     view = View(corpus_of(folder / "train.conllu").raw(15))
     assert np.allclose(learned.child, fit_model(harmonic(view), view, DMV, tolerance=TOLERANCE).child)
-    assert len(lesson_keys(job(BabySteps, folder, "baby", max_length=5))) == 5
+    assert len(lesson_keys(job(BabySteps, folder, "baby", max_length=5))) == 5 + 1  # With plain EM.
 
 
 def nouns_first(lesson):

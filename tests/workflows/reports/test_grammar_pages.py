@@ -95,7 +95,7 @@ def test_classes_are_listed_with_their_words(hebrew, page):
         name: (words.total(), len(words)) for name, words in held.items() if words
     }
     for name, _, _, listed in rows:
-        words = [word.strip(" \u2066\u2069") for word in listed.split("·")]
+        words = [word.strip(" \u2066\u2069") for word in listed.split(", ")]
         assert [held[name][word] for word in words] == sorted(held[name].values(), reverse=True)[:10]
         assert name.partition(":")[2] in ("", words[0])
     tree = page.locator("svg.tree").first
