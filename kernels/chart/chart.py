@@ -20,7 +20,7 @@ from lateen.kernels.chart.weights import Weights
 from lateen.kernels.threads import in_threads
 
 # A run of batches is worth a thread from about this many chart steps. Runs depend on the inputs alone.
-_RUN_COST, _MAX_RUNS = 400_000, 8
+_RUN_COST = 400_000
 _NONE, _NO_COUNTS, _NO_OFFSETS = np.empty(0), np.empty((0, 2)), np.empty(0, np.int64)
 _TOTALS_ONLY = _NONE, _NO_COUNTS, _NO_OFFSETS, _NONE
 _NO_TREES = Descent(
@@ -50,6 +50,7 @@ class Chart:
     Counts are [rule, 2], as the weights are. `inside.py` has the recurrence, and `layout.py` a picture of the memory.
     """
 
+    _most_runs = 8
     _sum: Callable[..., None] = staticmethod(sum_batches)
     _parse: Callable[..., None] = staticmethod(parse_batches)
 
@@ -69,7 +70,7 @@ class Chart:
         self._no_totals = np.where(self.lengths > 0, np.nan, 0.0)
         self._strict, self._bias = constraint == "strict", bias[1] if bias else Weights()
         costs = np.cumsum(batches.widths**2 * (batches.widths + 30))
-        count = int(np.clip(costs[-1:].sum() // _RUN_COST, 1, _MAX_RUNS))
+        count = int(np.clip(costs[-1:].sum() // _RUN_COST, 1, self._most_runs))
         cuts = np.searchsorted(costs, costs[-1:].sum() * np.arange(count) / count, side="right")
         self._runs = list(pairwise(sorted({*cuts.tolist(), len(costs)})))
 

@@ -23,6 +23,8 @@ class Workspace(NamedTuple):
     n: int
     first_span: int
     strict: bool
+    parted: bool
+    """Whether any input has several fragments. If none has, the cells for far children are not needed."""
     weighing: Weighing
     chart: Floats
     """The first-order chart, for its margin and its posteriors."""
@@ -108,6 +110,8 @@ def sibling_term(ring: Ring, space: Workspace, side: int, h: int, c: int, d: int
     """All that lies under the arc from `h` to `d` if the previous child is `c`, without that arc's own weight."""
     cells, going, between = space.cells, record(space, side, h, c), record(space, 1 - side, d, c)
     near = load(ring, cells, going + GOING_NEAR) * load(ring, cells, between + BETWEEN_NEAR)
+    if not space.parted:
+        return near
     return near + load(ring, cells, going + GOING_FAR) * load(ring, cells, between + BETWEEN_FAR)
 
 

@@ -30,6 +30,8 @@ class SiblingFactor(NamedTuple):
 class SiblingChart(Chart):
     """A bias weighs stopping at the edge, as it always does, but going on at the last child."""
 
+    _most_runs = 4  # Each run has a table of counts of its own, and here those are large.
+
     def __init__(
         self,
         offsets: Ints,

@@ -28,11 +28,11 @@ from lateen.kernels.chart.siblings.cells import (
     STOPPED,
     Workspace,
     arc_weight,
-    between_terms,
     bias_weights,
     half_term,
     if_far,
     if_may_end,
+    if_may_reach,
     if_near,
     record,
     sibling_term,
@@ -61,17 +61,28 @@ def root_factors(ring: Ring, space: Workspace, h: int) -> tuple[Any, Any, Any]:
 
 
 @inlined
+def _between(ring: Ring, space: Workspace, i: int, j: int) -> None:
+    """Both sides have the same terms. Each sum lies in the row of the later sibling, which reads them in order."""
+    cells, rightward, leftward, far = space.cells, zero(ring), zero(ring), zero(ring)
+    for k in range(i, j):
+        both = load(ring, cells, record(space, RIGHT, i, k) + CLOSED) * load(
+            ring, cells, record(space, LEFT, j, k + 1) + CLOSED
+        )
+        rightward += if_may_reach(ring, space, both, i, i, k)
+        leftward += if_may_reach(ring, space, both, j, j, k + 1)
+        if space.parted:
+            far += if_far(ring, space, both, k, k + 1)
+    for at, near in (record(space, LEFT, j, i), rightward), (record(space, RIGHT, i, j), leftward):
+        store(cells, at + BETWEEN_NEAR, near)
+        store(cells, at + BETWEEN_FAR, far)
+
+
+@inlined
 def _span(ring: Ring, space: Workspace, side: int, h: int, d: int) -> None:
     cells, s, here, rules = space.cells, 2 * side - 1, record(space, side, h, d), span_rules(space, side, h, d)
-    near, far = between_terms(ring, space, side, h, h, d)
     later = zero(ring)
     for c in range(h + s, d, s):
-        more_near, more_far = between_terms(ring, space, side, h, c, d)
-        near, far = near + more_near, far + more_far
         later += arc_weight(ring, space, rules + ARCS, c, LATER) * sibling_term(ring, space, side, h, c, d)
-    # `between` lies in the row of the second sibling, where the sum over the first reads it in order.
-    store(cells, record(space, 1 - side, d, h) + BETWEEN_NEAR, near)
-    store(cells, record(space, 1 - side, d, h) + BETWEEN_FAR, far)
 
     first_bias, later_bias = bias_weights(ring, space, rules + ARCS)
     first = arc_weight(ring, space, rules + ARCS, h, FIRST) * first_child_term(ring, space, side, h, d)
@@ -91,17 +102,18 @@ def _span(ring: Ring, space: Workspace, side: int, h: int, d: int) -> None:
 
 @inlined
 def inside(ring: Ring, space: Workspace) -> None:
-    """Fill the spans from the narrowest to the widest, and TOTAL. Needs ENDS_HERE and BOOST."""
+    """Fill the spans from the last start to the first, and TOTAL. Needs ENDS_HERE and BOOST."""
     for h in range(space.n):
         for side in range(2):
             stop, go = weigh(ring, space.weighing, span_rules(space, side, h, h) + DECISIONS)
             boost = load(ring, space.chart, margin(0) + BOOST + side)
             store(space.cells, record(space, side, h, h) + CLOSED, boost * stop)
             store(space.cells, record(space, side, h, h) + GOING_NEAR, boost * go)
-    for width in range(1, space.n):
-        for i in range(space.n - width):
-            _span(ring, space, RIGHT, i, i + width)
-            _span(ring, space, LEFT, i + width, i)
+    for i in range(space.n - 2, -1, -1):
+        for j in range(i + 1, space.n):
+            _between(ring, space, i, j)
+            _span(ring, space, RIGHT, i, j)
+            _span(ring, space, LEFT, j, i)
     total = zero(ring)
     for h in range(space.n):
         root, left, right = root_factors(ring, space, h)

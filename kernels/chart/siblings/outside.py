@@ -79,15 +79,22 @@ def _span(ring: Ring, space: Workspace, counts: Floats, side: int, h: int, d: in
         weight = arc * later_bias * arc_weight(ring, space, rules + ARCS, c, LATER)
         before, between = record(space, side, h, c), record(space, 1 - side, d, c)
         share = _split(ring, cells, weight, before + GOING_NEAR, between + BETWEEN_NEAR)
-        share += _split(ring, cells, weight, before + GOING_FAR, between + BETWEEN_FAR)
+        if space.parted:
+            share += _split(ring, cells, weight, before + GOING_FAR, between + BETWEEN_FAR)
         if len(counts):
             count_arc(space, counts, rules + ARCS, c, LATER, probability(share))
 
-    between = record(space, 1 - side, d, h) + OUTSIDE
-    near, far = load(ring, cells, between + BETWEEN_NEAR), load(ring, cells, between + BETWEEN_FAR)
-    for k in range(h, d, s):
-        weight = if_may_reach(ring, space, near, h, h, k) + if_far(ring, space, far, k, k + s)
-        _split(ring, cells, weight, record(space, side, h, k) + CLOSED, record(space, 1 - side, d, k + s) + CLOSED)
+
+@inlined
+def _between(ring: Ring, space: Workspace, i: int, j: int) -> None:
+    cells, right, left = space.cells, record(space, LEFT, j, i) + OUTSIDE, record(space, RIGHT, i, j) + OUTSIDE
+    rightward, leftward = load(ring, cells, right + BETWEEN_NEAR), load(ring, cells, left + BETWEEN_NEAR)
+    far = load(ring, cells, right + BETWEEN_FAR) + load(ring, cells, left + BETWEEN_FAR)
+    for k in range(i, j):
+        weight = if_may_reach(ring, space, rightward, i, i, k) + if_may_reach(ring, space, leftward, j, j, k + 1)
+        if space.parted:
+            weight += if_far(ring, space, far, k, k + 1)
+        _split(ring, cells, weight, record(space, RIGHT, i, k) + CLOSED, record(space, LEFT, j, k + 1) + CLOSED)
 
 
 @inlined
@@ -109,10 +116,11 @@ def outside(ring: Ring, space: Workspace, counts: Floats) -> None:
             scatter(counts, rules, span_rules(space, LEFT, h, h) + ARCS, roots, zero(Sum(0.0, 1.0)))
         else:
             store(space.chart, posterior(n, h, h), roots)
-    for width in range(n - 1, 0, -1):
-        for i in range(n - width):
-            _span(ring, space, counts, RIGHT, i, i + width)
-            _span(ring, space, counts, LEFT, i + width, i)
+    for i in range(n - 1):
+        for j in range(n - 1, i, -1):
+            _span(ring, space, counts, RIGHT, i, j)
+            _span(ring, space, counts, LEFT, j, i)
+            _between(ring, space, i, j)
     for h in range(n if len(counts) else 0):
         for side in range(2):
             here = record(space, side, h, h)

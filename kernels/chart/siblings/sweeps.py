@@ -34,7 +34,11 @@ def _room_for(n: int) -> tuple[Floats, Floats, Ints]:
 @kernel
 def _workspace(words: Words, sweep: Sweep, batch: int, chart: Floats, room: tuple[Floats, Floats, Ints]) -> Workspace:
     n, first_span = sweep.batches.widths[batch], sweep.batches.span_offsets[batch]
-    return Workspace(n, first_span, words.strict, sweep.weighing, chart, room[0], room[1], room[2])
+    parted = False
+    for lane in range(LANES):
+        begin, length = words_in(sweep.batches, batch, lane)
+        parted |= length > 0 and words.fragments[begin] != words.fragments[begin + length - 1]
+    return Workspace(n, first_span, words.strict and parted, parted, sweep.weighing, chart, room[0], room[1], room[2])
 
 
 @inlined
