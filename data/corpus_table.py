@@ -13,6 +13,7 @@ from lateen.data.tables import table_rows
 _FILES = ("corpus", "test", "lexicon", "constraints", "prior")
 COLUMNS = ("name", *_FILES, "tags", "punctuation", "format", "encoding", "language")
 _OPTION = re.compile(rf"--({'|'.join(COLUMNS)})\b(?: (induced|none|\S+=\S+))?")
+_FOR_PEOPLE = ("comment", "comments", "description", "note", "notes", "remark", "remarks")
 _KEYWORDS = ("auto", "none", "universal")
 
 
@@ -25,13 +26,13 @@ def read_corpus_table(path: Path) -> dict[str, dict[str, str]]:
         raise InputError.at(path, 1, "expected a header, such as name,corpus,test, and a row for each corpus")
     number, header = rows[0][0], [name.lower() for name in rows[0][1]]
     for name in filter(None, header):
-        if name not in COLUMNS or header.count(name) > 1:
+        if name not in COLUMNS + _FOR_PEOPLE or header.count(name) > 1:
             raise InputError.at(
                 path, number, f"the column {excerpt(name)} is repeated or not among {', '.join(COLUMNS)}"
             )
     corpora: dict[str, dict[str, str]] = {}
     for number, cells in rows[1:]:
-        options = {name: cell for name, cell in zip(header, cells, strict=False) if cell}
+        options = {name: cell for name, cell in zip(header, cells, strict=False) if cell and name not in _FOR_PEOPLE}
         if "" in options or any(cells[len(header) :]):
             raise InputError.at(path, number, "a cell under no column; put quotes around a comma list")
         if "corpus" not in options:
@@ -39,6 +40,7 @@ def read_corpus_table(path: Path) -> dict[str, dict[str, str]]:
         name = options.pop("name", options["corpus"])
         if name in corpora:
             raise InputError.at(path, number, f"a second corpus named {excerpt(name)}")
+        options |= {key: options[key].lower() for key in ("tags", "format") if key in options}
         corpora[name] = {key: _located(cell, path.parent) if key in _FILES else cell for key, cell in options.items()}
     return corpora
 
@@ -53,6 +55,8 @@ def in_terms_of_the_table(error: InputError) -> InputError:
 
 
 def _located(spec: str, folder: Path) -> str:
-    if spec in _KEYWORDS or spec.startswith(PREFIX):
+    if spec.lower() in _KEYWORDS:
+        return spec.lower()
+    if spec.startswith(PREFIX):
         return spec
     return ",".join(str(folder / Path(os.path.expandvars(part.strip())).expanduser()) for part in spec.split(","))

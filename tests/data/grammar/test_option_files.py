@@ -25,7 +25,10 @@ def test_when_keeps_the_rules_that_suit_a_text(tmp_path):
     assert read_prior(saved(tmp_path, f"{text}always\nroot # = 1 ## A tag")).suited_to(corpus_of()).tags == ["#", "A"]
 
 
-@pytest.mark.parametrize("text", ['Name,corpus,tags,\none,"a,$B",xpos\n,,\n', "name;corpus;tags\n\none;a, $B;xpos"])
+@pytest.mark.parametrize(
+    "text",
+    ['Name,corpus,tags,\none,"a,$B",xpos\n,,\n', "sep=;\nMy corpora\nname;corpus;tags;Notes\n\none;a, $B;XPOS;new"],
+)
 def test_a_table_of_corpora(tmp_path, monkeypatch, text):
     monkeypatch.setenv("B", "/data/b")
     assert read_corpus_table(saved(tmp_path, text)) == {"one": {"corpus": f"{tmp_path}/a,/data/b", "tags": "xpos"}}
