@@ -17,7 +17,7 @@ from lateen.workflows.stages.options import number_option
 @transform
 def prune(counts: Counts, share: float) -> Counts:
     """Forget the children that a head takes less than this share of the time."""
-    totals = counts.child.sum(axis=3, keepdims=True)
+    totals = counts.table("child").total("head side across valence")
     return counts.with_tables(child=np.where(counts.child >= share * totals, counts.child, 0))
 
 

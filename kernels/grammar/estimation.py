@@ -9,6 +9,11 @@ from lateen.data.arrays import Floats, Ints, numbered
 from lateen.data.grammar import Counts, Model
 from lateen.kernels.jit import kernel
 
+# The axes of the tables of `Counts`.
+_ROOT_COMPLETE, _ROOT = range(2)
+_HEAD, _SIDE, _ACROSS, _CHILD, _VALENCE = range(5)
+_COMPLETE, _EDGE, _DECISION = range(2, 5)
+
 
 class Tables(NamedTuple):
     """Weights, which broadcast to the shapes of the tables of `Counts`."""
@@ -22,15 +27,16 @@ def estimate(counts: Counts, model: Model | None = None) -> Tables:
     """The probabilities of `model`, by default the counts' own."""
     model = model or counts.model  # type: ignore[assignment]
     assert isinstance(model, Model), "an open model has tables of its own"
-    root = _pooled(counts.root, {0: model.complete or model.uniform_fragment_root})
+    root = _pooled(counts.root, {_ROOT_COMPLETE: model.complete or model.uniform_fragment_root})
     if model.uniform_fragment_root:
         root = root * [[0], [1]]
-    child = _pooled(counts.child, {2: model.across, 4: model.valence})
-    stop = _pooled(counts.stop, {2: model.complete})
+    child = _pooled(counts.child, {_ACROSS: model.across, _VALENCE: model.valence})
+    stop = _pooled(counts.stop, {_COMPLETE: model.complete})
     if model.back_off:
         return _backed_off(Tables(root, child, stop), counts, model)
     stop = _stop_contexts(stop, model.stop_by)
-    return Tables(*(_normalised(table + model.smoothing, axis) for table, axis in [(root, 1), (child, 3), (stop, 4)]))
+    outcomes = (root, _ROOT), (child, _CHILD), (stop, _DECISION)
+    return Tables(*(_normalised(table + model.smoothing, axis) for table, axis in outcomes))
 
 
 def log_prior(tables: Tables, model: Model) -> float:
@@ -76,7 +82,7 @@ def _stop_contexts(stop: Floats, stop_by: str) -> Floats:
     if stop_by == "both":
         return stop
     pooled = stop.copy()
-    pooled[:, :, :, :-1] = stop[:, :, :, :-1].sum(3 if stop_by == "head" else 0, keepdims=True)
+    pooled[:, :, :, :-1] = stop[:, :, :, :-1].sum(_EDGE if stop_by == "head" else _HEAD, keepdims=True)
     return pooled
 
 
@@ -89,24 +95,25 @@ def _backed_off(fine: Tables, counts: Counts, model: Model) -> Tables:
         return (table + model.back_off * coarser) / (table.sum(axis, keepdims=True) + model.back_off)
 
     # A child is a tag given its head, and then a category given that tag and its head's tag.
-    by_head = _by_tag(fine.child, tags, 3)
-    by_head_tag = _by_tag(by_head, tags, 0)
-    coarsest = _normalised(by_head_tag.sum((2, 4), keepdims=True) + model.smoothing, 3)
-    tag = leaning(by_head, leaning(by_head_tag, coarsest, 3)[tags], 3)
-    chosen = _by_tag(fine.child.sum((2, 4)), tags, 0)
-    overall = chosen.sum((0, 1)) + fine.root.sum(0) + model.smoothing
+    by_head = _by_tag(fine.child, tags, _CHILD)
+    by_head_tag = _by_tag(by_head, tags, _HEAD)
+    coarsest = _normalised(by_head_tag.sum((_ACROSS, _VALENCE), keepdims=True) + model.smoothing, _CHILD)
+    tag = leaning(by_head, leaning(by_head_tag, coarsest, _CHILD)[tags], _CHILD)
+    chosen = _by_tag(fine.child.sum((_ACROSS, _VALENCE)), tags, _HEAD)
+    overall = chosen.sum((_HEAD, _SIDE)) + fine.root.sum(_ROOT_COMPLETE) + model.smoothing
     overall /= np.bincount(tags, overall)[tags]
-    category = (chosen + model.back_off * overall) / (_by_tag(chosen, tags, 2)[..., tags] + model.back_off)
+    category = (chosen + model.back_off * overall) / (_by_tag(chosen, tags, -1)[..., tags] + model.back_off)
     child = tag[:, :, :, tags] * category[tags][:, :, None, :, None]
-    root = leaning(fine.root, _normalised(_by_tag(fine.root, tags, 1) + model.smoothing, 1)[:, tags] * overall, 1)
+    root_tag = _normalised(_by_tag(fine.root, tags, _ROOT) + model.smoothing, _ROOT)
+    root = leaning(fine.root, root_tag[:, tags] * overall, _ROOT)
 
     # A half with a child is known by its edge's category, and one without by its head's.
-    by_edge = _by_tag(fine.stop, tags, 0)
-    by_tags = _by_tag(by_edge, edge_tags, 3)
-    coarsest = _normalised(_stop_contexts(by_tags.sum(2, keepdims=True), "head") + model.smoothing, 4)
-    coarse = leaning(_stop_contexts(by_tags, model.stop_by), coarsest, 4)[:, :, :, edge_tags]
-    stop = leaning(_stop_contexts(by_edge, model.stop_by), coarse, 4)[tags]
-    stop[:, :, :, -1] = leaning(fine.stop[:, :, :, -1], coarse[tags, :, :, -1], 3)
+    by_edge = _by_tag(fine.stop, tags, _HEAD)
+    by_tags = _by_tag(by_edge, edge_tags, _EDGE)
+    coarsest = _normalised(_stop_contexts(by_tags.sum(_COMPLETE, keepdims=True), "head") + model.smoothing, _DECISION)
+    coarse = leaning(_stop_contexts(by_tags, model.stop_by), coarsest, _DECISION)[:, :, :, edge_tags]
+    stop = leaning(_stop_contexts(by_edge, model.stop_by), coarse, _DECISION)[tags]
+    stop[:, :, :, -1] = leaning(fine.stop[:, :, :, -1], coarse[tags, :, :, -1], -1)
     return Tables(root, child, stop)
 
 

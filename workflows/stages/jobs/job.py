@@ -143,7 +143,9 @@ class Job(settings.LateenTask):
 
     def _conclude(self, preface: str = "") -> None:
         progress.end_watch((run := self._current().run).name)
-        show(f"{preface}{run.folder.summary_of(run.key)}\nResults in {run.out}: {', '.join(run.folder.files)}")
+        names = list(run.folder.files)
+        listed = ", ".join(names if len(names) <= 12 else [*names[:3], f"{len(names) - 5} more", *names[-2:]])
+        show(f"{preface}{run.folder.summary_of(run.key)}\nResults in {run.out}: {listed}")
 
 
 def _digest_of(params: Any, values: dict[str, Any]) -> str:
