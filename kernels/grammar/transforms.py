@@ -10,6 +10,10 @@ from lateen.data.grammar import DBM3, Counts, View
 from lateen.kernels.grammar.estimation import Tables
 from lateen.kernels.grammar.unlexicalised import CategoryChart, chart_weights
 
+_SLACK = 0.1
+"""Added to a category's children, so that one rare word does not set the chance of a first child for all."""
+_TINY = 1e-300
+
 
 def decode(counts: Counts, view: View, seed: int) -> Counts:
     """One step of hard EM with the counts' own model. From no counts, the counts of uniformly random trees."""
@@ -35,24 +39,31 @@ def ablate(counts: Counts, distributions: Sequence[str]) -> Counts:
 def harmonic(view: View) -> Counts:
     """Klein and Manning's start: any word may be the root, and the others attach in proportion to 1 / distance.
 
-    What a head so gets on one side counts as its first child there up to 1, and beyond that as later children.
+    Wherever a head has words on a side, it takes a first child there with one chance, the same for all. That is nine
+    tenths of the least that any category gets on a side, and the rest of what a head gets are later children.
     """
     corpus, counts = view.corpus, Counts.empty(view.corpus.categories)
     inputs, tags, fragments = owners(corpus.offsets), corpus.tags, corpus.fragments
-    complete = corpus.complete[inputs].astype(int)
+    complete, place, lengths = corpus.complete[inputs].astype(int), positions(corpus.offsets), corpus.lengths[inputs]
     weights = np.ones(len(inputs)) if view.weights is None else view.weights[inputs]
-    np.add.at(counts.root, (complete, tags), weights / corpus.lengths[inputs])
+    np.add.at(counts.root, (complete, tags), weights / lengths)
 
-    children = np.zeros((2, len(tags)))
+    # [category, side]: the children that its words get, and how many of its words could have one.
+    children, heads_with_room = np.zeros((2, len(corpus.categories), 2))
+    has_room = np.array([place > 0, place < lengths - 1])
     for side, heads, _, shares in _harmonic_arcs(corpus):
-        children[side, heads] += shares
-    firsts = np.minimum(children, 1)
-    for side, some in enumerate(firsts):
-        np.add.at(counts.stop[:, side, :, -1], (tags, complete), (weights * [1 - some, some]).T)
+        children[:, side] += np.bincount(tags[heads], weights[heads] * shares, len(children))
+    np.add.at(heads_with_room, tags, (weights * has_room).T)
+    means = (children + _SLACK)[heads_with_room > 0] / heads_with_room[heads_with_room > 0]
+    firsts = np.minimum(0.9 * means.min(initial=1.0) * heads_with_room, children)
+    for side in range(2):
+        goes = has_room[side] * (firsts / np.maximum(heads_with_room, _TINY))[tags, side]
+        np.add.at(counts.stop[:, side, :, -1], (tags, complete), (weights * [1 - goes, goes]).T)
+    first_shares = firsts / np.maximum(children, _TINY)
     for side, heads, others, shares in _harmonic_arcs(corpus):
-        # Each arc is as likely to be the last as the first. The half stops after the last, and goes on after the rest.
-        once = firsts[side, heads] / children[side, heads]
-        parts = (weights[heads] * shares * [once, 1 - once]).T
+        # As many arcs are last as are first. A half stops after its last, and goes on after the rest.
+        first = first_shares[tags[heads], side]
+        parts = (weights[heads] * shares * [first, 1 - first]).T
         across = (fragments[heads] != fragments[others]).astype(int)
         np.add.at(counts.child[:, side], (tags[heads], across, tags[others]), parts)
         np.add.at(counts.stop[:, side], (tags[heads], complete[heads], tags[others]), parts)

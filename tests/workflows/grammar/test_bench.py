@@ -2,6 +2,7 @@
 
 import csv
 import json
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 
 from lateen.data.errors import InputError
 from lateen.data.grammar import DBM3, OpenCounts, View
+from lateen.data.reading import heads_among_words, word_offsets
 from lateen.kernels import grammar
 from lateen.kernels.open_models.estimation import RuleCounts
 from lateen.kernels.scoring import Gold
@@ -166,6 +168,12 @@ def test_compare_keeps_parses_tests_differences_and_writes_latex(folder):
 
 
 def test_dmv_reaches_its_published_accuracy_on_short_sentences(tmp_path):
-    wsj = real_data("wsj-sample/wsj-sample.dp.gz")
-    run = api.run(EM, corpus=wsj, model="dmv", start="harmonic", max_length=10, decoding="viterbi", store=tmp_path)
-    assert run.scores["accuracy"]["directed_up_to_10"] >= 43
+    """By the field's custom, $ and # are punctuation too, and all of it is removed."""
+    wsj = api.read(real_data("wsj-sample/wsj-sample.dp.gz"))
+    is_mark = Gold(wsj).is_mark | wsj.column("xpos").test({"$", "#"}.__contains__)
+    heads, offsets = heads_among_words(wsj.heads, wsj.offsets, is_mark), word_offsets(wsj.offsets, is_mark)
+    lines = [f"x\t{tag}\t{head}\n" for tag, head in zip(wsj.column("xpos").strings(~is_mark), heads, strict=True)]
+    short = ["".join(lines[start:end]) for start, end in pairwise(offsets) if 0 < end - start <= 10]
+    (corpus := tmp_path / "wsj10.dp").write_text("\n".join(short))
+    run = api.run(EM, corpus=corpus, model="dmv", start="harmonic", max_length=10, decoding="viterbi", store=tmp_path)
+    assert len(short) == 555 and run.scores["accuracy"]["directed"] >= 43
