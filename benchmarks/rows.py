@@ -89,6 +89,8 @@ TASKS = [
     Row("Induce, with nothing to run", task("Induce", PUD, None).command.replace("{out}", "Induce-{size}"), PUD, BOSQUE,
         needs="Induce"),
     task("Induce --tags induced", TINY, MEDIUM),
+    task("Draft --blind --tags predicted", PUD, BOSQUE),
+    task("LearnWeights --variants 2", PUD, BOSQUE, "--donors {0}"),
     task("EM", TINY, HUGE),
     task("FJ", TINY, HUGE),
     task("IFJ", TINY, MEDIUM),

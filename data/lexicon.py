@@ -82,7 +82,7 @@ def read_lexicon(path: Path, universal: bool = True) -> LexiconFile:
         if not tags:
             skipped.append((number, cells))
             continue
-        tags += [cell.upper() for cell in rest[1:] if cell.upper() in UPOS]
+        tags += [cell.upper() for cell in rest[1:] if cell.upper() in UPOS and word_column < tag_column]
         if tags := [tag for tag in tags if tag != "PUNCT"]:
             entries[word.lower()] = list(dict.fromkeys([*entries.get(word.lower(), ()), *tags]))
     if len(skipped) > _MOST_SKIPPED * len(rows):
@@ -115,9 +115,11 @@ def _columns(rows: list[Row], universal: bool) -> tuple[int, int, list[Row]]:
         headings = [cell.lower() for cell in cells]
         if len(cells) > 1 and (tags := _TAG_HEADINGS.intersection(headings)) and not UPOS.intersection(cells):
             column = min(map(headings.index, tags))
-            words = map(headings.index, _WORD_HEADINGS.intersection(headings))
-            return min(words, default=int(column == 0)), column, rows[place + 1 :]
-    holding = Counter(place for _, cells in rows for place, cell in enumerate(cells) if place and _tags_in(cell, True))
-    column = max(sorted(holding), key=holding.__getitem__, default=1) if universal else 1
+            named = map(headings.index, _WORD_HEADINGS.intersection(headings))
+            return min(named, default=int(column == 0)), column, rows[place + 1 :]
+    holding = Counter(place for _, cells in rows for place, cell in enumerate(cells) if _tags_in(cell, True))
+    column = max(sorted(holding), key=lambda place: holding[place] - (place == 0) / 2, default=1) if universal else 1
+    spelled = Counter(place for _, cells in rows for place, cell in enumerate(cells) if any(map(str.isalpha, cell)))
+    words = (place for place in sorted(spelled) if place != column and 2 * spelled[place] > len(rows))
     is_entry = [len(cells) > column and bool(_tags_in(cells[column], universal)) for _, cells in rows[:_MOST_TITLES]]
-    return 0, column, rows[is_entry.index(True) if any(is_entry) else 0 :]
+    return next(words, int(column == 0)), column, rows[is_entry.index(True) if any(is_entry) else 0 :]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from lateen.data import records
 from lateen.data.arrays import Ints
+from lateen.data.draft.models import Drafter
 from lateen.data.errors import InputError
 from lateen.data.formats.tokens import clitics_among
 from lateen.data.grammar import Grammar
@@ -16,9 +17,10 @@ from lateen.data.spelling import respelled
 from lateen.data.treebank import Treebank
 from lateen.kernels import grammar as grammar_kernels
 from lateen.kernels import parser as parser_kernels
+from lateen.workflows.draft.parsing import parse_with_drafter
 from lateen.workflows.parsed_text import ParsedText
 
-ParsingModel: TypeAlias = Grammar | Pipeline
+ParsingModel: TypeAlias = Grammar | Pipeline | Drafter
 
 
 def load_model(path: str | PathLike[str]) -> ParsingModel:
@@ -34,6 +36,7 @@ def parse(model: ParsingModel, treebank: Treebank, **options: Any) -> ParsedText
 
     A grammar takes `constraints` (a head or NO_HEAD for each token) and `decoding` (`mbr` or `viterbi`).
     A trained parser takes `retag`, to replace the text's tags by predicted ones.
+    A draft's parser takes `constraints` and `retag`.
     """
     check_options(model, options)
     return _KINDS[type(model)].parse(model, treebank, **options)
@@ -115,6 +118,13 @@ _KINDS: dict[type, _Kind] = {
         options=lambda pipeline: {"retag"} if pipeline.tagger else set(),
         check=_check_for_pipeline,
         parse=_parse_with_pipeline,
+    ),
+    Drafter: _Kind(
+        describe=lambda _: "a draft's parser",
+        reading=lambda drafter: drafter.text.grammar.reading,
+        options=lambda _: {"confidence", "constraints", "retag"},
+        check=lambda *_: None,  # It reads universal tags, and predicts them where it finds none.
+        parse=parse_with_drafter,
     ),
 }
 _NEEDED = {"retag": "a parser with a tagger"}

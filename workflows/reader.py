@@ -51,9 +51,9 @@ class Reader:
 
     def reading_of(self, text: Treebank) -> Reading:
         """Which of a text's tags to learn from, and what its punctuation is."""
-        return replace(
-            Reading.suited_to(text, self.tags, self.marks), tokenized=self.format == "tokenized", language=self.language
-        )
+        tags = "induced" if self.tags == "predicted" else self.tags  # Either way, the file's own are not read.
+        reading = Reading.suited_to(text, tags, self.marks)
+        return replace(reading, tokenized=self.format == "tokenized", language=self.language)
 
     def _read_release(self, spec: str, test: bool) -> Treebank:
         """`--format` and `--encoding` are for the user's own files, and do not apply."""

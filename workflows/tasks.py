@@ -9,6 +9,8 @@ from lateen.workflows.curricula import (
     LessIsMore,
     SyntheticCurricula,
 )
+from lateen.workflows.draft.job import Draft
+from lateen.workflows.draft.weights_job import LearnWeights
 from lateen.workflows.grammar.compare import Compare
 from lateen.workflows.grammar.tasks import EM, FJ, GIFJ, GT, IFJ, CombinedSystem, Committee, Induce
 from lateen.workflows.parser.curve import LearningCurve
@@ -18,6 +20,6 @@ from lateen.workflows.permutation import LearnReordering, Permute
 
 __all__ = [
     "EM", "FJ", "GIFJ", "GT", "IFJ", "Align", "BabySteps", "CombinedSystem", "Committee", "Compare", "Curricula",
-    "Curriculum", "CurriculumAnalysis", "Induce", "LearnReordering", "LearningCurve", "LessIsMore", "Permute",
-    "Project", "RankAnswers", "SyntheticCurricula", "TrainParser", "WebParsing",
+    "Curriculum", "CurriculumAnalysis", "Draft", "Induce", "LearnReordering", "LearnWeights", "LearningCurve",
+    "LessIsMore", "Permute", "Project", "RankAnswers", "SyntheticCurricula", "TrainParser", "WebParsing",
 ]  # fmt: skip

@@ -14,7 +14,7 @@ from lateen.kernels.classes.context import ring_of
 
 # A lexicon of common words lists far fewer of these than their share of the other words.
 _ODDS = {"NOUN": 4, "VERB": 4, "PROPN": 4}
-_VOTERS, _SHARPNESS = 5, 10
+_VOTERS, _SHARPNESS, _MOST_VOTERS = 5, 10, 100
 
 
 def name_classes(corpus: Corpus, classes: Categories, lexicon: Mapping[str, str]) -> Categories:
@@ -41,6 +41,9 @@ def name_classes(corpus: Corpus, classes: Categories, lexicon: Mapping[str, str]
     # It lists nearly all function words, so a class of unlisted words is something else.
     is_open = np.array([tag not in FUNCTION_TAGS for tag in tags])[tag_of_entry]
     likeness *= is_open | ~is_open.any()
+    # A rare word has too few contexts to go by, so a dictionary's long tail has no vote.
+    by_frequency = np.argsort(-np.bincount(entries[listed], minlength=len(lexicon)), kind="stable")
+    likeness[:, by_frequency[is_open[by_frequency]][_MOST_VOTERS:]] = 0
     odds = np.array([_ODDS.get(tag, 1) for tag in tags])[tag_of_entry]
     voters = np.argsort(-likeness, kind="stable")[:, :_VOTERS]
     named = [

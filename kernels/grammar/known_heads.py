@@ -3,16 +3,15 @@
 import numpy as np
 
 from lateen.data.arrays import Ints, owners
-from lateen.data.corpus import Corpus
 from lateen.data.treebank import NO_HEAD, head_indices, rootless
 
 
-def with_known_heads(heads: Ints, corpus: Corpus) -> Ints:
+def with_known_heads(heads: Ints, known: Ints, sentence_offsets: Ints) -> Ints:
     """Put in the user's heads that no projective tree could hold, and mend the tree around them."""
-    known, fixed = corpus.known_heads, heads.copy()
-    for sentence in np.unique(owners(corpus.offsets)[(known != NO_HEAD) & (known != heads)]):
-        words = slice(*corpus.offsets[sentence : sentence + 2])
-        given, offsets = known[words], np.array([0, corpus.lengths[sentence]])
+    fixed = heads.copy()
+    for sentence in np.unique(owners(sentence_offsets)[(known != NO_HEAD) & (known != heads)]):
+        words = slice(*sentence_offsets[sentence : sentence + 2])
+        given, offsets = known[words], np.array([0, words.stop - words.start])
         tree = np.where(given == NO_HEAD, heads[words], given)
         root = int(np.argmax(given == 0) if (given == 0).any() else np.argmax(heads[words] == 0))
         while given[root] > 0:

@@ -132,7 +132,7 @@ def _parse(corpus: Corpus, members: list[_Member], prior: Prior | None, usual: C
         confidence[words] = posteriors[pair_rows(part.offsets) + np.where(found, found - 1, places)]
     joined = join_pieces(heads, pieces.offsets, corpus.offsets)
     confidence[(heads == 0) & (joined > 0)] = 0
-    fixed = with_known_heads(joined, corpus)
+    fixed = with_known_heads(joined, corpus.known_heads, corpus.offsets)
     return Parse(fixed, np.where(corpus.known_heads != NO_HEAD, 1.0, confidence * (fixed == joined)))
 
 

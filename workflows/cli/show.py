@@ -6,6 +6,7 @@ from zipfile import is_zipfile
 import click
 
 from lateen.data import records
+from lateen.data.draft.models import Drafter
 from lateen.data.errors import InputError, excerpt
 from lateen.data.formats import read_treebank
 from lateen.data.grammar import Counts, Grammar
@@ -54,6 +55,8 @@ def show(
 
 def _rules(file: str, member: int | None, top: int, head: str | None) -> str:
     stored, _ = records.load_with_notes(file)
+    if isinstance(stored, Drafter):
+        stored = stored.text.grammar
     if isinstance(stored, Pipeline):
         raise InputError(f"{file}: a trained parser has no rules to show; pipe `lateen parse` into `lateen show`")
     if isinstance(stored, Reorderer):

@@ -35,7 +35,9 @@ class Curricula(CurriculumJob):
         refuse_unused(self, ["brackets", "lengths"], "in Curricula, which gives directed accuracy alone")
         corpora = self.corpora()
         # With the held-out text given and a fixed start, more seeds would repeat one run.
-        varies = not self.dev or self.start == "random" or corpora.reading.tags == "induced"
+        varies = (
+            not self.dev or self.start == "random" or (corpora.reading.tags == "induced" and not corpora.predicts_tags)
+        )
         runs: list[CurriculumRun] = []
         for seed in range(self.seed, self.seed + (self.seeds if varies else 1)):
             with seeding(seed):

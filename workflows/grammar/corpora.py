@@ -8,6 +8,7 @@ from lateen.data import tagsets
 from lateen.data.arrays import Ints
 from lateen.data.column import Column
 from lateen.data.corpus import Corpus
+from lateen.data.draft.tokens import TAGS
 from lateen.data.errors import InputError
 from lateen.data.formats import penn, read_treebank
 from lateen.data.grammar import Prior
@@ -20,7 +21,7 @@ from lateen.data.spelling import respelled, vocabulary_of
 from lateen.data.treebank import Treebank
 from lateen.kernels.brackets import Brackets
 from lateen.kernels.scoring import LENGTHS, Gold
-from lateen.workflows.grammar.priors import prior_for, prior_name
+from lateen.workflows.grammar.priors import predicts_tags, prior_for, prior_name
 from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.reader import Reader
 from lateen.workflows.stages import input_file, input_files
@@ -36,7 +37,10 @@ class Corpora:
     test: Corpus
     prior: Prior | None
     prior_name: str
-    lexicon: dict[str, str]
+    lexicon: dict[str, list[str]]
+    about_lexicon: str
+    predicts_tags: bool
+    """Whether weights that were learned from other treebanks tag the text."""
     known_heads: Ints | None
     """Of the test text's tokens, if the user gave any."""
     gold: Gold | None
@@ -47,6 +51,8 @@ class Corpora:
 
     @property
     def supervision(self) -> str:
+        if self.predicts_tags:
+            return "transfer" if self.known_heads is None else "transfer and known heads"
         return "unsupervised" if self.known_heads is None else "semi-supervised"
 
     @property
@@ -84,29 +90,32 @@ def read_corpora(
         training_heads, test_heads = known.of(training_text), known.of(test_text)
         known.check_all_used()
     training = tested = reading.corpus(training_text, training_heads)
-    entries = _read_lexicon(lexicon, prior, reading, training) if lexicon else {}
-    chosen = prior_for(prior, training_text, reading, entries.values())
+    predicted = predicts_tags(reader.tags, prior, reading)
+    entries, about_lexicon = _read_lexicon(lexicon, prior, predicted, reading, training) if lexicon else ({}, "")
+    chosen = prior_for(prior, training_text, reading, TAGS if predicted else [tags[0] for tags in entries.values()])
     if test_text is not training_text:
         as_read = respelled(test_text, vocabulary_of(training_text)) if reading.tags == "induced" else test_text
         check_tags(training.categories, tested := reading.corpus(as_read, test_heads), test_text)
     return Corpora(
         reader, reading, training_text, test_text, training, tested,
-        chosen, prior_name(prior, chosen), entries, test_heads, gold, gold_brackets,
+        chosen, prior_name(prior, chosen), entries, about_lexicon, predicted, test_heads, gold, gold_brackets,
     )  # fmt: skip
 
 
-def _read_lexicon(spec: str, prior: str, reading: Reading, corpus: Corpus) -> dict[str, str]:
+def _read_lexicon(
+    spec: str, prior: str, predicted: bool, reading: Reading, corpus: Corpus
+) -> tuple[dict[str, list[str]], str]:
+    """The entries, and what the summary says of them."""
     if reading.tags != "induced":
-        raise InputError("--lexicon names induced classes, but this corpus has tags; add --tags induced")
-    if prior == "none":
+        raise InputError("--lexicon is for a text without tags, but this corpus has them; add --tags predicted")
+    if prior == "none" and not predicted:
         raise InputError("--lexicon names induced classes for a prior, so it cannot go with --prior none")
-    listed = read_lexicon(input_file(spec), prior in ("auto", "universal"))
-    listed.coverage(Column(corpus.vocabulary, corpus.words))
-    lexicon = {word: tags[0] for word, tags in listed.entries.items()}
-    tags = {lexicon.get(word, lexicon.get(word.lower())) for word in corpus.vocabulary}
-    if not tags - {None, *FUNCTION_TAGS}:
+    lexicon = read_lexicon(input_file(spec), predicted or prior in ("auto", "universal"))
+    about = lexicon.describe(Column(corpus.vocabulary, corpus.words))
+    tags = {tag for word in corpus.vocabulary for tag in lexicon.entries.get(word.lower(), ())[:1]}
+    if not predicted and not tags - FUNCTION_TAGS:
         raise InputError(f"{spec}: lists no noun, verb or other content word of the corpus")
-    return lexicon
+    return lexicon.entries, about
 
 
 def _read_brackets(reader: Reader, spec: str, test_text: Treebank) -> Brackets:

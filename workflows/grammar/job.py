@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from lateen.data.categories import MAX_CATEGORIES
+from lateen.data.reading import TAG_CHOICES
 from lateen.kernels.scoring import lengths_in
 from lateen.workflows.grammar.corpora import Corpora, read_corpora
 from lateen.workflows.grammar.plan import Network, NetworkPlan, plan_network
@@ -22,6 +23,11 @@ class NetworkJob(ReadingJob):
 
     corpus = corpus_option()
     test = text_option("", TEST_HELP)
+    tags = choice_option(
+        "auto",
+        (*TAG_CHOICES, "predicted"),
+        "The tags to learn from; auto is UPOS, else XPOS, else predicted (under --prior none, induced).",
+    )
     prior = text_option("auto", PRIOR_HELP)
     decoding = choice_option(
         "mbr", ("mbr", "viterbi"), "The tree with the most expected correct arcs, or the likeliest."
@@ -29,9 +35,9 @@ class NetworkJob(ReadingJob):
     constraints = text_option(
         "", "CoNLL-U sentences of the corpus or test text, with the heads you know and _ for others."
     )
-    lexicon = text_option("", "Common words with their tags, a pair a line, to name induced classes for the prior.")
+    lexicon = text_option("", "For a text without tags, a word list or a dictionary: a word and its tags in each row.")
     brackets = text_option("", "Penn-style trees of the test text, for unlabelled bracket scores.")
-    classes = number_option(CLASSES, "How many word classes to induce, for a text without tags.", 2, MAX_CATEGORIES)
+    classes = number_option(CLASSES, "How many word classes to induce, under --tags induced.", 2, MAX_CATEGORIES)
     lengths = text_option("10,15", "Also score the sentences of up to so many words. Default: 10,15.")
     dask = text_option("", DASK_HELP, significant=False)
 
@@ -55,8 +61,8 @@ class NetworkJob(ReadingJob):
 
     def text_over(self, corpora: Corpora, seed: int) -> Text:
         """What `network` is given."""
-        if corpora.reading.tags != "induced":
-            refuse_unused(self, ["classes"], "with the corpus's own tags; add --tags induced")
+        if corpora.reading.tags != "induced" or corpora.predicts_tags:
+            refuse_unused(self, ["classes"], "with given or predicted tags; add --tags induced")
         return Text.over(corpora, seed, self.classes)
 
     def plan_over(self, corpora: Corpora, rivals: dict[str, Network] | None = None) -> NetworkPlan:

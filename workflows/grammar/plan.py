@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 
-from lateen.kernels import classes
+from lateen.kernels import classes, draft
 from lateen.kernels import grammar as kernels
 from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.operators import consensus, parse
@@ -53,5 +53,7 @@ def load_kernels(all_corpora: Sequence[Corpora], is_soft: bool = False, goals: S
     if any(model.has_siblings for model in open_models_of(goals)):
         kernels.load_sibling_kernels()
     (kernels.load_soft_kernels if is_soft else kernels.load_kernels)()
-    if any(corpora.reading.tags == "induced" for corpora in all_corpora):
+    if any(corpora.predicts_tags for corpora in all_corpora):
+        draft.load_kernels()
+    if any(corpora.reading.tags == "induced" and not corpora.predicts_tags for corpora in all_corpora):
         classes.load_kernels()

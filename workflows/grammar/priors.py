@@ -14,7 +14,7 @@ PRIOR_HELP = "auto (universal if the tags are UPOS, else none), none, universal,
 
 
 def prior_for(option: str, text: Treebank, reading: Reading, class_tags: Iterable[str] = ()) -> Prior | None:
-    """For a text as it is read. Induced classes have only `class_tags`, those that a lexicon gives."""
+    """For a text as it is read. One without tags has only `class_tags`: predicted ones, or a lexicon's."""
     tags = Counter(class_tags) if reading.tags == "induced" else tag_column(text, reading.tags).counts()
     del tags[EMPTY]
     if option == "none" or (option == "auto" and not is_upos(tags)):
@@ -30,10 +30,18 @@ def prior_for(option: str, text: Treebank, reading: Reading, class_tags: Iterabl
         remedy = (
             "write one for its tags, starting from `lateen prior`"
             if tags
-            else "it has none, so use Induce with a --lexicon"
+            else "it has none, so give --tags predicted, or a --lexicon"
         )
         raise InputError(f"--prior {option} is not about the tags of this corpus; {remedy}")
     return prior
+
+
+def predicts_tags(tags: str, option: str, reading: Reading) -> bool:
+    """Whether tags come from the donors' weights. By default they do for untagged text, if the prior suits them."""
+    if tags != "auto" or reading.tags != "induced" or option == "none":
+        return tags == "predicted"
+    named = [] if option in ("auto", "universal") else read_prior(input_file(option)).tags
+    return not named or not UPOS.isdisjoint(named)
 
 
 def prior_name(option: str, prior: Prior | None) -> str:

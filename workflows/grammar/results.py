@@ -46,6 +46,7 @@ def _scores(corpora: Corpora, learned: Corpus, grammar: Grammar, parsed: ParsedT
         "prior": corpora.prior_name,
         "supervision": corpora.supervision,
         "lexicon_entries": len(corpora.lexicon),
+        "lexicon": corpora.about_lexicon,
         "training": _size(learned),
         "test": _size(corpora.test),
         "tested_on_training_text": corpora.tests_on_training,
@@ -81,6 +82,8 @@ def _rival(corpora: Corpora, parsed: ParsedText, grammar: Grammar, parse: Sequen
 
 
 def _tag_column(corpora: Corpora) -> str:
+    if corpora.predicts_tags:
+        return "predicted"
     if corpora.reading.tags != "auto":
         return corpora.reading.tags
     return "upos" if set(corpora.training_text.column("upos").names) != {EMPTY} else "xpos"

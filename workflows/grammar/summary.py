@@ -41,12 +41,15 @@ def summary_of(scores: dict[str, Any]) -> str:
     lines += [_against(name, rival) for name, rival in scores.get("rivals", {}).items()]
     if absent := scores.get("prior_tags_not_in_corpus"):
         lines.append(f"The prior names tags that the corpus lacks: {' '.join(absent)}")
-    if scores["lexicon_entries"]:
-        lines.append(f"Word classes were named by a lexicon of {counted(scores['lexicon_entries'], 'word')}")
-    elif scores["tags"] == "induced":
+    if scores["lexicon"]:
+        lines.append(scores["lexicon"])
+    if scores["tags"] == "predicted":
         lines.append(
-            "A --lexicon of the 100 commonest words gives trees in UD's style, and far better ones on a small text"
+            "The tags were predicted by weights that learned from other treebanks; --tags induced uses none of that. "
+            "Draft gives better trees, with tags and labels"
         )
+    elif scores["tags"] == "induced" and not scores["lexicon"]:
+        lines.append("Nothing was learned from other treebanks; Draft gives far better trees, in UD's style")
     if test["too_long"]:
         lines.append(f"Sentences of over {MAX_WORDS} words, parsed in pieces: {test['too_long']}")
     return "\n".join(lines)

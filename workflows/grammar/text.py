@@ -7,6 +7,7 @@ from lateen.data.corpus import Corpus
 from lateen.data.grammar import Prior, View
 from lateen.data.grammar.view import Constraint
 from lateen.workflows.classes import name_classes, recategorise, word_classes
+from lateen.workflows.draft.tagging import predicted_tags
 from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.operators import no_counts
 from lateen.workflows.stages import Stage, inline, seeded, source
@@ -43,9 +44,11 @@ class Text:
 
     @classmethod
     def over(cls, corpora: Corpora, seed: int, classes: int = CLASSES) -> "Text":
-        untagged = corpora.reading.tags == "induced"
-        text = cls.of(corpora.training, corpora.prior, seed, untagged, corpora.lexicon, classes)
-        return replace(text, corpora=corpora)
+        if corpora.predicts_tags:
+            tags = predicted_tags(corpora.training_text, corpora.reading.marks, corpora.lexicon)
+            return replace(cls.of(corpora.training, corpora.prior, seed, categories=tags), corpora=corpora)
+        untagged, lexicon = corpora.reading.tags == "induced", {word: tags[0] for word, tags in corpora.lexicon.items()}
+        return replace(cls.of(corpora.training, corpora.prior, seed, untagged, lexicon, classes), corpora=corpora)
 
     @classmethod
     def of(
@@ -56,10 +59,17 @@ class Text:
         untagged: bool = False,
         lexicon: dict[str, str] | None = None,
         classes: int = CLASSES,
+        categories: Stage | None = None,
     ) -> "Text":
-        """An `untagged` corpus is put into induced classes, which a lexicon of tags by word may name."""
+        """An `untagged` corpus is put into induced classes, which a lexicon of tags by word may name.
+
+        With `categories`, such as predicted tags, it is put into those.
+        """
         text = cls(source(corpus, "corpus"), seed=seed, lexicon=source(lexicon, "lexicon") if lexicon else None)
-        text = text.in_classes(classes) if untagged else text
+        if categories:
+            text = replace(text, corpus=recategorise(text.corpus, categories))
+        elif untagged:
+            text = text.in_classes(classes)
         return replace(text, prior=suited(source(prior, "prior"), text.corpus)) if prior else text
 
     @property

@@ -8,6 +8,7 @@ import numpy as np
 
 from lateen.data.arrays import any_in
 from lateen.data.corpus import MAX_WORDS
+from lateen.data.draft.stamps import given_fields, unstamped
 from lateen.data.errors import InputError
 from lateen.data.missing_tags import tell_of_stray_tags
 from lateen.data.parser import Sentences, Settings
@@ -15,7 +16,7 @@ from lateen.data.parser.tag_columns import TagColumns
 from lateen.data.parser.vectors import read_vectors
 from lateen.data.reading import Reading
 from lateen.data.spelling import respelled
-from lateen.data.treebank import NO_HEAD, Treebank
+from lateen.data.treebank import EMPTY, NO_HEAD, Treebank
 from lateen.kernels.scoring import Gold
 from lateen.workflows.classes import word_classes
 from lateen.workflows.parser import operators as op
@@ -40,7 +41,13 @@ class Treebanks:
 
     @classmethod
     def of(cls, reader: Reader, training: Treebank, test: Treebank, unlabelled: str, settings: Settings) -> "Treebanks":
-        reading, more = reader.reading_of(training), [reader.read(unlabelled)] if unlabelled else []
+        """A draft's own tags and trees are no evidence, and sentences with no annotation count as unlabelled text."""
+        given, more = unstamped(training).treebank, [reader.read(unlabelled)] if unlabelled else []
+        training, test = given, given if test is training else test
+        is_bare = ~given.sentences_with(given_fields(given).any(axis=1) | given.column("xpos").test(EMPTY.__ne__))
+        if is_bare.any() and not is_bare.all():
+            training, more = given.take(np.flatnonzero(~is_bare)), [*more, given.take(np.flatnonzero(is_bare))]
+        reading = reader.reading_of(training)
         if reading.tags != "induced":
             tell_of_stray_tags(training, reading.tags)
         columns, gold = TagColumns.suited_to(training, reading.tags), Gold(test) if test.has_trees else None

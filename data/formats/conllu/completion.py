@@ -13,7 +13,7 @@ JOINED = "SpaceAfter=No"
 _ID = re.compile(rb"^#\s*sent_id\s*=\s*(\S+)", re.MULTILINE)
 _OLD_ID = re.compile(rb"^# sent_id (?=[^\s=]+$)", re.MULTILINE)
 _TEXT = re.compile(rb"^#\s*text\s*=", re.MULTILINE)
-_COMMENTS = re.compile(rb"(?:#.*\n)*")
+_COMMENTS = re.compile(rb"(?:#(?! lateen_).*\n)*")  # Lateen's own stay last.
 _RANGE = re.compile(r"^(\d+)-(\d+)\t([^\t]+).*\t(.*)$", re.MULTILINE)
 
 

@@ -68,7 +68,8 @@ def test_plain_text_with_a_lexicon_gives_a_parser_of_plain_text(folder):
     lexicon = dict(reversed([pair for pair, _ in pairs.most_common(150)]))
     (folder / "words.txt").write_text("".join(f"{word}\t{tag}\n" for word, tag in lexicon.items()), "utf-8")
     (folder / "text.txt").write_text("\n\n".join(re.findall("# text = (.*)", SAMPLE.read_text("utf-8"))), "utf-8")
-    luigi("Induce", "--corpus", "text.txt", "--test", SAMPLE, "--lexicon", "words.txt", "--out", "plain", cwd=folder)
+    options = "--tags", "induced", "--lexicon", "words.txt", "--out", "plain"
+    luigi("Induce", "--corpus", "text.txt", "--test", SAMPLE, *options, cwd=folder)
     scores = scores_in(folder / "plain")
     assert (scores["tags"], scores["prior"]) == ("induced", "universal")
     assert scores["accuracy"]["directed"] > scores["baselines"]["next_word"] + 10

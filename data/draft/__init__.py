@@ -1,0 +1,1 @@
+"""What drafting reads, learns and stores."""

@@ -1,0 +1,110 @@
+"""What drafting sees of a text: every token, marks included, with the universal tags that some may have."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from lateen.data import tagsets
+from lateen.data.arrays import Bools, Ints, any_in, offsets_of, positions
+from lateen.data.categories import Categories
+from lateen.data.column import Column
+from lateen.data.corpus import MAX_WORDS, Corpus
+from lateen.data.draft.features import feature_bits
+from lateen.data.ragged import Ragged
+from lateen.data.reading import word_offsets
+from lateen.data.records import record
+from lateen.data.treebank import EMPTY, NO_HEAD, Treebank, composed
+
+TAGS = tuple(sorted(tagsets.UPOS - {"CONJ"}))
+PUNCT, NO_TAG = TAGS.index("PUNCT"), -1
+TAG_NUMBERS = {tag: number for number, tag in enumerate(TAGS)} | {"CONJ": TAGS.index("CCONJ")}
+_FINAL_MARKS_NEEDED = 0.2
+_PIECE = 100
+
+
+@record
+class Tokens(Ragged):
+    """Sentences as the user's file splits them."""
+
+    forms: Column
+    offsets: Ints
+    is_mark: Bools
+    tags: Ints
+    """Each token's given tag as a number among TAGS, or NO_TAG."""
+    features: Ints
+    """Each token's `feature_bits`, and 0 where it has no tag."""
+
+    by_token = ("forms", "is_mark", "tags", "features")
+
+    @classmethod
+    def of(cls, treebank: Treebank, tagged: bool = True, marks: str | None = None) -> "Tokens":
+        """Tags that are not universal are left out, and so are all unless `tagged`."""
+        tags = tag_numbers(tagsets.tag_column(treebank, "upos"))
+        tags = tags if tagged else np.full_like(tags, NO_TAG)
+        is_mark = np.where(tags == NO_TAG, tagsets.punctuation_by_form(treebank, marks), tags == PUNCT)
+        features = feature_bits(treebank.column("features")) * (tags != NO_TAG)
+        return cls(treebank.column("forms").take(slice(None)).map(composed), treebank.offsets, is_mark, tags, features)
+
+    @cached_property
+    def types(self) -> Column:
+        """The forms in lower case, with sorted names."""
+        return self.forms.map(str.lower)
+
+    @property
+    def is_punctuated(self) -> bool:
+        """Whether sentences tend to end in a mark."""
+        return bool(self.is_mark[self.offsets[1:] - 1].mean() >= _FINAL_MARKS_NEEDED)
+
+    def sentences_with(self, tokens: Bools) -> Bools:
+        return any_in(self.offsets, tokens)
+
+    def untagged(self, hidden: Bools | bool = True) -> "Tokens":
+        """Without the tags and the features of these tokens."""
+        tags, features = np.where(hidden, np.int8(NO_TAG), self.tags), np.where(hidden, np.int32(0), self.features)
+        return replace(self, tags=tags, features=features)
+
+    def unspelled(self) -> "Tokens":
+        return replace(self, forms=Column.filled(EMPTY, len(self.tags)))
+
+    def in_pieces(self) -> "Tokens":
+        """With each sentence that is too long to parse cut into pieces of one length."""
+        counts = np.where(self.lengths > MAX_WORDS, -(-self.lengths // _PIECE), 1)
+        ends = (positions(offsets_of(counts)) + 1) * np.repeat(self.lengths, counts) // np.repeat(counts, counts)
+        return replace(self, offsets=np.append(0, np.repeat(self.offsets[:-1], counts) + ends))
+
+    def heads_in_pieces(self, heads: Ints) -> Ints:
+        """Renumbered for `in_pieces`. A head in another piece is forgotten."""
+        pieces = self.in_pieces()
+        moved = heads - (positions(self.offsets) - positions(pieces.offsets))
+        inside = (heads > 0) & (moved > 0) & (moved <= np.repeat(pieces.lengths, pieces.lengths))
+        return np.select([inside, heads == 0], [moved, 0], NO_HEAD)
+
+    def sample(self, size: int, run: int = 1) -> "Tokens":
+        """About so many tokens at most, in runs of sentences from all over the text."""
+        return self.take(self.sampled(size, run))
+
+    def sampled(self, size: int, run: int = 1) -> Ints:
+        """The sentences of that sample."""
+        runs, share = np.arange(len(self)) // run, min(size / max(len(self.tags), 1), 1)
+        return np.flatnonzero(np.ceil((runs + 1) * share) > np.ceil(runs * share))
+
+    def corpus(self, tags: Ints, all_complete: bool) -> Corpus:
+        """The words under these tags, one for each token, as grammar induction takes them."""
+        is_word, offsets = ~self.is_mark, word_offsets(self.offsets, self.is_mark)
+        after_mark = np.roll(self.is_mark, 1)[is_word]
+        after_mark[offsets[offsets < len(after_mark)]] = False
+        return Corpus(
+            vocabulary=[EMPTY],
+            categories=Categories.of_tags(TAGS),
+            words=np.zeros(len(after_mark), np.int32),
+            tags=tags[is_word].astype(np.int32),
+            after_mark=after_mark,
+            known_heads=np.full(len(after_mark), NO_HEAD, np.int32),
+            offsets=offsets,
+            complete=self.is_mark[self.offsets[1:] - 1] | all_complete,
+        )
+
+
+def tag_numbers(tags: Column) -> Ints:
+    return np.array([TAG_NUMBERS.get(tag, NO_TAG) for tag in tags.names], np.int8)[tags.numbers]

@@ -1,0 +1,65 @@
+"""A whole draft without Luigi: learning a language from its text, and parsing any text with what was learned."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from lateen.data.arrays import Floats, Ints
+from lateen.data.draft.donors import LABELS, NO_LABEL
+from lateen.data.draft.inputs import Analysis
+from lateen.data.draft.models import Drafter, Statistics, TextModel
+from lateen.data.draft.tokens import Tokens
+from lateen.data.draft.weights import DonorWeights, Net
+from lateen.data.lexicon import Lexicon
+from lateen.data.reading import Reading
+from lateen.data.treebank import NO_HEAD
+from lateen.kernels.draft.calibration import calibrated, calibration_for, knowledge_traits, traits_of
+from lateen.kernels.draft.decoding import analyse
+from lateen.kernels.draft.guessing import guess
+from lateen.kernels.draft.induction import induce
+from lateen.kernels.draft.mending import mending_inputs, text_model
+from lateen.kernels.grammar.known_heads import with_known_heads
+from lateen.kernels.pieces import groups_of
+from lateen.kernels.trees import join_pieces
+
+_TOKENS_FOR_TRAITS = 3000
+_PAIRS_AT_ONCE = 1_500_000
+
+
+def learn_text(guessers: Sequence[Net], tokens: Tokens, statistics: Statistics, lexicon: Lexicon) -> TextModel:
+    """Guess the tags, induce a grammar over them, and sum up both for the menders."""
+    guesses = guess(guessers, tokens, statistics, lexicon)
+    return text_model(tokens, statistics, lexicon, guesses, induce(tokens, guesses, Reading("induced")))
+
+
+def drafter_of(weights: DonorWeights, model: TextModel, tokens: Tokens) -> Drafter:
+    """The donors' menders, with their confidence calibrated to this text."""
+    sample = tokens.sample(_TOKENS_FOR_TRAITS)
+    analysis = analyse(weights.menders, mending_inputs(model, sample), sample)
+    traits = traits_of(knowledge_traits(tokens, model), analysis)
+    return Drafter(model, weights.menders, list(LABELS), calibration_for(weights.trust, traits))
+
+
+def draft(drafter: Drafter, tokens: Tokens, heads: Ints | None = None, labels: Ints | None = None) -> Analysis:
+    """Tag and parse a text, in bounded memory. Its given tags are kept, and so are these known heads and labels."""
+    known = np.full(len(tokens.tags), NO_HEAD) if heads is None else heads
+    labels = np.full(len(known), NO_LABEL) if labels is None else labels
+    pieces, local, parts = tokens.in_pieces(), tokens.heads_in_pieces(known), []
+    for group in groups_of(pieces.lengths, _PAIRS_AT_ONCE):
+        part, chosen = pieces.take(group), pieces.tokens_of(group)
+        inputs = mending_inputs(drafter.text, part)
+        parts.append(analyse(drafter.menders, inputs, part, drafter.labels, local[chosen], labels[chosen]))
+    found = Analysis.joined(parts)
+    found = replace(found, confidence=calibrated(found.confidence, drafter.calibration).astype(np.float32))
+    if len(pieces) == len(tokens):
+        return found
+    joined = with_known_heads(join_pieces(found.heads, pieces.offsets, tokens.offsets), known, tokens.offsets)
+    return _with_roots_joined(found, joined, np.where(labels == NO_LABEL, drafter.labels.index("parataxis"), labels))
+
+
+def _with_roots_joined(found: Analysis, heads: Ints, labels: Ints) -> Analysis:
+    """The root of a later piece takes one of these labels, and its head is a mere guess."""
+    hung = (found.heads == 0) & (heads > 0)
+    confidence: Floats = found.confidence * ~(hung[:, None] & np.array([False, True, True]))
+    return Analysis(found.tags, heads, np.where(hung, labels, found.labels), confidence)

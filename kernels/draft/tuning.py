@@ -1,0 +1,119 @@
+"""Tuning the menders on the sentences that a person has checked.
+
+The sentences are dealt into a fold for each mender. A fold's inputs come from a draft that did not know its tags, as
+those of unchecked text do. Each mender is tuned on the other folds and tested on its own.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from lateen.data.arrays import Floats, Ints
+from lateen.data.draft.donors import LABELS
+from lateen.data.draft.inputs import Corrections, Examples, Trial
+from lateen.data.draft.models import Drafter, Statistics, TextModel, quantised
+from lateen.data.draft.tokens import NO_TAG, PUNCT, Tokens
+from lateen.data.draft.weights import Net
+from lateen.data.treebank import NO_HEAD
+from lateen.kernels.draft.calibration import calibration_on, trial_of
+from lateen.kernels.draft.decoding import analyse
+from lateen.kernels.draft.drafting import learn_text
+from lateen.kernels.draft.likeness import one_hot
+from lateen.kernels.draft.mending import mending_inputs
+from lateen.kernels.draft.serial import one_blas_thread
+from lateen.kernels.draft.training import Schedule, trained
+from lateen.kernels.threads import in_threads
+
+_COMMON_WORDS, _COMMON_AFFIXES = 120, 40
+_MOST_EPOCHS, _TOKENS_SEEN = 20, 60_000
+_FEWEST_TO_CALIBRATE = 40
+
+
+@one_blas_thread
+def tune(
+    drafter: Drafter,
+    guessers: Sequence[Net],
+    tokens: Tokens,
+    statistics: Statistics,
+    corrections: Corrections,
+    seed: int,
+) -> tuple[Drafter, Trial]:
+    """The tuned drafter, and how it did under cross-validation. `corrections` are in step with the tokens."""
+    begun = np.flatnonzero(tokens.sentences_with(corrections.heads != NO_HEAD))
+    begun = np.random.default_rng(seed).permutation(begun)
+    count = len(drafter.menders)
+    folds = [fold for fold in (begun[number::count] for number in range(count)) if len(fold)]
+    lexical = _lexical_columns(statistics)
+
+    def examples_of(number: int) -> tuple[Tokens, Examples]:
+        chosen = tokens.tokens_of(folds[number])
+        hidden = np.isin(np.arange(len(tokens.tags)), chosen)
+        text = tokens if corrections.keeps_tags else tokens.untagged(hidden)
+        model = learn_text([guessers[number % len(guessers)]], text, statistics, drafter.text.lexicon)
+        model = _widened(model, lexical, tokens, np.where(hidden, -1, _kinds(corrections)))
+        tags, own = tokens.tags[chosen], text.take(folds[number])
+        heads = np.where((tags == PUNCT) | ((tags == NO_TAG) & own.is_mark), NO_HEAD, corrections.heads[chosen])
+        return own, Examples(mending_inputs(model, own), tags, heads, corrections.labels[chosen])
+
+    texts, parts = zip(*in_threads(examples_of, range(len(folds))), strict=True)
+
+    def tuned(number: int) -> Net:
+        examples = Examples.joined([part for other, part in enumerate(parts) if other != number] or parts)
+        net = _adapted(drafter.menders[number], examples.inputs.width, corrections.label_names)
+        return trained(net, examples, schedule_for(len(examples.tags)), seed + number)
+
+    menders, trials = in_threads(tuned, range(count)), []
+    for mender, text, part in zip(menders, texts, parts, strict=False):
+        analysis = analyse([mender], part.inputs, text, corrections.label_names)
+        kinds = _kinds(corrections, analysis.labels), _kinds(corrections, part.labels)
+        trials.append(trial_of(replace(analysis, labels=kinds[0]), replace(part, labels=kinds[1]), np.zeros(0)))
+    trial = Trial.joined(trials if len(folds) > 1 else [])
+    calibration = calibration_on(trial) if len(trial.right) >= _FEWEST_TO_CALIBRATE else drafter.calibration
+    model = _widened(drafter.text, lexical, tokens, _kinds(corrections))
+    return replace(drafter, text=model, menders=menders, labels=corrections.label_names, calibration=calibration), trial
+
+
+def schedule_for(tokens: int) -> Schedule:
+    """Few examples are seen many times, and many examples only a few."""
+    epochs = float(np.clip(_TOKENS_SEEN / tokens, 5, _MOST_EPOCHS))
+    return Schedule(epochs, rate=0.0015, batch=int(np.clip(tokens // 8, 100, 500)), dropout=0.2)
+
+
+def _kinds(corrections: Corrections, labels: Ints | None = None) -> Ints:
+    """Labels without their subtypes. One that UD lacks keeps its number."""
+    names = corrections.label_names
+    kinds = [LABELS.index(kind) if (kind := name.partition(":")[0]) in LABELS else n for n, name in enumerate(names)]
+    return np.array([*kinds, -1])[corrections.labels if labels is None else labels]
+
+
+def _lexical_columns(statistics: Statistics) -> Floats:
+    """What has no meaning across languages: each word's vector, and which common word, ending or beginning it is."""
+    counts, affixes = statistics.vocabulary.counts, statistics.likeness.affixes
+    columns = [4 * statistics.vocabulary.vectors, 3 * _among_commonest(np.arange(len(counts)), counts, _COMMON_WORDS)]
+    columns += [2 * _among_commonest(affix, np.bincount(affix), _COMMON_AFFIXES) for affix in affixes[:4]]
+    return np.hstack(columns, dtype=np.float32)
+
+
+def _among_commonest(numbers: Ints, counts: Ints, width: int) -> Floats:
+    return np.eye(width + 1, width, dtype=np.float32)[
+        np.argsort(np.argsort(-counts, kind="stable")).clip(max=width)[numbers]
+    ]
+
+
+def _widened(model: TextModel, lexical: Floats, tokens: Tokens, kinds: Ints) -> TextModel:
+    """With those columns, and the labels that each word has in the checked sentences."""
+    known = (kinds >= 0) & (kinds < len(LABELS))
+    seen = (one_hot(tokens.types.numbers[known], len(lexical)).T @ one_hot(kinds[known], len(LABELS))).toarray()
+    columns = np.hstack([lexical, 3 * seen / (seen.sum(1, keepdims=True) + 0.5)])
+    return replace(model, table=np.hstack([model.table, quantised(columns)]))
+
+
+def _adapted(net: Net, width: int, labels: Sequence[str]) -> Net:
+    """New inputs start with no weight, and a new label as its universal kind, or else as `dep`."""
+    first = net.weights["input"]
+    kinds = [name.partition(":")[0] for name in labels]
+    last = net.weights["labels"][:, [LABELS.index(kind if kind in LABELS else "dep") for kind in kinds]]
+    last[-1, len(LABELS) :] -= 1
+    widened = np.insert(first, [len(first) - 1] * (width + 1 - len(first)), 0, axis=0)
+    return Net.of(net.layers, net.weights | {"input": widened, "labels": last})

@@ -1,0 +1,1 @@
+"""From bare text to a draft treebank, with weights that were learned from other languages' treebanks."""

@@ -1,0 +1,101 @@
+"""The task that drafts a treebank."""
+
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from lateen.data import releases
+from lateen.data.draft.inputs import Corrections
+from lateen.data.draft.morphology import Morphology
+from lateen.data.draft.splitting import Splitting
+from lateen.data.draft.tokens import NO_TAG
+from lateen.data.draft.working import WorkingText
+from lateen.data.files import find_files
+from lateen.data.lexicon import read_lexicon
+from lateen.data.missing_tags import tell_of_stray_tags
+from lateen.data.treebank import Treebank
+from lateen.kernels import draft as kernels
+from lateen.kernels.scoring import Gold
+from lateen.workflows.draft import network
+from lateen.workflows.draft.results import DraftRun, draft_results
+from lateen.workflows.draft.weights_job import read_weights
+from lateen.workflows.reading_job import TEST_HELP, ReadingJob, corpus_option
+from lateen.workflows.stages import Plan, input_file, source
+from lateen.workflows.stages.jobs.plan import INPUTS, Inputs
+from lateen.workflows.stages.network.stage import setting
+from lateen.workflows.stages.options import choice_option, flag_option, number_option, text_option
+
+
+class Draft(ReadingJob):
+    """From text in any language, and whatever is known of it, to a tagged and labelled UD treebank."""
+
+    corpus = corpus_option()
+    test = text_option("", TEST_HELP)
+    tags = choice_option(
+        "auto", ("auto", "upos", "predicted"), "Keep the universal tags that are given, or ignore them."
+    )
+    lexicon = text_option("", "A word list or a dictionary: a word and its tags in each row.")
+    weights = text_option("shipped", "The weights.npz of a LearnWeights run. Default: those that ship with Lateen.")
+    blind = flag_option("Hide the corpus's trees, and score against them. Otherwise they are kept and learned from.")
+    suggest = number_option(20, "How many sentences to suggest for correcting next.")
+
+    writes = ("parser.npz", "parsed.conllu", "next.txt")
+
+    def plan(self) -> Plan:
+        corpus, test = self._read()
+        blind, marks = self.blind or not self.corpus, self.reader.marks
+        text = WorkingText.of(corpus, marks, tags=self.tags != "predicted", trees=not blind)
+        text.refuse_unusable()
+        tell_of_stray_tags(text.treebank, "auto")
+        checked = text.treebank.take(np.flatnonzero(text.is_checked))
+        splitting, morphology = Splitting.of(checked), Morphology.of(checked)
+        text = parsed = text.split_as(splitting)
+        gold = Gold(test) if test.has_trees and (blind or test is not corpus) else None
+        if test is not corpus:  # Gold tags are not shown to a draft that was learned without tags.
+            shows_tags = self.tags != "predicted" and (not gold or _is_mostly_tagged(text))
+            parsed = WorkingText.of(test, marks, tags=shows_tags, trees=False).split_as(splitting)
+
+        lexicon = read_lexicon(input_file(self.lexicon)) if self.lexicon else None
+        if lexicon:
+            lexicon.coverage(text.words)
+        weights, learned = read_weights(self.weights), network.sentences_to_learn(text.tokens, text.is_begun)
+        first = network.FirstPass.of(weights, text.tokens.take(learned), lexicon.entries if lexicon else {})
+        corrections, names = None, text.label_names
+        if text.is_begun.any():
+            chosen = text.tokens.tokens_of(learned)
+            corrections = Corrections(
+                text.tokens.heads_in_pieces(text.heads)[chosen],
+                text.labels(names)[chosen],
+                names,
+                _is_mostly_tagged(parsed),
+            )
+        reading = replace(self.reader, tags="induced").reading_of(text.treebank)
+        tuned = network.drafting(first, reading, corrections)
+        drafter = network.with_conventions(tuned, splitting, morphology)
+        known = source(parsed.heads, "given heads"), source(parsed.labels(names), "given labels")
+        analysis = network.mend(drafter, source(parsed.tokens, "text"), *known)
+        suggested = network.suggest(source(text.tokens.untagged(), "words"), text.is_checked, self.suggest)
+        originals = parsed.checked_as_written(self.encoding)
+        run = DraftRun(text, parsed, originals, gold, lexicon, weights, tuned, drafter, analysis, suggested)
+        return Plan([analysis, suggested], partial(draft_results, run, self.seed), kernels.load_kernels)
+
+    def _read(self) -> tuple[Treebank, Treebank]:
+        """The last run's `parsed.conllu` may be the corpus, since the new one keeps all that a person put in it.
+
+        It is then left out of the run's inputs, which may not be overwritten. Its contents are in the stages' keys.
+        """
+        own = Path(self.out, "parsed.conllu").resolve()
+        keeps_all = not (self.test or self.blind or self.tags == "predicted" or self.corpus.startswith(releases.PREFIX))
+        is_own = self.corpus and keeps_all and own in map(Path.resolve, find_files(self.corpus))
+        with setting(INPUTS, Inputs()) if is_own else nullcontext():
+            return self.reader.read_pair(self.corpus, self.test)
+
+
+def _is_mostly_tagged(text: WorkingText) -> bool:
+    """Of the sentences that are still to be drafted, if there are any."""
+    tags = text.tokens.tags
+    unchecked = tags[~np.repeat(text.is_checked, text.tokens.lengths)]
+    return bool(((unchecked if len(unchecked) else tags) != NO_TAG).mean() > 0.5)
