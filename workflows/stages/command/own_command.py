@@ -15,10 +15,10 @@ from luigi.cmdline_parser import CmdlineParser
 from lateen.data.errors import InputError
 from lateen.workflows.messages import say
 from lateen.workflows.stages.command.progress import WATCHED, end_watch
-from lateen.workflows.stages.command.settings import is_named_by_command
+from lateen.workflows.stages.command.settings import is_named_by_command, scheduler_url
 from lateen.workflows.stages.store.runs import RunRecord
 
-_DIED = "LATEEN_DIED_ONCE"  # The variable in which a command tells its resumed self whose processes died.
+_RESUMED = "_LATEEN_RESUMED"
 _CLAIMS: WeakKeyDictionary[Any, tuple[str, str, int]] = WeakKeyDictionary()
 
 
@@ -35,8 +35,7 @@ def claim(job: type[luigi.Task], options: str) -> str:
 
 def begin(job: luigi.Task) -> int:
     """Refuse a scheduler that does not answer, and see to the command's end. Gives how many stages to run at once."""
-    core, workers = luigi.interface.core(), _CLAIMS[CmdlineParser.get_instance()][2]
-    url = "" if core.local_scheduler else core.scheduler_url or f"http://{core.scheduler_host}:{core.scheduler_port}"
+    url, workers = scheduler_url(), _CLAIMS[CmdlineParser.get_instance()][2]
     if url and not url.startswith("http+unix") and ask_scheduler(url, "is_paused") is None:
         raise InputError(f"No scheduler answers at {url}. Add --local-scheduler, or start one with `lateen ui`.")
     if url and job.resources and not workers:
@@ -69,17 +68,11 @@ def _end(url: str, task_id: str) -> None:
     end_watch(*WATCHED)
     unfinished = [run for run in runs if run.outcome != "finished"]
     failures = {name: state for run in unfinished for name, state in run.store.failures(run.keys).items()}
-    died_before = os.environ.get(_DIED, "")
-    if failures and all(state.get("died") and name not in died_before for name, state in failures.items()):
-        os.environ[_DIED] = " ".join([died_before, *failures])
-        _resume("A process died")
-    elif unfinished and not failures and url and ask_scheduler(url, "dep_graph", task_id=task_id) == {}:
-        _resume("The scheduler has lost this run")
+    died = failures and all(state.get("deaths") == 1 for state in failures.values())
+    lost = unfinished and not failures and url and ask_scheduler(url, "dep_graph", task_id=task_id) == {}
+    # A script that calls `luigi.run` has no --module, and may do other things, which must not be repeated.
+    if (lost or (died and _RESUMED not in os.environ)) and "--module" in sys.argv:
+        say(f"{'A process died' if died else 'The scheduler has lost this run'}; trying once more.")
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {_RESUMED: "yes"})
     if failures:
         say(f"Failed tasks: {len(failures)}. `lateen status` lists them; the same command resumes the run.")
-
-
-def _resume(cause: str) -> None:
-    if "--module" in sys.argv:  # A script that calls `luigi.run` may do other things, which must not be repeated.
-        say(f"{cause}; trying once more.")
-        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])

@@ -92,6 +92,13 @@ def on_command_line() -> bool:
     return CmdlineParser.get_instance() is not None
 
 
+def scheduler_url() -> str:
+    """That of the command's `luigid`, if there is a command and it has one."""
+    core = luigi.interface.core()
+    url = core.scheduler_url or f"http://{core.scheduler_host}:{core.scheduler_port}"
+    return url if on_command_line() and not core.local_scheduler else ""
+
+
 def is_named_by_command(task: type[luigi.Task]) -> bool:
     return bool(parser := CmdlineParser.get_instance()) and parser.known_args.root_task == task.get_task_family()
 

@@ -1,5 +1,6 @@
 """The Luigi tasks that a job yields: one for each stage, or where that would cost too much, one for many."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -115,11 +116,13 @@ def networks_for(run: RunRecord, goals: Sequence[Stage], workers: int | None, **
     needed = {key for needs in missing.values() for key in needs}
     ends = [task for task in wanted if task.key in missing and task.key not in needed]
     options |= {"store": str(run.store.folder), "of_run": run.name}
-    in_child, size = multiprocessing.parent_process() is not None, 3 * len(ends) // _MOST_TASKS + 1
+    # A process for each stage costs a fork, which is worth it only if `luigid` shows them, and never if each must
+    # start Python or send the corpus to Dask again. Otherwise a few lasting processes share all the stages.
+    is_shown = settings.scheduler_url() and multiprocessing.get_start_method() == "fork" and not options["dask"]
+    size = 3 * len(ends) // _MOST_TASKS + 1
     if workers == 0:
         mode, groups = "waits", [ends]
-    elif in_child and (options["dask"] or multiprocessing.get_start_method() != "fork"):
-        # A new process for each stage would have to start Python, or send the corpus again. So a few share them all.
+    elif multiprocessing.parent_process() and not is_shown:
         mode, groups = "runs", [ends] * min(workers or os.cpu_count() or 1, len(missing))
     elif len(missing) > _MOST_TASKS:
         mode, groups = "runs", [ends[at : at + size] for at in range(0, len(ends), size)]
@@ -130,15 +133,17 @@ def networks_for(run: RunRecord, goals: Sequence[Stage], workers: int | None, **
 
 
 @settings.LateenTask.event_handler(luigi.Event.START)
-def _leave_ctrl_c_to_the_parent(task: luigi.Task) -> None:
+def _prepare_child_process(task: luigi.Task) -> None:
     if multiprocessing.parent_process():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C is the parent's to report.
+        gc.freeze()  # A collection would copy every inherited page.
 
 
 @RunTask.event_handler(luigi.Event.PROCESS_FAILURE)
 def _note_death(task: RunTask, message: str) -> None:
-    say(message := f"{task.label}: its process {message.partition(task.task_id)[2].strip()}")
-    Store(task.store).set_state(task.key if isinstance(task, StageTask) else task.of_run, error=message, died=True)
+    say(message := message.replace(f"Task {task.task_id}", f"A process for {task.label}"))
+    store, name = Store(task.store), task.key if isinstance(task, StageTask) else task.of_run
+    store.set_state(name, error=message, deaths=store.state(name).get("deaths", 0) + 1)
 
 
 def _define_task(operator: Operator) -> None:
