@@ -1,8 +1,11 @@
 """The one kind of error that users are meant to see."""
 
 import logging
+import site
+import sysconfig
 import traceback
 from os import PathLike
+from pathlib import Path
 from typing import SupportsInt
 
 NOTICES = "lateen.notices"
@@ -32,9 +35,17 @@ def short_message(error: BaseException | None) -> str | None:
 
 
 def one_line(error: BaseException) -> str:
-    """The short message, or else the kind of error with the place where it was raised."""
-    place = traceback.extract_tb(error.__traceback__)[-1]
+    """The short message, or else the kind of error with its `own_frame`."""
+    place = own_frame(error)
     return short_message(error) or f"{type(error).__name__}: {error} ({place.filename}:{place.lineno})"
+
+
+def own_frame(error: BaseException) -> traceback.FrameSummary:
+    """The last line of the user's own code on the way to an error, or else the line that raised it."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lateens = (str(Path(__file__).parents[1] / package) for package in ("data", "kernels", "workflows"))
+    libraries = ("<", sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages(), *lateens)
+    return [frames[-1], *(frame for frame in frames if not frame.filename.startswith(libraries))][-1]
 
 
 def excerpt(text: str, limit: int = 30) -> str:

@@ -21,7 +21,7 @@ _VERBS = {
     "show": ("show", "Print a grammar's rules, or draw trees."),
     "prior": ("prior", "Print the universal prior, to edit."),
     "reorder": ("reorder", "Reorder the words of a text."),
-    "ui": ("runs", "Start Luigi's scheduler and its web page."),
+    "ui": ("runs", "Watch runs in a browser."),
     "join": ("runs", "Run stages of the runs on a scheduler."),
     "status": ("runs", "List the runs, with their done, pending and failed stages."),
     "forget": ("runs", "Drop a stage and all that depends on it."),

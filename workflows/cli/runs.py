@@ -1,13 +1,11 @@
 """The verbs that watch runs and tend the store."""
 
 import asyncio
-import shlex
 import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import click
 from luigi.retcodes import retcode
@@ -17,9 +15,10 @@ from lateen.data.errors import InputError
 from lateen.workflows.messages import say
 from lateen.workflows.stages import Store
 from lateen.workflows.stages.command import joining
-from lateen.workflows.stages.command.own_command import ask_scheduler
 from lateen.workflows.stages.store import cleaning
 from lateen.workflows.stages.store.runs import RunRecord, all_runs, kept_runs
+from lateen.workflows.ui.client import ask_scheduler
+from lateen.workflows.ui.pages import shown_path, stage_command
 
 store_option = click.option(
     "--store", metavar="FOLDER", help="The cache of stages. Default: $LATEEN_STORE, or .lateen."
@@ -29,15 +28,17 @@ store_option = click.option(
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65535), default=8082, help="The port; 0 takes any free one.")
 @click.option("--state-path", metavar="FILE", help="Where luigid saves its tasks. Default: in your settings folder.")
-def ui(port: int, state_path: str | None) -> None:
-    """Start Luigi's scheduler and its web page, for this machine only.
+@click.option("--store", metavar="FOLDER", multiple=True, help="A store whose runs to list. Default: as for status.")
+def ui(port: int, state_path: str | None, store: tuple[str, ...]) -> None:
+    """Start Luigi's scheduler and a live page for each run, for this machine only.
 
-    A `luigi` command without --local-scheduler then shows there.
+    The tasks of a `luigi` command without --local-scheduler then show on Luigi's page too.
     """
-    from lateen.workflows.ui.scheduler import serve
+    from lateen.workflows.ui.server import serve
 
     # The state is a pickle, so it stays out of the store, which people may copy and share.
-    asyncio.run(serve(port, Path(state_path or Path(click.get_app_dir("lateen"), f"luigid-{port}.pickle"))))
+    state = Path(state_path or Path(click.get_app_dir("lateen"), f"luigid-{port}.pickle"))
+    asyncio.run(serve(port, state, [*map(Store, store)] or [Store()]))
 
 
 @click.command()
@@ -75,22 +76,22 @@ def status(out: str | None, store: str | None, stages: bool) -> None:
 
 def _described(store: Store, run: RunRecord, every_stage: bool) -> Iterator[str]:
     overall = "running" if run.is_running else run.outcome
-    statuses = {key: _stage_status(store, key) for key in run.tasks}
+    statuses = {key: store.status(key) for key in run.tasks}
     counts = Counter(statuses.values())
     kinds = ("done", *["running"] * (counts["running"] > 0), "pending", "failed")
     started = time.strftime("%Y-%m-%d %H:%M", time.localtime(run.started))
-    yield f"{_shown(run.out)}: {run.task}, {overall} (started {started})"
+    yield f"{shown_path(run.out)}: {run.task}, {overall} (started {started})"
     yield f"  {len(statuses)} stages: " + ", ".join(f"{counts[kind]} {kind}" for kind in kinds)
     for key, kind in statuses.items():
         if every_stage or kind in ("running", "failed"):
             state = store.state(key) if kind in ("running", "failed") else {}
             yield f"  {kind:<8}{key}  {run.tasks[key]}" + (f": {state['figures']}" if "figures" in state else "")
             if "error" in state:
-                yield f"    error: {state['error']}\n    rerun: {_stage_command(store, key, state)}"
+                yield f"    error: {state['error']}\n    rerun: {stage_command(store, key)}"
     if overall in ("failed", "unfinished"):
         if error := store.state(run.name).get("error"):
             yield f"  failed  the job itself\n    error: {error}"
-        yield f"  resume: {_command(run)}"
+        yield f"  resume: {_resuming(run)}"
 
 
 @click.command()
@@ -115,7 +116,7 @@ def forget(stage: str, store: str | None, out: str | None) -> None:
     dropped, runs = cleaning.forget_stage(cache, key)
     click.echo(f"Stages forgotten: {len(dropped)}")
     for run in runs:
-        click.echo(f"To bring {_shown(run.out)} up to date: {_command(run)}")
+        click.echo(f"To bring {shown_path(run.out)} up to date: {_resuming(run)}")
 
 
 @click.command()
@@ -138,7 +139,7 @@ def gc(store: str | None, yes: bool, dry_run: bool) -> None:
     kept = {(run.out, run.key) for run in kept_runs(cache)}
     for run in (run for run in all_runs(cache) if (run.out, run.key) not in kept):
         click.echo(
-            f"  {run.task} in {_shown(run.out)}, which {'was replaced' if Path(run.out).is_dir() else 'is gone'}"
+            f"  {run.task} in {shown_path(run.out)}, which {'was replaced' if Path(run.out).is_dir() else 'is gone'}"
         )
     if dry_run:
         click.echo("\n".join(f"  {file.relative_to(cache.folder)}" for file in sorted(files)))
@@ -161,12 +162,6 @@ def _find_stage(runs: list[RunRecord], name: str) -> str:
     return next(iter(found))
 
 
-def _stage_status(store: Store, key: str) -> str:
-    if store.has(key):
-        return "done"
-    return "running" if store.is_locked(key) else "failed" if "error" in store.state(key) else "pending"
-
-
 def _chosen_runs(store: Store, out: str | None) -> list[RunRecord]:
     runs = _runs_in(store, out) if out else kept_runs(store)
     if out and not runs:
@@ -178,19 +173,8 @@ def _runs_in(store: Store, out: str) -> list[RunRecord]:
     return [run for run in kept_runs(store) if Path(run.out).resolve() == Path(out).resolve()]
 
 
-def _shown(folder: str) -> Path:
-    return Path(folder).relative_to(Path.cwd()) if Path(folder).is_relative_to(Path.cwd()) else Path(folder)
-
-
-def _command(run: RunRecord) -> str:
-    return run.command if Path(run.directory) == Path.cwd() else f"cd {shlex.quote(run.directory)} && {run.command}"
-
-
-def _stage_command(store: Store, key: str, state: dict[str, Any]) -> str:
-    """The command that runs one stage alone. A stage of format 1's first releases left its own."""
-    entry = store.entry(key)
-    task = ["luigi", "--module", entry["module"], f"Stage.{entry.get('task')}"]
-    return state.get("command") or shlex.join([*task, "--key", key, "--store", str(store.folder), "--local-scheduler"])
+def _resuming(run: RunRecord) -> str:
+    return run.command if Path(run.directory) == Path.cwd() else run.anywhere(run.command)
 
 
 def _size(size: int) -> str:

@@ -73,7 +73,12 @@ def figures_of(node: Node) -> str:
     """Its measures, or else its cost."""
     bits, accuracy = node.measures
     figures = [f"{bits:.3f} bits" if bits is not None else "", f"{accuracy:.1f}%" if accuracy is not None else ""]
-    return ", ".join(filter(None, figures)) or _cost_of(node)
+    return ", ".join(filter(None, figures)) or _cost_of(node) or _unfinished(node)
+
+
+def _unfinished(node: Node) -> str:
+    share = node.notes.get("done") if node.status == "running" else None
+    return node.status + (f", {share:.0%}" if share else "") if node.status in ("running", "failed") else ""
 
 
 def _cost_of(node: Node) -> str:
@@ -90,13 +95,16 @@ def _box(node: Node, place: Place, part: Part | None) -> dict[str, Any]:
         figures,
         aside,
         _verdict(node),
-        f"{node.steps or 0} steps traced, {node.notes['cpu_seconds']:.2f} CPU seconds",
+        f"{node.steps or 0} steps traced, {node.notes['cpu_seconds']:.2f} CPU seconds"
+        if node.status in ("", "done")
+        else node.notes.get("error") or node.notes.get("figures", ""),
         stage.key,
     ]
     return {
         "x": place.column * _ACROSS + 1,
         "y": round(place.height * _DOWN - _HEIGHT / 2, 1),
         "kind": stage.kind if part else "elsewhere",
+        "status": node.status if part else "",
         "scope": _shortened(" / ".join(stage.path[len(part.scope) if part else 0 : -1]), 10 if aside else 21),
         "aside": aside,
         "name": _shortened(stage.path[-1], 17),

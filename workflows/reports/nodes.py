@@ -22,6 +22,8 @@ class Node:
     measures: Measures
     ties: tuple[Stage, ...] = ()
     """Of a join: its other inputs that cost as little as what it kept."""
+    status: str = ""
+    """On a live page: `done`, `running`, `pending` or `failed`."""
 
     @property
     def cost(self) -> float | None:

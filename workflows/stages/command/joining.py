@@ -11,13 +11,13 @@ from typing import Any
 from lateen.data.errors import InputError, one_line
 from lateen.workflows.messages import say
 from lateen.workflows.on_dask import cluster_named, on_dask
-from lateen.workflows.stages.command.own_command import ask_scheduler
 from lateen.workflows.stages.command.progress import Watch, end_watch
 from lateen.workflows.stages.command.workplace import adopt
 from lateen.workflows.stages.network.operator import check_code
 from lateen.workflows.stages.store.backlog import Backlog
 from lateen.workflows.stages.store.runs import RunRecord
 from lateen.workflows.stages.store.store import Store
+from lateen.workflows.ui.client import ask_scheduler
 
 _say_once = cache(say)
 
@@ -33,7 +33,7 @@ def join(url: str, workers: int, patience: float, only: Store | None = None) -> 
             continue
         for name, store in runs.items():
             say(f"Joining {(run := _adopted(store, name)).task} for {run.out}")
-            Watch(store, name)
+            Watch(run)
         shared = runs, ran, failed, leaving
         others = [multiprocessing.Process(target=_work, args=shared, daemon=True) for _ in range(workers - 1)]
         for process in others:

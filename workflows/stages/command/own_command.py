@@ -1,7 +1,6 @@
 """A `luigi` command whose own task is a job. It is Lateen's to begin and to end, unlike someone else's pipeline."""
 
 import atexit
-import json
 import os
 import sys
 import time
@@ -9,7 +8,6 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import luigi
-import requests
 from luigi.cmdline_parser import CmdlineParser
 
 from lateen.data.errors import InputError
@@ -17,6 +15,7 @@ from lateen.workflows.messages import say
 from lateen.workflows.stages.command.progress import WATCHED, end_watch
 from lateen.workflows.stages.command.settings import is_named_by_command, scheduler_url
 from lateen.workflows.stages.store.runs import RunRecord
+from lateen.workflows.ui.client import INTERRUPTED, ask_scheduler, post_failure, post_interruption
 
 _RESUMED = "_LATEEN_RESUMED"
 _CLAIMS: WeakKeyDictionary[Any, tuple[str, str, int]] = WeakKeyDictionary()
@@ -27,7 +26,7 @@ def claim(job: type[luigi.Task], options: str) -> str:
     if not is_named_by_command(job):
         return ""
     if (parser := CmdlineParser.get_instance()) not in _CLAIMS:
-        _CLAIMS[parser] = options, f"{time.time_ns():x}", luigi.interface.core().workers
+        _CLAIMS[parser] = options, str(time.time()), luigi.interface.core().workers
         if not _CLAIMS[parser][2]:  # With --workers 0 the stages are left to others, but the job must still run here.
             parser.known_args.core_workers = "1"
     return _CLAIMS[parser][1] if _CLAIMS[parser][0] == options else ""
@@ -45,27 +44,19 @@ def begin(job: luigi.Task) -> int:
     return workers if url else max(workers, 1)
 
 
-def ask_scheduler(url: str, method: str, **arguments: Any) -> Any:
-    """The answer to one of `luigid`'s public calls, or None at once if there is none."""
-    try:
-        answer = requests.post(f"{url.rstrip('/')}/api/{method}", {"data": json.dumps(arguments)}, timeout=10)
-        return answer.json()["response"]
-    except (OSError, ValueError, LookupError, TypeError):  # Also a bad address, or another kind of server.
-        return None
-
-
 def _on_uncaught(kind: type[BaseException], error: BaseException, trace: Any) -> None:
-    if kind is KeyboardInterrupt:
-        atexit.unregister(_end)
-        say("Interrupted. The same command resumes the run.")
-        sys.exit(130)
-    sys.__excepthook__(kind, error, trace)
+    if kind is not KeyboardInterrupt:
+        return sys.__excepthook__(kind, error, trace)
+    atexit.unregister(_end)
+    for watch in end_watch(*WATCHED):
+        post_interruption(watch.record, watch.url, watch.row)
+    say(INTERRUPTED)
+    sys.exit(130)
 
 
 def _end(url: str, task_id: str) -> None:
     """Luigi gives up when a task's process dies, or the scheduler loses its state. Both call for resuming."""
-    runs = [RunRecord.load(watch.store, name) for name, watch in WATCHED.items()]
-    end_watch(*WATCHED)
+    runs = [RunRecord.load(watch.store, watch.name) for watch in end_watch(*WATCHED)]
     unfinished = [run for run in runs if run.outcome != "finished"]
     failures = {name: state for run in unfinished for name, state in run.store.failures(run.keys).items()}
     died = failures and all(state.get("deaths") == 1 for state in failures.values())
@@ -75,4 +66,5 @@ def _end(url: str, task_id: str) -> None:
         say(f"{'A process died' if died else 'The scheduler has lost this run'}; trying once more.")
         os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {_RESUMED: "yes"})
     if failures:
+        post_failure(unfinished[-1], url, task_id)
         say(f"Failed tasks: {len(failures)}. `lateen status` lists them; the same command resumes the run.")

@@ -11,10 +11,10 @@ from contextlib import ExitStack, suppress
 from tqdm import tqdm
 
 from lateen.data.errors import InputError
-from lateen.workflows.stages.command.settings import on_command_line
+from lateen.workflows.stages.command.settings import on_command_line, scheduler_url
 from lateen.workflows.stages.store.backlog import Backlog
 from lateen.workflows.stages.store.runs import RunRecord
-from lateen.workflows.stages.store.store import Store
+from lateen.workflows.ui.client import post_progress
 
 _TICK_SECONDS, _SILENCE_SECONDS, _LINES_IN_A_PIPE, _PACE_STAGES = 0.2, 60, 20, 30
 
@@ -26,15 +26,17 @@ os.register_at_fork(before=_WRITING.acquire, after_in_parent=_WRITING.release, a
 class Watch(threading.Thread):
     """The submitter's also holds the run's lease, by which others see that it is running."""
 
-    def __init__(self, store: Store, name: str, attempt: str = "") -> None:
-        super().__init__(name=name, daemon=True)
-        self.store, self.attempt, self._backlog, self._ended = store, attempt, Backlog(store), threading.Event()
+    def __init__(self, record: RunRecord, attempt: str = "", row: str = "") -> None:
+        """`row` is the task on which the scheduler shows the run's progress."""
+        super().__init__(name=record.name, daemon=True)
+        self.record, self.store, self.attempt, self.row = record, record.store, attempt, row
+        self._backlog, self._ended, self.url = Backlog(self.store), threading.Event(), scheduler_url()
         self._began = self._moved = self._told = time.time()
         self._finishes, self._done, self._lines = deque([self._began], _PACE_STAGES + 1), 0, 0
-        end_watch(name)
-        WATCHED[name], self._lease = self, ExitStack()
+        end_watch(self.name)
+        WATCHED[self.name], self._lease = self, ExitStack()
         if attempt:
-            self._lease.enter_context(store.leasing(name))
+            self._lease.enter_context(self.store.leasing(self.name))
         self.start()
 
     def run(self) -> None:
@@ -65,7 +67,7 @@ class Watch(threading.Thread):
             self._show(f"{tqdm.format_interval(now - self._began)}{f', {left} left' * bool(states)}  {doing}")
         if states:
             return len(self.store.failures(states)) < len(states) or on_command_line()
-        return RunRecord.load(self.store, self.name).outcome == "unfinished"
+        return self.record.outcome == "unfinished"
 
     def _show(self, status: str) -> None:
         total = self._done + len(self._backlog.needs)
@@ -77,9 +79,12 @@ class Watch(threading.Thread):
             self._lines, self._told, text = lines, time.time(), f"[{self._done}/{total}] {status}\n"
         with _WRITING:
             print(text, end="", file=sys.stderr, flush=True)
+            if self.row and self._backlog.needs:
+                post_progress(self.record, self.url, self.row, self._done / total, f"[{self._done}/{total}] {status}")
 
 
-def end_watch(*names: str) -> None:
-    for watch in [WATCHED.pop(name) for name in names if name in WATCHED]:
+def end_watch(*names: str) -> list[Watch]:
+    for watch in (watches := [WATCHED.pop(name) for name in names if name in WATCHED]):
         watch._ended.set()
         watch.join()
+    return watches

@@ -1,6 +1,5 @@
 """How Lateen's tasks stand among other people's, whose exit code is all that it changes."""
 
-import html
 import logging
 import sys
 import time
@@ -16,6 +15,7 @@ from luigi.rpc import RPCError
 from lateen.data.errors import short_message
 from lateen.workflows.messages import clear_bar
 from lateen.workflows.stages.network.stage import in_order
+from lateen.workflows.ui.client import as_message
 
 EXIT_CODES = {
     "already_running": 10, "missing_data": 20, "not_run": 25, "task_failed": 30, "scheduling_error": 35,
@@ -38,7 +38,7 @@ class LateenTask(luigi.Task):
     def show_status(self, done: float | None, text: str) -> None:
         """Tell the scheduler how far the running task is."""
         if self.set_status_message:
-            self.set_status_message(html.escape(text))  # It is shown as HTML.
+            self.set_status_message(as_message(text))
             if done is not None:
                 self.set_progress_percentage(round(100 * done))
 

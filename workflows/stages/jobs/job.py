@@ -26,6 +26,7 @@ from lateen.workflows.stages.network.stage import Stage, seeding, setting
 from lateen.workflows.stages.store.out_folder import OutFolder
 from lateen.workflows.stages.store.runs import RunRecord
 from lateen.workflows.stages.store.store import Store
+from lateen.workflows.ui.client import explained
 
 _WHERE = ("out", "store", "attempt")  # The options that say where a job runs, and not what it computes.
 
@@ -78,9 +79,11 @@ class Job(settings.LateenTask):
         key = fingerprint([self.task_family, _digest_of(self.get_params(), self.param_kwargs), *contents])[:24]
         name = fingerprint([os.path.relpath(self.out, self.store), key])[:24]  # The same wherever the project is.
         module = "lateen.workflows" if self.task_module.startswith("lateen.") else self.task_module
-        usual = {"out": f"runs/{type(self).__name__.lower()}", "store": Store().folder, "attempt": self.attempt}
+        usual = {"out": f"runs/{type(self).__name__.lower()}", "attempt": self.attempt}
+        usual["store"] = os.devnull if os.environ.get("LATEEN_STORE") else ".lateen"  # Another shell may lack it.
         command = options.command_for(self, module, usual)
-        run = RunRecord(Store(self.store), name, self.task_family, key, self.out, command, str(Path.cwd()))
+        path = "" if module == "lateen.workflows" else os.environ.get("PYTHONPATH", "")
+        run = RunRecord(Store(self.store), name, self.task_family, key, self.out, command, str(Path.cwd()), path)
         job._submission = Submission(plan, inputs, run, module)
         return job._submission
 
@@ -109,7 +112,7 @@ class Job(settings.LateenTask):
                 self._conclude("Nothing to run: these results are up to date.\n" * is_first)
             elif is_first and self._submission:
                 self._started = True
-                self._submission.start([*self.output()], self.attempt)
+                self._submission.start([*self.output()], self.attempt, self.task_id)
         return self.resources
 
     def run(self) -> Iterator[list[tasks.Network]]:
@@ -118,7 +121,7 @@ class Job(settings.LateenTask):
         is_done = all(run.store.has(task.key) for goal in plan.goals for task in goal.tasks())
         if not self._started and not (is_done and run.file.exists()):
             current.start([*self.output()])
-        shared = {"attempt": self.attempt or f"{time.time_ns():x}", "dask": plan.dask, "job_resources": self.resources}
+        shared = {"attempt": self.attempt or str(time.time()), "dask": plan.dask, "job_resources": self.resources}
         with run.store.noting_failure(run.name, self.task_family):
             for goals in chain([plan.goals], plan.further_goals(run.store)):
                 if goals is not plan.goals or (is_done and not self._started):
@@ -131,6 +134,9 @@ class Job(settings.LateenTask):
         self.show_status(1, results.summary)
         if self._workers is None:
             self._conclude()
+
+    def on_failure(self, exception: BaseException) -> str:
+        return explained(exception, self.task_family, self._submission.run if self._submission else None)
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy, or a spawned worker, makes its own plan."""

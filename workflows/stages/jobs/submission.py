@@ -23,16 +23,16 @@ class Submission:
     run: RunRecord  # With no stages yet.
     module: str
 
-    def start(self, writes: Sequence[str], attempt: str = "") -> None:
+    def start(self, writes: Sequence[str], attempt: str = "", row: str = "") -> None:
         """Refuse a run that could not end well, or enter it in the store afresh. An `attempt` is watched from now."""
         self.run.folder.refuse_overwriting(self.inputs.paths, writes)
         with on_dask(self.plan.dask):
             _check_writable(self.run.store.stages, "--store")
             _check_writable(Path(self.run.out), "--out")
         with self.run.store.leasing(self.run.name):
-            self.enter(self.plan.goals, replace(self.run, started=time.time()))
+            self.enter(self.plan.goals, replace(self.run, started=float(attempt or time.time())))
             if attempt:
-                progress.Watch(self.run.store, self.run.name, attempt)
+                progress.Watch(self.run, attempt, row)
 
     def enter(self, goals: Sequence[Stage], new_run: RunRecord | None = None) -> None:
         """Put the goals' recipes in the store and in the run's record, and load the kernels if any stage is missing."""
@@ -44,6 +44,7 @@ class Submission:
         for name in store.failures({run.name, *missing}):
             store.file(name, "state.json").unlink(missing_ok=True)  # Any error found later is then news.
         if new_run:
+            store.file(run.name, "state.txt").unlink(missing_ok=True)
             say(f"{len(tasks)} stages: {len(tasks) - len(missing)} cached, {len(missing)} to run")
         if missing:
             self.plan.warm_up()
@@ -51,7 +52,7 @@ class Submission:
 
     def results(self) -> Results:
         results = self.plan.results(self.run.store)
-        results.report.provenance(self.run.command, self.inputs.digests)
+        results.report.provenance(self.run.anywhere(self.run.command), self.inputs.digests)
         return results
 
     def publish(self, results: Results, out: OutFolder) -> None:

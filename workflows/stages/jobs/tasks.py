@@ -22,6 +22,7 @@ from lateen.workflows.stages.options import path_option, text_option
 from lateen.workflows.stages.store.backlog import Backlog
 from lateen.workflows.stages.store.runs import RunRecord
 from lateen.workflows.stages.store.store import Store
+from lateen.workflows.ui.client import explained
 
 _MOST_TASKS = 1500  # Luigi's scheduler visits every pending task at every step. Any one network has fewer stages.
 _TASKS: dict[tuple[str, str], Any] = {}
@@ -43,6 +44,10 @@ class RunTask(settings.LateenTask):
 
     def process_resources(self) -> dict[str, int]:
         return dict(self.job_resources)
+
+    def on_failure(self, exception: BaseException) -> str:
+        run = RunRecord.load(Store(self.store), self.of_run) if self.of_run else None
+        return explained(exception, getattr(exception, "__notes__", [self.label])[-1], run)
 
     def stage_task(self, key: str) -> "StageTask":
         entry = Store(self.store).entry(key)
@@ -75,7 +80,7 @@ class StageTask(RunTask):
             notes = store.execute(self.key, self.show_status)
         figures = {name: value for name, value in notes.items() if isinstance(value, int | float)}
         last_step = notes["trace"][-1] if notes["trace"] else {}
-        self.show_status(1 if notes["cpu_seconds"] > 0.5 else None, in_words(last_step | figures))
+        self.show_status(1, in_words(last_step | figures))
 
 
 class Network(RunTask):
@@ -93,8 +98,8 @@ class Network(RunTask):
     def process_resources(self) -> dict[str, int]:
         """Luigi asks in the worker's main process, before any stage runs. So that is got ready here."""
         if getattr(progress.WATCHED.get(self.of_run), "attempt", None) != self.attempt:
-            progress.Watch(store := Store(self.store), self.of_run, self.attempt)
-            workplace.adopt(RunRecord.load(store, self.of_run).workplace)
+            progress.Watch(run := RunRecord.load(Store(self.store), self.of_run), self.attempt, self.task_id)
+            workplace.adopt(run.workplace)
         return super().process_resources()
 
     def run(self) -> None:

@@ -41,6 +41,11 @@ class StoreFolder:
             return json.loads(self.file(name, "state.json").read_bytes())
         return {}
 
+    def status(self, key: str) -> str:
+        if self.has(key):
+            return "done"
+        return "running" if self.is_locked(key) else "failed" if "error" in self.state(key) else "pending"
+
     def set_state(self, name: str, **state: Any) -> None:
         with suppress(OSError):  # A full disk has its own message, from the file that matters.
             write_text(self.file(name, "state.json"), json.dumps(state, default=lambda array: array.tolist()))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -22,6 +23,7 @@ class RunRecord:
     out: str
     command: str
     directory: str  # Where the command was given.
+    python_path: str = ""  # Which it needed, if it names a module of the user's.
     started: float = 0.0
     tasks: dict[str, str] = field(default_factory=dict)  # The labels of its tasks by key, each after its inputs.
     inputs: list[str] = field(default_factory=list)  # The keys of its other stages.
@@ -65,6 +67,11 @@ class RunRecord:
         if self.folder.summary_of(self.key) is not None:
             return "finished"
         return "failed" if self.store.failures(self.keys) else "unfinished"
+
+    def anywhere(self, command: str) -> str:
+        """A command for this run, made to work from any folder."""
+        path = f"PYTHONPATH={shlex.quote(self.python_path)} " if self.python_path else ""
+        return f"cd {shlex.quote(self.directory)} && {path}{command}" if command.startswith("luigi") else command
 
     def _moved(self, old: Path | str, new: Path) -> "RunRecord":
         out, directory = (os.path.normpath(new / os.path.relpath(path, old)) for path in (self.out, self.directory))
