@@ -10,15 +10,14 @@ from pathlib import Path
 from lateen.data.errors import InputError, counted
 from lateen.data.records import fingerprint
 from lateen.workflows.reports.builder import Report, render
+from lateen.workflows.reports.curves import curve_plots
 from lateen.workflows.reports.diagram import Part, drawn
-from lateen.workflows.reports.nodes import Node
-from lateen.workflows.reports.plots import Plot
 from lateen.workflows.stages import Store
 from lateen.workflows.stages.store.runs import RunRecord, all_runs
 from lateen.workflows.ui.client import INTERRUPTED
 from lateen.workflows.ui.stored_network import node_now, parts_of_run
 
-_DRAWN_WHOLE, _UNFOLDED_WHOLE, _MOST_PARTS, _MOST_CURVES = 600, 70, 20, 6
+_DRAWN_WHOLE, _UNFOLDED_WHOLE, _MOST_PARTS, _MOST_CURVES = 600, 70, 20, 16
 _STATUSES = ("done", "running", "pending", "failed")
 
 
@@ -119,8 +118,8 @@ def _describe_network(page: Report, run: RunRecord, statuses: dict[str, str]) ->
     stages = {each.key: each for part in shown for node in part.nodes for each in [*node.stage.needs(), node.stage]}
     nodes = {key: node_now(run.store, stage, statuses[key]) for key, stage in stages.items()}
     nodes = {key: node.with_ties(nodes) for key, node in nodes.items()}
-    if curves := [plot for node in nodes.values() if node.status == "running" and (plot := _curve(node))]:
-        page.plot("The stages that are running now.", *curves[:_MOST_CURVES])
+    if plots := curve_plots([node for node in nodes.values() if node.status == "running"][:_MOST_CURVES]):
+        page.plot("The stages that are running now.", *plots)
     page.heading("The network")
     page.text("Green is done, blue is running, white is pending and red has failed. Point at a node for more.")
     if len(shown) < len(parts):
@@ -130,18 +129,6 @@ def _describe_network(page: Report, run: RunRecord, statuses: dict[str, str]) ->
         title = f"{part.name}: {sum(node.status == 'done' for node in own)} of {len(own)} done"
         with page.folded(title, unfolded=len(statuses) <= _UNFOLDED_WHOLE or is_active(part)):
             page.drawing(drawn(Part(part.scope, own), nodes))
-
-
-def _curve(node: Node) -> Plot | None:
-    """Of the first figure that the stage traces."""
-    trace = node.notes["trace"]
-    names = [name for step in trace[:1] for name in step if name != "iteration" and isinstance(step[name], int | float)]
-    if not names:
-        return None
-    plot = Plot("step", names[0].replace("_", " "), node.stage.label)
-    steps = [step for step in trace if names[0] in step]
-    plot.line([step["iteration"] for step in steps], [step[names[0]] for step in steps])
-    return plot
 
 
 def _last_word(run: RunRecord) -> str:

@@ -65,8 +65,8 @@ class Desk:
     def release(self):
         (self / "hold").unlink()
 
-    def start_ui(self, port=0):
-        process = self.start("lateen", "ui", "--port", port, "--state-path", "luigid.pickle")
+    def start_ui(self, port=0, *options):
+        process = self.start("lateen", "ui", "--port", port, "--state-path", "luigid.pickle", *options)
         return process, int(re.search(r"http://127\.0\.0\.1:(\d+)/", process.stdout.readline())[1])
 
     def lateen(self, *arguments, code=0, **options):

@@ -9,7 +9,7 @@ import socket
 
 import pytest
 
-from lateen.workflows.stages.command.own_command import ask_scheduler
+from lateen.workflows.ui.client import ask_scheduler
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""Runs under `lateen ui`, on ports of the tests' own, and its page in a real browser."""
+"""Runs under `lateen ui`, on ports of the tests' own."""
 
 import os
 import signal

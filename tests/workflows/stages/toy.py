@@ -70,7 +70,7 @@ class Toy(Job):
         for level in range(1, self.levels + 1):
             with scope(f"level {level}"):
                 counts = toy([jiggle(counts, side).named(f"fork {side}") for side in (0, 1)]).named("join")
-        return [first, counts, descend(counts).named("descent <i>")]
+        return [first, counts, descend(counts).named(os.environ.get("LABEL", "descent <i>"))]
 
     def plan(self):
         return Plan(self.goals(), self.results, further_goals=self.further_goals)

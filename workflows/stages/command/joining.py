@@ -42,8 +42,8 @@ def join(url: str, workers: int, patience: float, only: Store | None = None) -> 
         for process in others:
             process.join()
         end_watch(*runs)
-        left = [RunRecord.load(store, name) for name, store in runs.items()]
-        if stopped := any(not run.is_running and run.outcome == "unfinished" for run in left):
+        left = [RunRecord.load(store, name) for name, store in runs.items() if not store.is_leased_by(name)]
+        if stopped := any(run.outcome == "unfinished" and run.store.missing(run.to_run) for run in left):
             say(f"The submitter has stopped. Waiting {patience:g} seconds for its command to be given again.")
         deadline, parting = (time.monotonic() + patience, "No run came") if stopped else (0, "The work is done")
     say(f"{'Leaving' if leaving.value or failed.value else parting}. Stages run here: {ran.value}")
@@ -78,9 +78,9 @@ def _steps(store: Store, name: str) -> Iterator[str | None]:
     _adopted(store, name)  # A spawned process has inherited nothing.
     backlog = Backlog(store)
     while True:
+        yield None
         yield from backlog.catch_up(name).work()
         time.sleep(0.05)
-        yield None
 
 
 def _live_runs(url: str, only: Store | None) -> dict[str, Store]:

@@ -27,6 +27,7 @@ def claim(job: type[luigi.Task], options: str) -> str:
         return ""
     if (parser := CmdlineParser.get_instance()) not in _CLAIMS:
         _CLAIMS[parser] = options, str(time.time()), luigi.interface.core().workers
+        sys.excepthook = _on_uncaught
         if not _CLAIMS[parser][2]:  # With --workers 0 the stages are left to others, but the job must still run here.
             parser.known_args.core_workers = "1"
     return _CLAIMS[parser][1] if _CLAIMS[parser][0] == options else ""
@@ -40,7 +41,6 @@ def begin(job: luigi.Task) -> int:
     if url and job.resources and not workers:
         raise InputError("--workers 0: joined workers leave a job with `resources` alone, so nobody would run this one")
     atexit.register(_end, url, job.task_id)
-    sys.excepthook = _on_uncaught
     return workers if url else max(workers, 1)
 
 
