@@ -9,8 +9,8 @@ import pytest
 from lateen.data.errors import InputError
 from lateen.workflows.stages.store.out_folder import OutFolder
 
-OLD = {"shared.txt": b"old", "old only.txt": b"old"}
-NEW = {"shared.txt": b"new", "new only.txt": b"new"}
+OLD = {"parsed.conllu": b"old", "old only.txt": b"old"}
+NEW = {"parsed.conllu": b"new", "new only.txt": b"new"}
 
 
 def visible(folder):
@@ -22,10 +22,10 @@ def test_a_new_run_replaces_the_old_and_spares_the_users_files(tmp_path):
     out.publish("old", "summary", OLD)
     (tmp_path / "notes.txt").write_text("mine")
     (tmp_path / "new only.txt").write_text("also mine")
-    (tmp_path / "shared.txt").write_text("corrected")
+    (tmp_path / "parsed.conllu").write_text("corrected")
     assert out.summary_of("old") is None
     out.publish("new", "summary", NEW)
-    kept = {"notes.txt": b"mine", "new only.txt.kept-1": b"also mine", "shared.txt.kept-1": b"corrected"}
+    kept = {"notes.txt": b"mine", "new only.txt.kept-1": b"also mine", "parsed.conllu.kept-1": b"corrected"}
     assert visible(tmp_path) == NEW | kept
     assert out.summary_of("new") == "summary" and out.summary_of("old") is None
 
@@ -50,7 +50,7 @@ def test_a_stop_at_any_step_leaves_files_of_one_run_and_is_mended(tmp_path, monk
                 break
             except KeyboardInterrupt:
                 pass
-        assert len(set(visible(out.folder).values())) <= 1
+        assert len(set(visible(out.folder).values())) == 1 and "parsed.conllu" in visible(out.folder)
         for key, files in ("old", OLD), ("new", NEW):
             assert out.summary_of(key) is None or visible(out.folder) == files
         out.publish("third", "summary", {"third.txt": b"3"})
@@ -69,7 +69,7 @@ def test_the_list_reaches_nothing_outside_the_folder(tmp_path):
     out.publish("old", "summary", OLD)
     (tmp_path / "outside").write_bytes(b"old")
     listing = json.loads((file := out.folder / ".lateen-run.json").read_text())
-    listing["files"]["../outside"] = listing["files"]["shared.txt"]
+    listing["files"]["../outside"] = listing["files"]["parsed.conllu"]
     file.write_text(json.dumps(listing))
     out.publish("new", "summary", NEW)
     assert (tmp_path / "outside").exists()
@@ -78,7 +78,7 @@ def test_the_list_reaches_nothing_outside_the_folder(tmp_path):
 def test_inputs_are_spared_through_links_too(tmp_path):
     out = OutFolder(tmp_path / "out")
     out.publish("old", "summary", OLD)
-    (tmp_path / "link in").symlink_to(out.folder / "shared.txt")
+    (tmp_path / "link in").symlink_to(out.folder / "parsed.conllu")
     (out.folder / "new only.txt").symlink_to(tmp_path / "corpus")
     for path in out.folder, out.folder / "old only.txt", tmp_path / "link in", out.folder / "new only.txt":
         with pytest.raises(InputError, match="would overwrite this input"):

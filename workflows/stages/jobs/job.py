@@ -2,7 +2,6 @@
 
 import copy
 import os
-import textwrap
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -152,8 +151,7 @@ class Job(settings.LateenTask):
         progress.end_watch((run := self._current().run).name)
         names = list(run.folder.files)
         listed = ", ".join(names if len(names) <= 12 else [*names[:3], f"{len(names) - 5} more", *names[-2:]])
-        files = textwrap.shorten(", ".join(run.folder.files), 200, placeholder=" and more")
-        show(f"{preface}{run.folder.summary}\nResults in {run.out}: {files}")
+        show(f"{preface}{run.folder.summary}\nResults in {run.out}: {listed}")
 
 
 def _digest_of(params: Any, values: dict[str, Any]) -> str:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from itertools import count
@@ -16,6 +17,7 @@ from lateen.data.files import TEMPORARY_SUFFIX, file_digest, write_text, writing
 from lateen.workflows.messages import say
 
 _LIST, _LOCK = ".lateen-run.json", ".lateen-lock"
+_WORKING_FILE = "parsed.conllu"  # People correct it and give it back as the corpus, so it is never absent.
 
 
 class OutFolder:
@@ -60,17 +62,19 @@ class OutFolder:
             for leftover in self.folder.glob(f".*{TEMPORARY_SUFFIX}"):
                 leftover.unlink()
             new = {name: [hashlib.sha256(data).hexdigest()] for name, data in contents.items()}
-            for name, data in contents.items():
-                (file := renames.enter_context(writing(self.folder / name))).write(data)
+            for name in sorted(contents, key=_WORKING_FILE.__eq__):  # The last is renamed first.
+                (file := renames.enter_context(writing(self.folder / name))).write(contents[name])
                 file.flush()  # So a full disk shows before anything is removed.
             both = {name: self.files.get(name, []) + new.get(name, []) for name in self.files | new}
             self._write_list(None, None, both)
             for name in self.files:
-                if self._is_ours(name):
-                    (self.folder / name).unlink()
-                elif os.path.lexists(path := self.folder / name):
+                path, stays = self.folder / name, name == _WORKING_FILE and name in contents
+                if os.path.lexists(path) and not self._is_ours(name):
                     kept = next(free for n in count(1) if not (free := Path(f"{path}.kept-{n}")).exists())
-                    say(f"{path} was edited or not written by Lateen; it is kept as {path.rename(kept).name}")
+                    shutil.copy2(path, kept) if stays else path.rename(kept)
+                    say(f"{path} was edited or not written by Lateen; it is kept as {kept.name}")
+                elif not stays:
+                    path.unlink(missing_ok=True)
             renames.close()
             self._write_list(key, summary, new)
 
