@@ -18,7 +18,7 @@ from lateen.data.formats.text import read_running, read_tokenized
 from lateen.data.grammar import Counts, Grammar
 from lateen.data.treebank import Treebank
 from lateen.kernels import breakdown
-from lateen.kernels.parser.evaluation import accuracies
+from lateen.kernels.parser.evaluation import annotation_accuracies
 from lateen.kernels.scoring import LENGTHS, Gold
 from lateen.workflows import models
 from lateen.workflows.grammar.notebook import Run, run
@@ -69,7 +69,7 @@ def score(
     parsed: ParsedText, gold: Treebank | None = None, lengths: Sequence[int] = LENGTHS
 ) -> dict[str, float | None]:
     """Percentages, as `lateen score` prints them. By default against the trees that the text came with."""
-    return accuracies(_gold_of(parsed, gold), parsed.heads, parsed.labels, lengths)
+    return annotation_accuracies(_gold_of(parsed, gold), parsed.heads, parsed.labels, parsed.tagged, lengths)
 
 
 def accuracy_by(parsed: ParsedText, what: str, gold: Treebank | None = None) -> pd.DataFrame:

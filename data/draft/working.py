@@ -15,6 +15,7 @@ from lateen.data.draft.morphology import Morphology
 from lateen.data.draft.splitting import Splitting, split_from_running_text
 from lateen.data.draft.stamps import FIELDS, given_fields, unstamped, with_only
 from lateen.data.draft.tokens import NO_TAG, TAGS, Tokens
+from lateen.data.errors import notify
 from lateen.data.formats import conllu
 from lateen.data.lines import read_lines
 from lateen.data.sentence import EMPTY
@@ -32,9 +33,16 @@ class WorkingText:
     @classmethod
     def of(cls, treebank: Treebank, marks: str | None = None, tags: bool = True, trees: bool = True) -> "WorkingText":
         """The text's own `tags` and `trees` may be hidden. Those that a grammar or a draft wrote always are."""
-        text, _, split = unstamped(treebank)
-        labels = text.column("labels").counts().keys() - {EMPTY}
-        trees &= text.has_trees and not ("dep" in labels and labels <= {"root", "punct", "dep"})
+        text, is_draft, split = unstamped(treebank)
+        labels = treebank.column("labels").counts().keys()
+        if trees and "dep" in labels and labels <= {"root", "punct", "dep"} and not is_draft.any():
+            notify(
+                text.error(
+                    0, "every label is root, punct or dep, so these trees are taken for a grammar's, and not kept"
+                )
+            )
+            trees = False
+        trees &= text.has_trees or not text.column("heads").test("0".__eq__).all()  # As some taggers write them.
         if not (tags and trees):
             text = with_only(text, np.array([tags, tags, tags, trees, trees]))
         return cls(text, split | split_from_running_text(text), marks, tags)

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from lateen.data.arrays import Ints
+from lateen.data.draft.tokens import NO_TAG, tag_numbers
 from lateen.data.parser import Column, Sentences
-from lateen.data.treebank import NO_HEAD
+from lateen.data.tagsets import tag_column
+from lateen.data.treebank import NO_HEAD, Treebank
 from lateen.kernels.scoring import LENGTHS, Gold, has_labels, percent
 
 
@@ -22,6 +24,17 @@ def accuracies(gold: Gold, heads: Ints, labels: Column, lengths: Sequence[int] =
     given = gold.treebank.heads
     scores["conll18_las"] = percent(((heads == given) & same)[given != NO_HEAD])
     return scores | ({"labelled": percent((gold.correct(heads) & same)[gold.scored])} if has_labels(labels) else {})
+
+
+def annotation_accuracies(
+    gold: Gold, heads: Ints, labels: Column, tagged: Treebank, lengths: Sequence[int] = LENGTHS
+) -> dict[str, float | None]:
+    """`accuracies`; and for a labelled parse, that of its words' `tags` if both sides have universal ones."""
+    scores = accuracies(gold, heads, labels, lengths)
+    truth, guess = (tag_numbers(tag_column(text, "upos")) for text in (gold.treebank, tagged))
+    scored = ~gold.is_mark & (truth != NO_TAG)
+    is_tagged = has_labels(labels) and scored.mean() > 0.5 and (guess != NO_TAG).mean() > 0.5
+    return scores | ({"tags": percent((truth == guess)[scored])} if is_tagged else {})
 
 
 def accuracies_of(gold: Gold, parsed: Sentences) -> dict[str, float | None]:

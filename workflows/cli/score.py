@@ -6,7 +6,7 @@ import click
 
 from lateen.data.formats import read_treebank
 from lateen.data.treebank import NO_HEAD
-from lateen.kernels.parser.evaluation import accuracies
+from lateen.kernels.parser.evaluation import annotation_accuracies
 from lateen.kernels.scoring import Gold, lengths_in
 from lateen.workflows.cli.options import encoding_option
 from lateen.workflows.cli.output import write_output
@@ -21,14 +21,15 @@ from lateen.workflows.cli.output import write_output
 def score(gold: str, parsed: str, encoding: str, lengths: str, as_json: bool) -> None:
     """Score the trees of PARSED against those of GOLD. Only the two conll18 scores count punctuation.
 
-    If both have labels, `labelled` asks for the right head and label, but for subtypes such as `:poss`.
+    If both have labels, `labelled` asks for the right head and label, but for subtypes such as `:poss`,
+    and `tags` compares their universal tags.
     PARSED is UTF-8, as Lateen writes it; --encoding is that of GOLD.
     """
     truth, guess = read_treebank(gold, encoding=encoding), read_treebank(parsed, encoding=None)
     answers = Gold.of_text(truth, guess)
     if (guess.heads == NO_HEAD).any():
         raise guess.error((guess.heads == NO_HEAD).argmax(), "this word has no head")
-    scores = accuracies(answers, guess.heads, guess.column("labels"), lengths_in(lengths))
+    scores = annotation_accuracies(answers, guess.heads, guess.column("labels"), guess, lengths_in(lengths))
     lines = (
         f"{name.replace('_', ' '):<20}{'n/a' if value is None else f'{value:.2f}'}" for name, value in scores.items()
     )

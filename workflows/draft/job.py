@@ -11,6 +11,7 @@ from lateen.data import releases
 from lateen.data.draft.inputs import Corrections
 from lateen.data.draft.morphology import Morphology
 from lateen.data.draft.splitting import Splitting
+from lateen.data.draft.stamps import unstamped
 from lateen.data.draft.tokens import NO_TAG
 from lateen.data.draft.working import WorkingText
 from lateen.data.files import find_files
@@ -53,7 +54,8 @@ class Draft(ReadingJob):
         checked = text.treebank.take(np.flatnonzero(text.is_checked))
         splitting, morphology = Splitting.of(checked), Morphology.of(checked)
         text = parsed = text.split_as(splitting)
-        gold = Gold(test) if test.has_trees and (blind or test is not corpus) else None
+        answers = unstamped(test).treebank if blind or test is not corpus else None
+        gold = Gold(answers) if answers and answers.has_trees else None
         if test is not corpus:  # Gold tags are not shown to a draft that was learned without tags.
             shows_tags = self.tags != "predicted" and (not gold or _is_mostly_tagged(text))
             parsed = WorkingText.of(test, marks, tags=shows_tags, trees=False).split_as(splitting)

@@ -8,14 +8,14 @@ import numpy as np
 
 from lateen.data.arrays import Ints
 from lateen.data.draft.inputs import MEASURES, Analysis, Trial
-from lateen.data.draft.tokens import NO_TAG, PUNCT, Tokens
+from lateen.data.draft.tokens import NO_TAG, PUNCT
 from lateen.data.draft.weights import DonorWeights
 from lateen.data.draft.working import WorkingText, written
 from lateen.data.formats import conllu
 from lateen.data.lexicon import LexiconFile
 from lateen.data.tagsets import tag_column
 from lateen.data.treebank import EMPTY, Treebank
-from lateen.kernels.parser.evaluation import accuracies
+from lateen.kernels.parser.evaluation import annotation_accuracies
 from lateen.kernels.scoring import Gold, percent
 from lateen.workflows.draft.parsing import parsed_text
 from lateen.workflows.draft.report import draft_report
@@ -46,8 +46,8 @@ def draft_results(run: DraftRun, seed: int, store: Store) -> Results:
     trial = store.value(run.tuned)[1] if run.text.is_begun.any() else None
     scores = {"task": "Draft", "seed": seed, **_knowledge(run), **_estimates(run, analysis, trial)}
     if run.gold:
-        found = accuracies(run.gold, parsed.heads, parsed.labels)
-        scores |= {"accuracy": found | _tag_accuracy(run.gold, analysis), "baselines": run.gold.baselines()}
+        found = annotation_accuracies(run.gold, parsed.heads, parsed.labels, parsed.tagged)
+        scores |= {"accuracy": found, "baselines": run.gold.baselines()}
     scores["cpu_seconds"] = store.cpu_seconds(goals)
     suggestions = _suggestions(run.text.treebank, store.value(run.suggested))
     files = {
@@ -92,12 +92,6 @@ def _estimates(run: DraftRun, analysis: Analysis, trial: Trial | None) -> dict[s
 
 def _by_measure(shares: np.ndarray) -> dict[str, float]:
     return dict(zip(MEASURES, (100 * shares).tolist(), strict=True))
-
-
-def _tag_accuracy(gold: Gold, analysis: Analysis) -> dict[str, float | None]:
-    tags = Tokens.of(gold.treebank).tags
-    scored = ~gold.is_mark & (tags != NO_TAG)
-    return {"tags": percent((tags == analysis.tags)[scored])} if scored.any() else {}
 
 
 def _suggestions(treebank: Treebank, numbers: Ints) -> list[dict[str, str]]:

@@ -66,7 +66,9 @@ def test_a_round_trip_through_udapi_keeps_drafts_and_shows_its_edit(read, draft)
 
 
 def test_the_trees_of_an_induced_grammar_are_not_checked_ones(read):
-    assert not WorkingText.of(read(rows("1 a _ X _ 2 dep _", "2 b _ X _ 0 root _"))).is_begun.any()
+    induced = rows("1 a _ X _ 2 dep _", "2 b _ X _ 0 root _")
+    assert not WorkingText.of(read(induced)).is_begun.any()
+    assert WorkingText.of(read(induced + rows("1 c _ _ _ _ _ _"))).is_begun.tolist() == [True, False]
 
 
 def test_an_unfinished_sentence_with_two_roots_is_refused(read):

@@ -61,6 +61,7 @@ def test_the_parser_reads_new_text_with_confidence_and_constraints(drafted, pars
     gold = read_treebank(write_sample(drafted[0] / "gold.conllu", 60, 200))
     from_words, from_tags = (api.score(api.parse(parser, gold, retag=retag)) for retag in (True, False))
     assert 45 < from_words["directed"] < from_tags["directed"] and from_tags["labelled"] > 55
+    assert 40 < from_words["tags"] < from_tags["tags"] == 100
 
     lines = blinded(text.split("\n\n")[0]).split("\n")
     fields = lines[-1].split("\t")
