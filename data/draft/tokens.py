@@ -39,9 +39,10 @@ class Tokens(Ragged):
 
     @classmethod
     def of(cls, treebank: Treebank, tagged: bool = True, marks: str | None = None) -> "Tokens":
-        """Tags that are not universal are left out, and so are all unless `tagged`."""
-        tags = tag_numbers(tagsets.tag_column(treebank, "upos"))
-        tags = tags if tagged else np.full_like(tags, NO_TAG)
+        """Tags that are not universal are left out, and so are all if most are not, or unless `tagged`."""
+        tags = tag_numbers(column := tagsets.tag_column(treebank, "upos"))
+        is_universal = 2 * np.count_nonzero(tags != NO_TAG) > np.count_nonzero(column.test(EMPTY.__ne__))
+        tags = tags if tagged and is_universal else np.full_like(tags, NO_TAG)
         is_mark = np.where(tags == NO_TAG, tagsets.punctuation_by_form(treebank, marks), tags == PUNCT)
         features = feature_bits(treebank.column("features")) * (tags != NO_TAG)
         return cls(treebank.column("forms").take(slice(None)).map(composed), treebank.offsets, is_mark, tags, features)

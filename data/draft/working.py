@@ -106,7 +106,8 @@ class WorkingText:
             raise self.treebank.error(token, "a second root; a sentence has only one")
 
     def drafted(self, analysis: Analysis, labels: Sequence[str], morphology: Morphology) -> Treebank:
-        text = morphology.filled_in(conllu.with_upos(self.treebank, Column(list(TAGS), analysis.tags)))
+        text = conllu.with_upos(self.treebank, Column(list(TAGS), analysis.tags))
+        text = conllu.with_valid_features(morphology.filled_in(text))
         return conllu.with_trees(text, analysis.heads, Column(list(labels), analysis.labels))
 
     def checked_as_written(self, encoding: str) -> dict[int, bytes]:

@@ -52,7 +52,7 @@ def draft_results(run: DraftRun, seed: int, store: Store) -> Results:
     suggestions = _suggestions(run.text.treebank, store.value(run.suggested))
     files = {
         "parser.npz": drafter,
-        "parsed.conllu": written(conllu.completed(parsed.tagged), run.originals),
+        "parsed.conllu": written(_named(parsed.tagged), run.originals),
         "next.txt": "".join(f"{row['sent_id']}\t{row['text']}\n" for row in suggestions),
     }
     summary = summary_of(scores, run.lexicon.describe(run.text.words) if run.lexicon else "")
@@ -94,8 +94,12 @@ def _by_measure(shares: np.ndarray) -> dict[str, float]:
     return dict(zip(MEASURES, (100 * shares).tolist(), strict=True))
 
 
+def _named(treebank: Treebank) -> Treebank:
+    return conllu.with_distinct_ids(conllu.completed(treebank))
+
+
 def _suggestions(treebank: Treebank, numbers: Ints) -> list[dict[str, str]]:
-    named = conllu.completed(treebank) if len(numbers) else treebank
+    named = _named(treebank) if len(numbers) else treebank
     comments = ["\n".join(named.sentence(number).comments) for number in numbers]
     return [
         {name: re.findall(rf"^#\s*{name}\s*=[ \t]*(.*)", text, re.MULTILINE)[0] for name in ("sent_id", "text")}

@@ -1,6 +1,7 @@
 """What Universal Dependencies asks of every sentence, and other formats lack: an id, its text, and tags in UPOS."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
@@ -14,6 +15,7 @@ _ID = re.compile(rb"^#\s*sent_id\s*=\s*(\S+)", re.MULTILINE)
 _OLD_ID = re.compile(rb"^# sent_id (?=[^\s=]+$)", re.MULTILINE)
 _TEXT = re.compile(rb"^#\s*text\s*=", re.MULTILINE)
 _COMMENTS = re.compile(rb"(?:#(?! lateen_).*\n)*")  # Lateen's own stay last.
+_FEATURES = re.compile(r"([A-Z]\w*(\[\w+\])?=[A-Z0-9][\w,]*(\||$))+")
 _RANGE = re.compile(r"^(\d+)-(\d+)\t([^\t]+).*\t(.*)$", re.MULTILINE)
 
 
@@ -41,6 +43,33 @@ def with_upos(treebank: Treebank, tags: Column) -> Treebank:
         return "\t".join([form, lemma, tag, old if is_foreign else xpos, features])
 
     return treebank.with_columns(words=Column.combined(retagged, treebank.column("words"), tags))
+
+
+def with_valid_features(treebank: Treebank) -> Treebank:
+    """Features that are not written as UD's move to MISC, as in `Feats=sg\\pnom`."""
+    features = treebank.column("features")
+    is_valid = features.test(lambda text: text == EMPTY or _FEATURES.fullmatch(text))
+    if is_valid.all():
+        return treebank
+
+    def noted(misc: str, text: str) -> str:
+        return f"{misc}|".removeprefix(f"{EMPTY}|") + "Feats=" + text.replace("|", "\\p")
+
+    words, misc = treebank.column("words"), treebank.column("misc")
+    without = words.map(lambda word: word.rpartition("\t")[0] + f"\t{EMPTY}")
+    misc = misc.where(is_valid, Column.combined(noted, misc, features))
+    return treebank.with_columns(words=words.where(is_valid, without), misc=misc)
+
+
+def with_distinct_ids(treebank: Treebank) -> Treebank:
+    """As when two files are joined: each later sentence with an earlier one's id gets `-2`, `-3` and so on."""
+    seen: Counter[bytes] = Counter()
+
+    def renamed(found: re.Match[bytes]) -> bytes:
+        seen[found[1]] += 1
+        return found[0] + (b"-%d" % seen[found[1]] if seen[found[1]] > 1 else b"")
+
+    return replace(treebank, frames=[_ID.sub(renamed, frame, 1) for frame in treebank.frames])
 
 
 def _with_universal_tags(treebank: Treebank, tags: Column) -> Treebank:

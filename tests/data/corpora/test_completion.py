@@ -26,3 +26,11 @@ def test_given_ids_and_texts_are_kept_and_new_ids_differ_from_them(tmp_path):
 def test_only_universal_tags_go_in_upos(tmp_path):
     assert "\tdogs\t_\tNOUN\t" in completed(tmp_path, "dogs/NOUN bark/VERB\ncats/NOUN purr/VERB")
     assert "\tdogs\t_\t_\tNNS\t" in completed(tmp_path, "dogs/NNS bark/VBP\ncats/NNS purr/VBP")
+
+
+def test_foreign_features_move_to_misc_and_repeated_ids_are_told_apart(tmp_path):
+    rows = "# sent_id = a\n1\tb\t_\t_\t_\tsg|nom\t_\t_\t_\t_\n2\tc\t_\t_\t_\tCase=Nom|Number[psor]=Sing\t_\t_\t_\t_\n\n"
+    (path := tmp_path / "file").write_text(rows * 2)
+    written = conllu.write(conllu.with_distinct_ids(conllu.with_valid_features(read_treebank(path)))).decode()
+    moved = rows.replace("sg|nom\t_\t_\t_\t_", "_\t_\t_\t_\tFeats=sg\\pnom")
+    assert written == moved + moved.replace("= a", "= a-2")
