@@ -10,7 +10,7 @@ from pathlib import Path
 from lateen.data.errors import InputError, counted
 from lateen.data.records import fingerprint
 from lateen.workflows.reports.builder import Report, render
-from lateen.workflows.reports.curves import curve_plots
+from lateen.workflows.reports.curves import curve_of, curve_plots
 from lateen.workflows.reports.diagram import Part, drawn
 from lateen.workflows.stages import Store
 from lateen.workflows.stages.store.runs import RunRecord, all_runs
@@ -110,24 +110,27 @@ def stage_command(store: Store, key: str) -> str:
 
 
 def _describe_network(page: Report, run: RunRecord, statuses: dict[str, str]) -> None:
-    def is_active(part: Part) -> bool:
-        return any(statuses[node.stage.key] in ("running", "failed") for node in part.nodes)
-
     parts = parts_of_run(run)
-    shown = parts if len(statuses) <= _DRAWN_WHOLE else list(filter(is_active, parts))[:_MOST_PARTS]
+    found = [{statuses[node.stage.key] for node in part.nodes} for part in parts]
+    active = [part for part, its in zip(parts, found, strict=True) if its & {"running", "failed"}]
+    active = active or [part for part, its in zip(parts, found, strict=True) if "pending" in its][:1]
+    shown = parts if len(statuses) <= _DRAWN_WHOLE else active[:_MOST_PARTS]
     stages = {each.key: each for part in shown for node in part.nodes for each in [*node.stage.needs(), node.stage]}
     nodes = {key: node_now(run.store, stage, statuses[key]) for key, stage in stages.items()}
     nodes = {key: node.with_ties(nodes) for key, node in nodes.items()}
-    if plots := curve_plots([node for node in nodes.values() if node.status == "running"][:_MOST_CURVES]):
-        page.plot("The stages that are running now.", *plots)
+    traced = list(filter(curve_of, nodes.values()))
+    if running := [node for node in traced if node.status == "running"]:
+        page.plot("The stages that are running now.", *curve_plots(running[:_MOST_CURVES]))
+    elif traced and run.is_running:  # So that the page does not jump.
+        page.plot("A finished stage. Those that are running have traced no steps yet.", *curve_plots(traced[-1:]))
     page.heading("The network")
     page.text("Green is done, blue is running, white is pending and red has failed. Point at a node for more.")
     if len(shown) < len(parts):
-        page.text(f"Of {len(parts):,} parts, only those with a running or failed stage are drawn.")
+        page.text(f"Of {len(parts):,} parts, only those that are running, failed or next are drawn.")
     for part in shown:
         own = [nodes[node.stage.key] for node in part.nodes]
         title = f"{part.name}: {sum(node.status == 'done' for node in own)} of {len(own)} done"
-        with page.folded(title, unfolded=len(statuses) <= _UNFOLDED_WHOLE or is_active(part)):
+        with page.folded(title, unfolded=len(statuses) <= _UNFOLDED_WHOLE or part in active):
             page.drawing(drawn(Part(part.scope, own), nodes))
 
 

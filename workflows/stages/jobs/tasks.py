@@ -133,8 +133,12 @@ def networks_for(run: RunRecord, goals: Sequence[Stage], workers: int | None, **
         mode, groups = "runs", [ends[at : at + size] for at in range(0, len(ends), size)]
     else:
         mode, groups = "requires", [ends]
-    own = ({"label": group[-1].label, "keys": " ".join(end.key for end in group)} for group in groups if group)
-    return [Network(**options | each | {"mode": mode, "number": number}) for number, each in enumerate(own)]
+    tasks = []
+    for number, group in enumerate(filter(None, groups)):
+        label = " / ".join(os.path.commonprefix([end.path[:-1] for end in group])) or "all stages"
+        own = {"label": label, "keys": " ".join(end.key for end in group), "mode": mode, "number": number}
+        tasks.append(Network(**options | own))
+    return tasks
 
 
 @settings.LateenTask.event_handler(luigi.Event.START)
