@@ -4,7 +4,7 @@ from math import inf
 from typing import Any
 
 from lateen.workflows.grammar.models import MODEL_HELP
-from lateen.workflows.stages.options import converted_option, text_option
+from lateen.workflows.stages.options import Option, text_option
 
 
 def model_option(default: str) -> Any:
@@ -19,7 +19,7 @@ def smoothing_option() -> Any:
             raise ValueError
         return float(value)
 
-    return converted_option(None, convert, "a number above 0", "Added to every count. Default: the model's own.")
+    return Option(None, convert, "a number above 0", description="Added to every count. Default: the model's own.")
 
 
 def without_option(*parts: str) -> Any:
@@ -32,4 +32,4 @@ def without_option(*parts: str) -> Any:
         return "+".join(part for part in parts if part in names) or "nothing"
 
     listed = f"some of {', '.join(parts)}, with + between; or nothing"
-    return converted_option("nothing", convert, listed, f"What to leave out: {listed}.")
+    return Option("nothing", convert, listed, description=f"What to leave out: {listed}.")

@@ -14,7 +14,9 @@ from lateen.data.errors import InputError
 from lateen.workflows.stages.command.settings import short_errors
 
 
-class _Option(luigi.Parameter):
+class Option(luigi.Parameter):
+    """`convert` gives a value its one normal form, or raises ValueError if it is not what is `expected`."""
+
     def __init__(self, default: Any, convert: Callable[[Any], Any], expected: str = "", **options: Any) -> None:
         super().__init__(default, **options)
         self.convert, self.expected, self.flag = convert, expected, ""
@@ -33,7 +35,7 @@ class _Option(luigi.Parameter):
 
 def path_option(default: str, description: str) -> Any:
     """Absolute, so that one scheduler can tell apart runs from different folders."""
-    return _Option(default, lambda path: path and str(Path(path).expanduser().absolute()), description=description)
+    return Option(default, lambda path: path and str(Path(path).expanduser().absolute()), description=description)
 
 
 def text_option(default: str, description: str = argparse.SUPPRESS, significant: bool = True) -> Any:
@@ -42,12 +44,7 @@ def text_option(default: str, description: str = argparse.SUPPRESS, significant:
     def convert(value: Any) -> str:
         return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
 
-    return _Option(default, convert, significant=significant, description=description)
-
-
-def converted_option(default: Any, convert: Callable[[Any], Any], expected: str, description: str) -> Any:
-    """`convert` gives a value its one normal form, or raises ValueError."""
-    return _Option(default, convert, expected, description=description)
+    return Option(default, convert, significant=significant, description=description)
 
 
 def flag_option(description: str) -> Any:
@@ -56,7 +53,7 @@ def flag_option(description: str) -> Any:
 
 def choice_option(default: str, choices: Sequence[str], description: str) -> Any:
     description = f"{description} One of {(names := ', '.join(choices))}. Default: {default}."
-    return _Option(default, lambda value: choices[choices.index(value)], f"one of {names}", description=description)
+    return Option(default, lambda value: choices[choices.index(value)], f"one of {names}", description=description)
 
 
 def number_option(default: int | float | None, description: str, least: float = 0, most: float = inf) -> Any:
@@ -70,19 +67,16 @@ def number_option(default: int | float | None, description: str, least: float = 
             raise ValueError
         return number
 
-    expected = f"a {'whole ' * whole}number from {least}" + f" to {most}" * (most < inf)
-    return _Option(
-        default, convert, expected, description=description + f" Default: {default}." * (default is not None)
-    )
+    description += "" if default is None else f" Default: {default}."
+    bounds = f"from {least} to {most}" if most < inf else f"from {least}"
+    return Option(default, convert, f"a {'whole number' if whole else 'number'} {bounds}", description=description)
 
 
 def given_options(task: luigi.Task) -> dict[str, luigi.Parameter]:
     """The options that are not at their defaults. The task's name is left out, so that no configuration applies."""
     options = dict(task.get_params())
-    defaults = {
-        name: option.task_value("", name) for name, option in options.items() if option.has_task_value("", name)
-    }
-    return {name: option for name, option in options.items() if (name, getattr(task, name)) not in defaults.items()}
+    defaults = [(name, one.task_value("", name)) for name, one in options.items() if one.has_task_value("", name)]
+    return {name: option for name, option in options.items() if (name, getattr(task, name)) not in defaults}
 
 
 def made_by_requirements(task: luigi.Task) -> dict[str, str]:

@@ -7,7 +7,6 @@ import signal
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
 from typing import Any
 
 import luigi
@@ -35,12 +34,6 @@ class RunTask(settings.LateenTask):
     store = path_option("", "The cache of stages.")
     of_run, attempt, dask = text_option(""), text_option(""), text_option("", significant=False)
     job_resources: Any = luigi.DictParameter({}, significant=False, description="The `resources` of its job.")
-
-    @classmethod
-    @cache
-    def get_params(cls) -> Any:
-        """Luigi searches the class for them a dozen times for each task."""
-        return super().get_params()
 
     def process_resources(self) -> dict[str, int]:
         return dict(self.job_resources)
@@ -135,7 +128,7 @@ def networks_for(run: RunRecord, goals: Sequence[Stage], workers: int | None, **
         mode, groups = "requires", [ends]
     tasks = []
     for number, group in enumerate(filter(None, groups)):
-        label = " / ".join(os.path.commonprefix([end.path[:-1] for end in group])) or "all stages"
+        label = " / ".join(group[0].path[:-1] if len(group) == 1 and len(ends) > 1 else ()) or "stages"
         own = {"label": label, "keys": " ".join(end.key for end in group), "mode": mode, "number": number}
         tasks.append(Network(**options | own))
     return tasks

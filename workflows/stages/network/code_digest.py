@@ -18,9 +18,11 @@ from types import CodeType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 from lateen.data.records import fingerprint
+from lateen.workflows.stages.network.stage import in_order
 
 _INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
 _VALUES = (bytes, Enum, Number, PurePath, range, slice)
+_MACHINERY = re.compile(r"__.*__|_[a-z].*[^_]_|_abc_impl|_is_protocol")  # What Python, abc and enum put in a class.
 _PARTS = {property: ["fget"], cached_property: ["func"], partial: ["func", "args", "keywords"]}
 _PARTS[MethodType] = ["__func__", "__self__"]
 
@@ -40,7 +42,8 @@ def _is_the_users(thing: Any, home: str) -> bool:
 
 def _describe(thing: Any, home: str, names: list[str], seen: set[int]) -> Iterator[str]:
     if not inspect.ismodule(thing):
-        thing = inspect.unwrap(thing, stop=lambda wrapper: _is_users_wrapper(wrapper, home))
+        # A decorator's wrapper passes for the function inside, but its globals tell where it was written.
+        thing = inspect.unwrap(thing, stop=lambda wrapper: _is_the_users(_written_in(wrapper), home))
     if parts := _PARTS.get(type(thing)):
         yield from _describe([getattr(thing, part) for part in parts], home, names, seen)
     elif isinstance(thing, list | tuple | dict):
@@ -68,9 +71,8 @@ def _describe(thing: Any, home: str, names: list[str], seen: set[int]) -> Iterat
             yield from _contents(thing, home, seen)
 
 
-def _is_users_wrapper(thing: Any, home: str) -> bool:
-    """A decorator's wrapper passes for the function inside, but its globals tell where it was written."""
-    return inspect.isfunction(thing) and _is_the_users(sys.modules.get(thing.__globals__["__name__"]), home)
+def _written_in(thing: Any) -> ModuleType | None:
+    return sys.modules.get(thing.__globals__["__name__"]) if inspect.isfunction(thing) else None
 
 
 def _contents(thing: Any, home: str, seen: set[int]) -> Iterator[str]:
@@ -83,21 +85,15 @@ def _contents(thing: Any, home: str, seen: set[int]) -> Iterator[str]:
         yield from _describe([getattr(thing, "__dict__", None), slots], home, [], seen)
 
 
-def _is_machinery(name: str, part: Any) -> bool:
-    """What Python, abc and enum put in a class, and the private set that Luigi adds once it is used."""
-    return bool(re.fullmatch(r"__.*__|_[a-z].*[^_]_|_abc_impl|_is_protocol", name)) or (name[0], type(part)) == (
-        "_",
-        set,
-    )
-
-
 def _definition(thing: Any, home: str, seen: set[int]) -> Iterator[str]:
     if inspect.isclass(thing):
-        members = {name: part for name, part in vars(thing).items() if callable(part) or not _is_machinery(name, part)}
+        members = {name: part for name, part in vars(thing).items() if callable(part) or not _MACHINERY.fullmatch(name)}
+        if hasattr(thing, "task_family"):  # Luigi adds a private set to a task's class once it is used.
+            members = {name: part for name, part in members.items() if (name[0], type(part)) != ("_", set)}
         yield from _describe([thing.__bases__, members], home, [], seen)
         return
     # Bytecode, unlike source, is there in a notebook too, and ignores comments and layout.
-    codes = list(_nested(thing.__code__))
+    codes = in_order([thing.__code__], lambda code: [part for part in code.co_consts if isinstance(part, CodeType)])
     names = [name for code in codes for name in code.co_names]
     for code in codes:
         yield code.co_code.hex()
@@ -117,15 +113,8 @@ def _imported(code: CodeType, package: str | None, home: str) -> Iterator[Module
             with suppress(ImportError, ValueError):
                 name = importlib.util.resolve_name("." * level.argval + step.argval, package)
                 spec = importlib.util.find_spec(top := name.partition(".")[0])
-                place = spec and (
-                    spec.origin if spec.has_location else next(iter(spec.submodule_search_locations or ()), "")
+                path = spec and (
+                    spec.origin if spec.has_location else [*(spec.submodule_search_locations or ()), ""][0]
                 )
-                if top != "lateen" and (top == home or (place and not place.startswith(_INSTALLED))):
+                if top != "lateen" and (top == home or (path and not path.startswith(_INSTALLED))):
                     yield __import__(name, fromlist=members.argval or ())
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)

@@ -37,7 +37,7 @@ class RunRecord:
         run = cls(store, name, **{part.name: saved[part.name] for part in fields(cls)[2:] if part.name in saved})
         with_store = run._moved(saved.get("store") or Path(run.directory, ".lateen"), store.folder)
         places = [with_store, run, run._moved(run.directory, Path.cwd())]
-        if "store" in saved and Path(with_store.out).is_dir():
+        if Path(with_store.out).is_dir() and ("store" in saved or not Path(run.out).is_dir()):
             return with_store
         return next((place for place in places if place.folder.key == run.key), run)
 
