@@ -70,7 +70,18 @@ def run(task: type, folder: Path, corpus: list[Treebank], test: Treebank, **opti
     found = scores.get("accuracy_with_predicted_tags", scores["accuracy"])
     row = {name: found[name] for name in ("tags", "directed", "labelled") if name in found}
     row |= {f"expected {name}": value for name, value in scores.get("expected", {}).items()}
+    if task is Draft:
+        analysis = submission.run.store.value(submission.plan.goals[0])
+        row["worst calibration"] = worst_calibration(Gold(test), analysis.heads, analysis.confidence[:, 1])
     return row | {"chain": scores["baselines"]["next_word"]}
+
+
+def worst_calibration(gold: Gold, heads: np.ndarray, confidence: np.ndarray) -> float:
+    """In points: the most that accuracy differs from confidence, in a tenth of its range that holds 200 arcs."""
+    arcs = pd.DataFrame({"sure": confidence, "right": gold.correct(heads)})[gold.scored]
+    tenths = arcs.groupby(np.floor(10 * arcs.sure)).filter(lambda tenth: len(tenth) >= 200)
+    means = tenths.groupby(np.floor(10 * tenths.sure)).mean()
+    return 100 * float((means.right - means.sure).abs().max())
 
 
 def measure(setting: str, folder: Path, learned: Treebank, test: Treebank) -> Row:
@@ -165,7 +176,10 @@ def main(folder: Path, settings: list[str]) -> None:
                 row = measure(setting, folder.absolute() / f"{language.name}-{setting}", learned, test)
                 rows.setdefault(setting, {})[language.name] = row
         for name, table in rows.items():
-            print(f"{name}\n{pd.DataFrame(table).assign(mean=lambda frame: frame.mean(axis=1)).round(1)}", flush=True)
+            print(
+                f"{name}\n{pd.DataFrame(table).assign(mean=lambda frame: frame.mean(axis=1)).round(1).to_string()}",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

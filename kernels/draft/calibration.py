@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.optimize import brentq
 from scipy.special import expit, logit
 
 from lateen.data.arrays import Bools, Floats
@@ -13,6 +14,13 @@ from lateen.data.draft.weights import Trust
 from lateen.kernels.draft.serial import one_blas_thread
 
 _NEWTON_STEPS = 12
+
+# These are from drafts of Basque, Greek and Swedish, which are not donors.
+UNTUNED = np.array([[0.75, 0.8, 0.75], [0, 0, -0.15]])
+TUNED = np.array([[0.7, 0.55, 0.62], [-0.15, -0.17, -0.4]])
+"""The usual calibration of the menders' mean, without tuning and after it."""
+_GAIN_OF_JOINING = 0.1
+"""In log odds of being right, over one mender alone."""
 
 
 def knowledge_traits(tokens: Tokens, model: TextModel) -> Floats:
@@ -48,7 +56,7 @@ def fit_trust(trials: Sequence[Trial]) -> Trust:
 
 
 def calibration_for(trust: Trust, traits: Floats) -> Floats:
-    """As `Drafter.calibration` holds it."""
+    """Of one mender alone, as a slope and a shift for each measure."""
     return np.array([trust.coefficients[:, 0], trust.coefficients[:, 1:] @ traits])
 
 
@@ -58,6 +66,25 @@ def calibration_on(trial: Trial) -> Floats:
     return np.array(
         [_fitted(*measure, constant, 4) for measure in zip(trial.confidence.T, trial.right.T, strict=True)]
     ).T
+
+
+def calibration_of_mean(together: Floats, alone: Floats, usual: Floats) -> Floats:
+    """Only single menders can be tested, and their mean is less sure of itself, though more often right.
+
+    So the usual slopes get the shifts at which the mean's confidences, `together`, expect a little more to be right
+    than the calibrated ones of the menders `alone` do.
+    """
+    found = usual.copy()
+    for measure, (joined, single) in enumerate(zip(together.T, alone.T, strict=True)):
+        if (joined < 1).any() and (single < 1).any():
+            expected = expit(_log_odds(single[single < 1].mean()) + _GAIN_OF_JOINING)
+            odds = usual[0, measure] * _log_odds(joined[joined < 1])
+            found[1, measure] = brentq(_excess, -30, 30, (odds, expected))
+    return found
+
+
+def _excess(shift: float, odds: Floats, expected: float) -> float:
+    return float(expit(odds + shift).mean() - expected)
 
 
 def calibrated(confidence: Floats, calibration: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """A whole draft without Luigi: learning a language from its text, and parsing any text with what was learned."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,12 +9,19 @@ from lateen.data.arrays import Floats, Ints
 from lateen.data.draft.donors import LABELS, NO_LABEL
 from lateen.data.draft.inputs import Analysis
 from lateen.data.draft.models import Drafter, Statistics, TextModel
-from lateen.data.draft.tokens import Tokens
+from lateen.data.draft.tokens import PUNCT, Tokens
 from lateen.data.draft.weights import DonorWeights, Net
 from lateen.data.lexicon import Lexicon
 from lateen.data.reading import Reading
 from lateen.data.treebank import NO_HEAD
-from lateen.kernels.draft.calibration import calibrated, calibration_for, knowledge_traits, traits_of
+from lateen.kernels.draft.calibration import (
+    UNTUNED,
+    calibrated,
+    calibration_for,
+    calibration_of_mean,
+    knowledge_traits,
+    traits_of,
+)
 from lateen.kernels.draft.decoding import analyse
 from lateen.kernels.draft.guessing import guess
 from lateen.kernels.draft.induction import induce
@@ -23,7 +30,7 @@ from lateen.kernels.grammar.known_heads import with_known_heads
 from lateen.kernels.pieces import groups_of
 from lateen.kernels.trees import join_pieces
 
-_TOKENS_FOR_TRAITS = 3000
+_TOKENS_FOR_CALIBRATION = 3000
 _PAIRS_AT_ONCE = 1_500_000
 
 
@@ -35,10 +42,20 @@ def learn_text(guessers: Sequence[Net], tokens: Tokens, statistics: Statistics, 
 
 def drafter_of(weights: DonorWeights, model: TextModel, tokens: Tokens) -> Drafter:
     """The donors' menders, with their confidence calibrated to this text."""
-    sample = tokens.sample(_TOKENS_FOR_TRAITS)
-    analysis = analyse(weights.menders, mending_inputs(model, sample), sample)
-    traits = traits_of(knowledge_traits(tokens, model), analysis)
-    return Drafter(model, weights.menders, list(LABELS), calibration_for(weights.trust, traits))
+    drafter, knowledge = Drafter(model, weights.menders, list(LABELS), UNTUNED), knowledge_traits(tokens, model)
+    found = calibration_over(drafter, tokens, lambda alone: calibration_for(weights.trust, traits_of(knowledge, alone)))
+    return replace(drafter, calibration=found)
+
+
+def calibration_over(drafter: Drafter, tokens: Tokens, of_one: Callable[[Analysis], Floats]) -> Floats:
+    """The drafter's calibration, shifted to suit a text. `of_one` gives a single mender's, from its draft of it."""
+    sample = tokens.sample(_TOKENS_FOR_CALIBRATION)
+    inputs = mending_inputs(drafter.text, sample)
+    together, *each = (
+        analyse(nets, inputs, sample, drafter.labels) for nets in [drafter.menders, *zip(drafter.menders)]
+    )
+    alone = np.concatenate([calibrated(one.confidence, of_one(one))[one.tags != PUNCT] for one in each])
+    return calibration_of_mean(together.confidence[together.tags != PUNCT], alone, drafter.calibration)
 
 
 def draft(drafter: Drafter, tokens: Tokens, heads: Ints | None = None, labels: Ints | None = None) -> Analysis:

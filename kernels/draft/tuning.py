@@ -16,18 +16,18 @@ from lateen.data.draft.models import Drafter, Statistics, TextModel, quantised
 from lateen.data.draft.tokens import NO_TAG, PUNCT, Tokens
 from lateen.data.draft.weights import Net
 from lateen.data.treebank import NO_HEAD
-from lateen.kernels.draft.calibration import calibration_on, trial_of
+from lateen.kernels.draft.calibration import TUNED, calibration_on, trial_of
 from lateen.kernels.draft.decoding import analyse
-from lateen.kernels.draft.drafting import learn_text
-from lateen.kernels.draft.likeness import one_hot
+from lateen.kernels.draft.drafting import calibration_over, learn_text
 from lateen.kernels.draft.mending import mending_inputs
 from lateen.kernels.draft.serial import one_blas_thread
 from lateen.kernels.draft.training import Schedule, trained
 from lateen.kernels.threads import in_threads
 
 _COMMON_WORDS, _COMMON_AFFIXES = 120, 40
-_MOST_EPOCHS, _TOKENS_SEEN = 20, 60_000
-_FEWEST_TO_CALIBRATE = 40
+_MOST_EPOCHS, _TOKENS_SEEN = 18, 60_000
+_WORDS_FOR_HALF_BELIEF = 300
+"""Cross-validation on so many words counts as much as the usual calibration."""
 
 
 @one_blas_thread
@@ -51,10 +51,9 @@ def tune(
         hidden = np.isin(np.arange(len(tokens.tags)), chosen)
         text = tokens if corrections.keeps_tags else tokens.untagged(hidden)
         model = learn_text([guessers[number % len(guessers)]], text, statistics, drafter.text.lexicon)
-        model = _widened(model, lexical, tokens, np.where(hidden, -1, _kinds(corrections)))
         tags, own = tokens.tags[chosen], text.take(folds[number])
         heads = np.where((tags == PUNCT) | ((tags == NO_TAG) & own.is_mark), NO_HEAD, corrections.heads[chosen])
-        return own, Examples(mending_inputs(model, own), tags, heads, corrections.labels[chosen])
+        return own, Examples(mending_inputs(_widened(model, lexical), own), tags, heads, corrections.labels[chosen])
 
     texts, parts = zip(*in_threads(examples_of, range(len(folds))), strict=True)
 
@@ -69,30 +68,35 @@ def tune(
         kinds = _kinds(corrections, analysis.labels), _kinds(corrections, part.labels)
         trials.append(trial_of(replace(analysis, labels=kinds[0]), replace(part, labels=kinds[1]), np.zeros(0)))
     trial = Trial.joined(trials if len(folds) > 1 else [])
-    calibration = calibration_on(trial) if len(trial.right) >= _FEWEST_TO_CALIBRATE else drafter.calibration
-    model = _widened(drafter.text, lexical, tokens, _kinds(corrections))
-    return replace(drafter, text=model, menders=menders, labels=corrections.label_names, calibration=calibration), trial
+    model = _widened(drafter.text, lexical)
+    drafter = replace(drafter, text=model, menders=menders, labels=corrections.label_names, calibration=TUNED)
+    if not len(unchecked := np.setdiff1d(np.arange(len(tokens)), begun)):
+        return drafter, trial
+    found = calibration_over(drafter, tokens.take(unchecked), lambda _: calibration_on(trial))
+    belief = len(trial.right) / (len(trial.right) + _WORDS_FOR_HALF_BELIEF)
+    return replace(drafter, calibration=belief * found + (1 - belief) * TUNED), trial
 
 
 def schedule_for(tokens: int) -> Schedule:
-    """Few examples are seen many times, and many examples only a few."""
+    """Few examples are seen many times in small steps, and many only a few times."""
     epochs = float(np.clip(_TOKENS_SEEN / tokens, 5, _MOST_EPOCHS))
-    return Schedule(epochs, rate=0.0015, batch=int(np.clip(tokens // 8, 100, 500)), dropout=0.2)
+    rate = float(np.clip(0.000035 * np.sqrt(tokens), 0.0005, 0.002))
+    return Schedule(epochs, rate, batch=int(np.clip(tokens // 8, 100, 500)), dropout=0.2)
 
 
-def _kinds(corrections: Corrections, labels: Ints | None = None) -> Ints:
+def _kinds(corrections: Corrections, labels: Ints) -> Ints:
     """Labels without their subtypes. One that UD lacks keeps its number."""
     names = corrections.label_names
     kinds = [LABELS.index(kind) if (kind := name.partition(":")[0]) in LABELS else n for n, name in enumerate(names)]
-    return np.array([*kinds, -1])[corrections.labels if labels is None else labels]
+    return np.array([*kinds, -1])[labels]
 
 
-def _lexical_columns(statistics: Statistics) -> Floats:
+def _lexical_columns(statistics: Statistics) -> Ints:
     """What has no meaning across languages: each word's vector, and which common word, ending or beginning it is."""
     counts, affixes = statistics.vocabulary.counts, statistics.likeness.affixes
     columns = [4 * statistics.vocabulary.vectors, 3 * _among_commonest(np.arange(len(counts)), counts, _COMMON_WORDS)]
     columns += [2 * _among_commonest(affix, np.bincount(affix), _COMMON_AFFIXES) for affix in affixes[:4]]
-    return np.hstack(columns, dtype=np.float32)
+    return quantised(np.hstack(columns, dtype=np.float32))
 
 
 def _among_commonest(numbers: Ints, counts: Ints, width: int) -> Floats:
@@ -101,12 +105,8 @@ def _among_commonest(numbers: Ints, counts: Ints, width: int) -> Floats:
     ]
 
 
-def _widened(model: TextModel, lexical: Floats, tokens: Tokens, kinds: Ints) -> TextModel:
-    """With those columns, and the labels that each word has in the checked sentences."""
-    known = (kinds >= 0) & (kinds < len(LABELS))
-    seen = (one_hot(tokens.types.numbers[known], len(lexical)).T @ one_hot(kinds[known], len(LABELS))).toarray()
-    columns = np.hstack([lexical, 3 * seen / (seen.sum(1, keepdims=True) + 0.5)])
-    return replace(model, table=np.hstack([model.table, quantised(columns)]))
+def _widened(model: TextModel, columns: Ints) -> TextModel:
+    return replace(model, table=np.hstack([model.table, columns]))
 
 
 def _adapted(net: Net, width: int, labels: Sequence[str]) -> Net:
