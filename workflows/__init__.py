@@ -8,7 +8,7 @@ from lateen.workflows.interrupts import quiet_interrupts
 
 # Luigi finds a task by name only once it is defined. A program without Luigi, such as `lateen parse`, needs none.
 if "luigi" in sys.modules:
-    with quiet_interrupts():
+    with quiet_interrupts(is_command="luigi.cmdline" in sys.modules):
         from lateen.workflows.tasks import *  # noqa: F403
 
 

@@ -27,6 +27,7 @@ from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.nodes import Node
 from lateen.workflows.stages import Plan, Results, Store
 from lateen.workflows.stages.jobs.submission import Submission
+from lateen.workflows.stages.network.operator import CHECKED
 from lateen.workflows.stages.store.folder import PYTHON
 from lateen.workflows.stages.store.out_folder import OutFolder
 
@@ -48,6 +49,7 @@ def run(network: type[NetworkJob] | Network, **options: Any) -> Run:
         submission = job.submission(partial(_plan_function, name, network))
         given = "".join(f", {option}={getattr(job, option)!r}" for option in options)
         submission = replace(submission, run=replace(submission.run, command=f"api.run({name}{given})"))
+    CHECKED.clear()  # A cell may have been edited since.
     with on_dask(submission.plan.dask), store.leasing(PYTHON):
         for key in tqdm(store.register(submission.plan.goals), unit="stage", delay=2, leave=False):
             store.execute(key)

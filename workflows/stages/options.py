@@ -2,6 +2,7 @@
 
 import argparse
 import shlex
+import sys
 from collections.abc import Callable, Sequence
 from math import inf
 from pathlib import Path
@@ -81,15 +82,20 @@ def given_options(task: luigi.Task) -> dict[str, luigi.Parameter]:
 
 def made_by_requirements(task: luigi.Task) -> dict[str, str]:
     """The files that `requires` makes, for options that were not given: by a dict's keys, or else the corpus."""
-    named = task.input() if isinstance(task.requires(), dict) else {"corpus": task.input()}
+    lacks_corpus = bool(task.deps()) and getattr(task, "corpus", None) == ""
+    named = made if isinstance(made := task.input(), dict) else {"corpus": made} if lacks_corpus else {}
     unset = dict(task.get_params()).keys() - given_options(task).keys()
     files = {name: [each.path for each in flatten(named[name]) if hasattr(each, "path")] for name in {*named} & unset}
+    if lacks_corpus and not files.get("corpus"):
+        raise InputError(f'{task.task_family}: requires() makes no corpus; return {{"corpus": TASK}}, or give --corpus')
     return {name: ",".join(map(str, paths)) for name, paths in files.items() if paths}
 
 
 def command_for(task: luigi.Task, module: str, usual: dict[str, Any]) -> str:
     """The command that runs a task from the current folder. It leaves out the paths that are as in `usual`."""
-    words = ["luigi", "--module", module, task.task_family]
+    if module == "__main__":
+        return shlex.join(["python", *sys.orig_argv[1:]])
+    words = ["luigi", "--module", module, task.task_family.removeprefix("lateen.")]
     for name, option in given_options(task).items():
         flag, text = f"--{name.replace('_', '-')}", option.serialize(value := getattr(task, name))
         text = text.removeprefix(f"{Path.cwd()}/") if name in usual else text

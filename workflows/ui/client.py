@@ -46,22 +46,21 @@ def post_progress(run: "RunRecord", url: str, row: str, share: float, text: str)
         ask_scheduler(url, "set_task_progress_percentage", task_id=row, progress_percentage=int(100 * share))
 
 
-def post_failure(run: "RunRecord", url: str, row: str) -> None:
-    """Luigi would leave the job of a failed stage pending for ever."""
+def post_ending(run: "RunRecord", url: str, row: str) -> None:
+    """For a run that failed or was interrupted. Luigi would leave its job pending, and its stages running."""
     failures = run.store.failures(run.keys)
     errors = [f"{run.tasks.get(key, run.task)}: {state['error']}" for key, state in failures.items()]
-    if url and (task := (ask_scheduler(url, "dep_graph", task_id=row, include_done=False) or {}).get(row)):
-        text = "\n".join([*errors, "", "To resume the run:", run.anywhere(run.command)])
-        if task["status"] == "PENDING":
-            _set_status(url, row, task, "FAILED", text)
-
-
-def post_interruption(run: "RunRecord", url: str, row: str) -> None:
-    """Luigi would show the run's tasks as running until it gave their worker up, and then as failed."""
-    with suppress(OSError):
-        write_text(run.store.file(run.name, "state.txt"), INTERRUPTED)
+    if not errors:
+        with suppress(OSError):
+            write_text(run.store.file(run.name, "state.txt"), INTERRUPTED)
     for task_id, task in ((url and ask_scheduler(url, "dep_graph", task_id=row, include_done=False)) or {}).items():
-        if task["status"] == "RUNNING" or task_id == row:
+        is_ours = task_id == row or task_id.startswith(("Stage.", "Run.Network"))
+        is_left_to_others = len(task["workers"]) > 1 and not errors
+        if not is_ours or is_left_to_others or task["status"] not in ("PENDING", "RUNNING"):
+            continue
+        if errors and task_id == row:
+            _set_status(url, row, task, "FAILED", "\n".join([*errors, "", "To resume:", run.anywhere(run.command)]))
+        elif task["status"] == "RUNNING" or not (errors or task_id.startswith("Stage.")):
             for status in ["FAILED"] * (task["status"] == "RUNNING") + ["DISABLED"]:  # A running task can only end.
                 _set_status(url, task_id, task, status, INTERRUPTED)
 

@@ -1,6 +1,7 @@
 """Luigi's own scheduler, whose answers to its page are completed from the store."""
 
 import json
+import os
 import shlex
 from collections.abc import Iterable
 from functools import cache
@@ -52,8 +53,10 @@ class StoreAwareScheduler(Scheduler):
         if "key" in params:
             options = [f"--{name.replace('_', '-')}={params[name]}" for name in ("key", "store", "of_run", "attempt")]
             words = [answer["taskModule"], answer["taskFamily"], *options]
-        else:
+        elif run.command.startswith("luigi"):
             words = shlex.split(run.command)[2:-1]
+        else:
+            return answer
         return answer | {
             "error": answer["error"] if json.loads(answer["error"] or "null") else json.dumps(_WORKER_LOST),
             "displayName": _title(params, run),
@@ -72,7 +75,7 @@ class StoreAwareScheduler(Scheduler):
             if not _is_lateens(params := row["params"]):
                 continue
             run, runs = _run_of(params, lambda store: stores(store.folder)), stores(Store(params["store"]).folder)
-            out, attempt = run.out if run else params.get("out"), _time_of(params)
+            out, attempt = run.out if run else os.path.normpath(params.get("out", "")), _time_of(params)
             superseded = any(other.out == out and other.started > attempt for other in runs)
             if drop_superseded and superseded and (row["status"] != DONE or not run):
                 del rows[task_id]
@@ -99,7 +102,7 @@ def _run_of(params: dict[str, str], runs_in: Any) -> RunRecord | None:
     runs: list[RunRecord] = runs_in(Store(params["store"])) if _is_lateens(params) else []
     if "of_run" in params:
         return next((run for run in runs if run.name == params["of_run"]), None)
-    runs = [run for run in runs if run.out == params["out"]]
+    runs = [run for run in runs if run.out == os.path.normpath(params["out"])]
     own = [run for run in runs if run.started == _time_of(params)]
     return next((run for run in own or runs[-1:] if run.started <= _time_of(params)), None)
 

@@ -1,11 +1,14 @@
 """Jobs among other people's tasks, and those tasks beside Lateen."""
 
+import os
 import re
 import shutil
+import signal
 
 import pytest
 
 import support
+from lateen.workflows.ui.client import ask_scheduler
 
 THEIRS = """
 import os
@@ -86,6 +89,63 @@ class Learn(FJ):
         return Corpus()
 
 
+class Split(luigi.ExternalTask):
+    keys = luigi.Parameter()
+
+    def output(self):
+        return dict(zip(self.keys.split(), map(luigi.LocalTarget, ["given.conllu", "held.conllu"])))
+
+
+class OnSplit(FJ):
+    keys = luigi.Parameter()
+
+    def requires(self):
+        return Split(self.keys)
+
+
+class Second(Toy):
+    def requires(self):
+        return self.clone(Toy, levels=2)
+
+
+MEMO = {}
+
+
+@transform
+def remembered(number):
+    return MEMO.setdefault(number, number)
+
+
+class Remember(Toy):
+    def goals(self):
+        return [remembered(self.seed), *super().goals()]
+
+
+class RememberAll(luigi.Task):
+    def requires(self):
+        return [Remember(seed=seed) for seed in range(3)]
+
+    def output(self):
+        return luigi.LocalTarget("remembered")
+
+    def run(self):
+        Path("remembered").touch()
+
+
+@transform
+def dawdle(number):
+    log("dawdle"), time.sleep(0.2)
+    return number + 1
+
+
+class Dawdle(Toy):
+    def goals(self):
+        stage = 0
+        for _ in range(300):
+            stage = dawdle(stage)
+        return [stage]
+
+
 @transform
 def crowd(number):
     log("in"), time.sleep(0.2), log("out")
@@ -162,6 +222,62 @@ def test_jobs_in_one_build_have_folders_of_their_own_and_one_that_cannot_be_plan
     output = printed(desk, f"luigi.build({jobs}, local_scheduler=True), sorted(FJ().output())")
     assert output.endswith("False ['grammar.npz', 'parsed.conllu', 'report.html', 'scores.json']\n")
     assert len({file.read_text() for file in desk.folder.glob("runs/toy-*/answer.txt")}) == 3
+
+
+def test_the_parts_of_one_requirements_output_fill_the_options_of_their_names_and_never_leave_the_sample(desk):
+    support.write_sample(desk / "given.conllu", 12), support.write_sample(desk / "held.conllu", 5)
+    done = desk.run("--levels", 1, "--keys", "corpus test", task="OnSplit", module="pipeline")
+    assert "learned from 12 sentences" in done.stdout
+    done = desk.run("--levels", 1, "--keys", "train test", task="OnSplit", module="pipeline", check=False)
+    assert done.returncode and "requires() makes no corpus" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_clone_of_a_job_does_not_share_its_folder(desk):
+    desk.run("--out", "second", task="Second", module="pipeline")
+    assert desk.answer(*desk.folder.glob("runs/toy-*")) != desk.answer("second")
+
+
+def test_an_operator_that_fills_a_memo_is_not_taken_for_edited_by_the_next_job(desk):
+    assert printed(desk, "luigi.build([RememberAll()], local_scheduler=True)").endswith("True\n")
+    (desk / "remembered").unlink(), shutil.rmtree(desk / "runs"), shutil.rmtree(desk / ".lateen")
+    desk.run(task="RememberAll", module="pipeline")
+
+
+def test_the_processes_of_a_killed_command_stop_working(desk):
+    command = desk.start("luigi", "--module", "pipeline", "Dawdle", "--workers", 2, "--local-scheduler")
+    desk.wait_for((desk / "work.log").exists)
+    command.terminate()
+    desk.finish(command, -15)  # Its output ends when the last of them does.
+    assert len(desk.work()) < 100
+
+
+def test_joined_workers_take_a_job_whose_input_had_to_be_made_first(desk, undisturbed):
+    url = f"http://127.0.0.1:{desk.start_ui()[1]}"
+    run = desk.start("luigi", "--module", "pipeline", "Fed", "--workers", 0, "--out", "a/../b", "--scheduler-url", url)
+    (desk / "a").mkdir(exist_ok=True)
+    assert "Stages run here: 4" in desk.finish(desk.start("lateen", "join", url))
+    desk.finish(run)
+    rows = [row for row in ask_scheduler(url, "task_list").values() if row["name"] == "Fed"]
+    assert desk.answer("b") == undisturbed.answer() and [bool(row["tracking_url"]) for row in rows] == [True]
+
+
+def test_the_scheduler_shows_how_a_job_in_a_pipeline_ended_and_lets_it_be_resumed(desk):
+    url = f"http://127.0.0.1:{desk.start_ui()[1]}"
+    command = "luigi", "--module", "pipeline", "Second", "--scheduler-url", url
+
+    def statuses(name):
+        return {row["status"] for row in ask_scheduler(url, "task_list").values() if name in row["name"]}
+
+    (desk / "hold").touch()
+    run = desk.start(*command)
+    desk.wait_for((desk / "holding").exists)
+    os.killpg(run.pid, signal.SIGINT), desk.finish(run, 130), desk.release()
+    assert statuses("Toy") - {"DONE"} == {"DISABLED"} and "RUNNING" not in statuses("")
+    (desk / "fail").touch(), shutil.rmtree(desk / ".lateen")
+    desk.finish(desk.start(*command), 30)
+    assert statuses("Toy") - {"DONE"} == {"FAILED"}
+    (desk / "fail").unlink()
+    desk.finish(desk.start(*command))
 
 
 def test_a_jobs_resources_hold_back_its_stages(desk):

@@ -59,15 +59,14 @@ def _adopted(store: Store, name: str) -> RunRecord:
 
 def _work(runs: dict[str, Store], ran: Any, failed: Any, leaving: Any) -> None:
     """Take a stage of each run in turn, until one's submitter has gone."""
-    if parent := multiprocessing.parent_process():
+    if multiprocessing.parent_process():
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C is the parent's to report.
     try:
         with on_dask(cluster_named()):
             for keys in zip(*(_steps(store, name) for name, store in runs.items()), strict=True):
                 with ran.get_lock():
                     ran.value += sum(map(bool, keys))
-                live = all(store.is_leased_by(name) for name, store in runs.items())
-                if leaving.value or failed.value or not live or (parent and not parent.is_alive()):
+                if leaving.value or failed.value or not all(store.is_leased_by(name) for name, store in runs.items()):
                     return
     except Exception as error:  # The fault may be this machine's, which would then fail every stage.
         failed.value = 1

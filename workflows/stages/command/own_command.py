@@ -15,7 +15,7 @@ from lateen.workflows.messages import say
 from lateen.workflows.stages.command.progress import WATCHED, end_watch
 from lateen.workflows.stages.command.settings import is_named_by_command, scheduler_url
 from lateen.workflows.stages.store.runs import RunRecord
-from lateen.workflows.ui.client import INTERRUPTED, ask_scheduler, post_failure, post_interruption
+from lateen.workflows.ui.client import INTERRUPTED, ask_scheduler, post_ending
 
 _RESUMED = "_LATEEN_RESUMED"
 _CLAIMS: WeakKeyDictionary[Any, tuple[str, str, int]] = WeakKeyDictionary()
@@ -40,31 +40,31 @@ def begin(job: luigi.Task) -> int:
         raise InputError(f"No scheduler answers at {url}. Add --local-scheduler, or start one with `lateen ui`.")
     if url and job.resources and not workers:
         raise InputError("--workers 0: joined workers leave a job with `resources` alone, so nobody would run this one")
-    atexit.register(_end, url, job.task_id)
+    atexit.register(_end, is_own=True)
     return workers if url else max(workers, 1)
 
 
 def _on_uncaught(kind: type[BaseException], error: BaseException, trace: Any) -> None:
     if kind is not KeyboardInterrupt:
         return sys.__excepthook__(kind, error, trace)
-    atexit.unregister(_end)
-    for watch in end_watch(*WATCHED):
-        post_interruption(watch.record, watch.url, watch.row)
+    _end()
     say(INTERRUPTED)
     sys.exit(130)
 
 
-def _end(url: str, task_id: str) -> None:
+@atexit.register
+def _end(is_own: bool = False) -> None:
     """Luigi gives up when a task's process dies, or the scheduler loses its state. Both call for resuming."""
-    runs = [RunRecord.load(watch.store, watch.name) for watch in end_watch(*WATCHED)]
-    unfinished = [run for run in runs if run.outcome != "finished"]
-    failures = {name: state for run in unfinished for name, state in run.store.failures(run.keys).items()}
-    died = failures and all(state.get("deaths") == 1 for state in failures.values())
-    lost = unfinished and not failures and url and ask_scheduler(url, "dep_graph", task_id=task_id) == {}
-    # A script that calls `luigi.run` has no --module, and may do other things, which must not be repeated.
-    if (lost or (died and _RESUMED not in os.environ)) and "--module" in sys.argv:
-        say(f"{'A process died' if died else 'The scheduler has lost this run'}; trying once more.")
-        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {_RESUMED: "yes"})
-    if failures:
-        post_failure(unfinished[-1], url, task_id)
-        say(f"Failed tasks: {len(failures)}. `lateen status` lists them; the same command resumes the run.")
+    for watch in (watch for watch in end_watch(*WATCHED) if watch.row and watch.record.file.exists()):
+        if (run := RunRecord.load(watch.store, watch.name)).outcome == "finished":
+            continue
+        deaths = [state.get("deaths") for state in run.store.failures(run.keys).values()]
+        # A script that calls `luigi.run` has no --module, and may do other things, which must not be repeated.
+        if is_own and any(word.startswith("--module") for word in sys.argv):
+            lost = not deaths and watch.url and ask_scheduler(watch.url, "dep_graph", task_id=watch.row) == {}
+            if lost or ({*deaths} == {1} and _RESUMED not in os.environ):
+                say(f"{'The scheduler has lost this run' if lost else 'A process died'}; trying once more.")
+                os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {_RESUMED: "yes"})
+        post_ending(run, watch.url, watch.row)
+        if is_own and deaths:
+            say(f"Failed tasks: {len(deaths)}. `lateen status` lists them; the same command resumes the run.")

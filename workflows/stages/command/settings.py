@@ -32,7 +32,7 @@ class LateenTask(luigi.Task):
             _LOG_FILTER.is_own_command = True
             _set_defaults("core", {"log_level": "WARNING", "rpc-retry-attempts": OUTAGE_SECONDS, "rpc-retry-wait": 1})
             warnings.filterwarnings("ignore", ".* parameter 'rpc_retry")  # Luigi takes its own settings for typos.
-            if type(self).requires.__module__.startswith(("lateen.", "luigi.")):
+            if type(self).requires.__module__.startswith(("lateen.", "luigi.task")):
                 _set_defaults("core", {"no_lock": "true"})  # The store has locks of its own, which others' tasks lack.
 
     def show_status(self, done: float | None, text: str) -> None:

@@ -22,12 +22,14 @@ from lateen.workflows.stages.jobs import tasks
 from lateen.workflows.stages.jobs.plan import INPUTS, Inputs, Plan, Results, input_file, input_files
 from lateen.workflows.stages.jobs.submission import Submission
 from lateen.workflows.stages.network.code_digest import code_digest
+from lateen.workflows.stages.network.operator import CHECKED
 from lateen.workflows.stages.network.stage import Stage, seeding, setting
 from lateen.workflows.stages.store.out_folder import OutFolder
 from lateen.workflows.stages.store.runs import RunRecord
 from lateen.workflows.stages.store.store import Store
 from lateen.workflows.ui.client import explained
 
+_NO_EDITS: set[tuple[str, str]] = set()  # A job's code before and after it ran, and perhaps filled a memo.
 _WHERE = ("out", "store", "attempt")  # The options that say where a job runs, and not what it computes.
 
 
@@ -70,6 +72,10 @@ class Job(settings.LateenTask):
         values |= {"out": values["out"] or _Filled(folder), "store": values["store"] or str(Store().folder)}
         return list(values.items())
 
+    def clone(self, cls: Any = None, **kwargs: Any) -> Any:
+        """Another job gets its own `out`."""
+        return super().clone(cls, **({"out": ""} if (cls or kwargs) and issubclass(cls or Job, Job) else {}) | kwargs)
+
     def submission(self, planner: Callable[[Any], Plan] = lambda job: job.plan()) -> Submission:
         """Plan afresh. That is done on a copy, since Luigi hands out one instance for equal options."""
         vars(job := copy.copy(self)).update(options.made_by_requirements(self))
@@ -92,8 +98,10 @@ class Job(settings.LateenTask):
 
     def complete(self) -> bool:
         """Whether `--out` holds the results of this very code, options and inputs."""
-        if not settings.on_command_line() and self._code != code_digest(type(self)):  # A notebook's cell was edited.
-            self._submission = None
+        code = self._code if settings.on_command_line() else code_digest(type(self))
+        if code != self._code and (self._code, code) not in _NO_EDITS:  # A notebook's cell was edited.
+            self._submission, self._code = None, code
+            CHECKED.clear()
         is_own = isinstance(self.attempt, _Filled)
         if (is_own or OutFolder(Path(self.out)).key) and all(task.complete() for task in self.deps()):
             with suppress(InputError, OSError), settings.short_errors(is_own):  # Else `run` tells what is wrong.
@@ -120,17 +128,17 @@ class Job(settings.LateenTask):
         run, plan = (current := self._current()).run, current.plan
         is_done = all(run.store.has(task.key) for goal in plan.goals for task in goal.tasks())
         if not self._started and not (is_done and run.file.exists()):
-            current.start([*self.output()])
-        shared = {"attempt": self.attempt or str(time.time()), "dask": plan.dask, "job_resources": self.resources}
+            current.start([*self.output()], self.attempt)
+        shared = {"attempt": self.attempt or str(time.time()), "job": self.task_id, "job_resources": self.resources}
         with run.store.noting_failure(run.name, self.task_family):
             for goals in chain([plan.goals], plan.further_goals(run.store)):
                 if goals is not plan.goals or (is_done and not self._started):
                     current.enter(goals)
-                yield tasks.networks_for(run, goals, self._workers, **shared)
+                yield tasks.networks_for(run, goals, self._workers, dask=plan.dask, **shared)
             self.show_status(None, "Writing the results")
             with on_dask(plan.dask):
                 current.publish(results := current.results(), run.folder)
-        self._code = code_digest(type(self))  # An operator may have filled a memo, which is no edit.
+        _NO_EDITS.add((self._code, code_digest(type(self))))
         self.show_status(1, results.summary)
         if self._workers is None:
             self._conclude()
@@ -144,7 +152,7 @@ class Job(settings.LateenTask):
 
     def _current(self) -> Submission:
         if not self._submission or (not self._started and self._submission.inputs.have_changed()):
-            self._submission, self._code = self.submission(), code_digest(type(self))
+            self._submission = self.submission()
         return self._submission
 
     def _conclude(self, preface: str = "") -> None:

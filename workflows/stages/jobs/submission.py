@@ -24,14 +24,14 @@ class Submission:
     module: str
 
     def start(self, writes: Sequence[str], attempt: str = "", row: str = "") -> None:
-        """Refuse a run that could not end well, or enter it in the store afresh. An `attempt` is watched from now."""
+        """Refuse a run that could not end well, or enter it in the store. One with a `row` is watched from now."""
         self.run.folder.refuse_overwriting(self.inputs.paths, writes)
         with on_dask(self.plan.dask):
             _check_writable(self.run.store.stages, "--store")
             _check_writable(Path(self.run.out), "--out")
         with self.run.store.leasing(self.run.name):
             self.enter(self.plan.goals, replace(self.run, started=float(attempt or time.time())))
-            if attempt:
+            if row:
                 progress.Watch(self.run, attempt, row)
 
     def enter(self, goals: Sequence[Stage], new_run: RunRecord | None = None) -> None:

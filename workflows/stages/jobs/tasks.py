@@ -72,15 +72,14 @@ class StageTask(RunTask):
                     any(not store.is_locked(self.key) for _ in Backlog(store).catch_up(self.of_run).work())
             notes = store.execute(self.key, self.show_status)
         figures = {name: value for name, value in notes.items() if isinstance(value, int | float)}
-        last_step = notes["trace"][-1] if notes["trace"] else {}
-        self.show_status(1, in_words(last_step | figures))
+        self.show_status(1, in_words((notes["trace"] or [{}])[-1] | figures))
 
 
 class Network(RunTask):
     """Stages, with all that they need. It `requires` them as tasks, `runs` them, or `waits` for joined workers to."""
 
     task_namespace = "Run"
-    keys, mode, number = text_option(""), text_option(""), text_option("")
+    keys, mode, number, job = (text_option("") for _ in range(4))
 
     def complete(self) -> bool:
         return all(map(Store(self.store).has, self.keys.split()))
@@ -91,7 +90,7 @@ class Network(RunTask):
     def process_resources(self) -> dict[str, int]:
         """Luigi asks in the worker's main process, before any stage runs. So that is got ready here."""
         if getattr(progress.WATCHED.get(self.of_run), "attempt", None) != self.attempt:
-            progress.Watch(run := RunRecord.load(Store(self.store), self.of_run), self.attempt, self.task_id)
+            progress.Watch(run := RunRecord.load(Store(self.store), self.of_run), self.attempt, self.job)
             workplace.adopt(run.workplace)
         return super().process_resources()
 
@@ -143,8 +142,11 @@ def _prepare_child_process(task: luigi.Task) -> None:
 
 @RunTask.event_handler(luigi.Event.PROCESS_FAILURE)
 def _note_death(task: RunTask, message: str) -> None:
-    say(message := message.replace(f"Task {task.task_id}", f"A process for {task.label}"))
-    store, name = Store(task.store), task.key if isinstance(task, StageTask) else task.of_run
+    store, keys = Store(task.store), task.keys.split() if isinstance(task, Network) else []
+    dropped = (key for key in store.missing(keys) if "started" in store.state(key) and not store.is_locked(key))
+    name = task.key if isinstance(task, StageTask) else next(dropped, task.of_run)
+    label = task.label if name == task.of_run else store.entry(name)["label"]
+    say(message := message.replace(f"Task {task.task_id}", f"A process for {label}"))
     store.set_state(name, error=message, deaths=store.state(name).get("deaths", 0) + 1)
 
 

@@ -1,8 +1,10 @@
 """The stages that are still missing, and working through them beside any other processes."""
 
+import os
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from multiprocessing import parent_process
 
 from filelock import Timeout
 
@@ -44,6 +46,8 @@ class Backlog:
         while True:
             before, hopeful = len(self.done), False
             for key in (key for key in self.ready() if "error" not in self.store.state(key)):
+                if (parent := parent_process()) and not parent.is_alive():
+                    os._exit(1)  # Luigi would log an exception, to a terminal whose command has ended.
                 hopeful = True
                 with suppress(Timeout):
                     self.store.execute(key, listener, wait=False)

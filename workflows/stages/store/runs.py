@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
@@ -71,11 +72,12 @@ class RunRecord:
     def anywhere(self, command: str) -> str:
         """A command for this run, made to work from any folder."""
         path = f"PYTHONPATH={shlex.quote(self.python_path)} " if self.python_path else ""
-        return f"cd {shlex.quote(self.directory)} && {path}{command}" if command.startswith("luigi") else command
+        return command if command.startswith("api.") else f"cd {shlex.quote(self.directory)} && {path}{command}"
 
     def _moved(self, old: Path | str, new: Path) -> "RunRecord":
         out, directory = (os.path.normpath(new / os.path.relpath(path, old)) for path in (self.out, self.directory))
-        return replace(self, out=out, directory=directory)
+        path = re.sub(f"{re.escape(self.directory)}(?=[/:]|$)", lambda _: directory, self.python_path)
+        return replace(self, out=out, directory=directory, python_path=path)
 
 
 def all_runs(store: Store) -> list[RunRecord]:

@@ -23,7 +23,6 @@ class Store(StoreFolder):
     def register(self, goals: Sequence[Stage]) -> list[str]:
         """Write a network's recipes and sources, mending any that are damaged. Gives the tasks that are `missing`."""
         _SOURCES.clear()
-        CHECKED.clear()
         for stage in walk(goals):
             entry = {name: getattr(stage, name) for name in ("kind", "label", "module", "task", "recipe")}
             entry |= {"format": records.FORMAT_VERSION, "needs": [task.key for task in stage.needs()]}
@@ -44,6 +43,7 @@ class Store(StoreFolder):
 
     def compute(self, goal: Stage) -> Any:
         """A stage's value, running in this process whatever is missing under it."""
+        CHECKED.clear()
         with self.leasing(PYTHON):
             for key in self.register([goal]):
                 self.execute(key)
