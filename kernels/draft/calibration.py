@@ -19,6 +19,8 @@ _NEWTON_STEPS = 12
 UNTUNED = np.array([[0.75, 0.8, 0.75], [0, 0, -0.15]])
 TUNED = np.array([[0.7, 0.55, 0.62], [-0.15, -0.17, -0.4]])
 """The usual calibration of the menders' mean, without tuning and after it."""
+STEEPER_JOINED = 1.25
+"""The slope that suits the mean of tuned menders, over that of one."""
 _GAIN_OF_JOINING = 0.1
 """In log odds of being right, over one mender alone."""
 

@@ -16,7 +16,7 @@ from lateen.data.draft.models import Drafter, Statistics, TextModel, quantised
 from lateen.data.draft.tokens import NO_TAG, PUNCT, Tokens
 from lateen.data.draft.weights import Net
 from lateen.data.treebank import NO_HEAD
-from lateen.kernels.draft.calibration import TUNED, calibration_on, trial_of
+from lateen.kernels.draft.calibration import STEEPER_JOINED, TUNED, calibration_on, trial_of
 from lateen.kernels.draft.decoding import analyse
 from lateen.kernels.draft.drafting import calibration_over, learn_text
 from lateen.kernels.draft.mending import mending_inputs
@@ -72,7 +72,9 @@ def tune(
     drafter = replace(drafter, text=model, menders=menders, labels=corrections.label_names, calibration=TUNED)
     if not len(unchecked := np.setdiff1d(np.arange(len(tokens)), begun)):
         return drafter, trial
-    found = calibration_over(drafter, tokens.take(unchecked), lambda _: calibration_on(trial))
+    of_one = calibration_on(trial)
+    steeper = replace(drafter, calibration=STEEPER_JOINED * of_one)
+    found = calibration_over(steeper, tokens.take(unchecked), lambda _: of_one)
     belief = len(trial.right) / (len(trial.right) + _WORDS_FOR_HALF_BELIEF)
     return replace(drafter, calibration=belief * found + (1 - belief) * TUNED), trial
 
