@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from lateen.data.grammar import DBM0, DBM3, AnyModel
+from lateen.data.grammar import DBM0, DBM3, RICH, AnyModel
+from lateen.workflows.grammar.models import DISTANCE, LEXICAL, SIBLING
 from lateen.workflows.grammar.operators import decode, lateen_em, lexicalised, soft_em, strictly, symmetrize
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.stages import Stage, combine, optimize, recombine, scope
@@ -105,6 +106,13 @@ def combined_system(text: Text, levels: int = SHORT, length: int = LONG, design:
             ends.append(adaptor(network(text, levels, design), text, length, design))
     sentences = strictly(text.raw(length))
     return _refitted(recombine(design.problem(sentences), ends), sentences, design)
+
+
+def committee(counts: Stage, text: Text, length: int = LONG) -> list[Stage]:
+    """Lateen's own: fork into four models, to parse by consensus. EM stops early, before each drifts its own way."""
+    view, models = strictly(text.raw(length)), (RICH, LEXICAL, SIBLING, DISTANCE)
+    with scope("committee"):
+        return [soft_em(counts, view, model, steps=15).named(f"{model.name} EM") for model in models]
 
 
 def _refitted(counts: Stage, view: Stage, design: Design) -> Stage:

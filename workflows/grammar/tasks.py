@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from lateen.data.corpus import MAX_WORDS
 from lateen.workflows.grammar import networks
-from lateen.workflows.grammar.committee import committee
 from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.induce import induce
 from lateen.workflows.grammar.job import NetworkJob
@@ -121,7 +120,7 @@ class CombinedSystem(_ForkJoin):
 
 
 class Committee(_ForkJoin):
-    """GIFJ, and then forks into four models that are joined by the trees that they agree on."""
+    """GIFJ, and then forks into four models that parse by consensus."""
 
     def network(self, text: Text) -> list[Stage]:
-        return committee(self.adapted(networks.gifj, text), text)
+        return networks.committee(self.adapted(networks.gifj, text), text)
