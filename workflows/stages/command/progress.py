@@ -46,13 +46,12 @@ class Watch(threading.Thread):
             while not last and time.time() - self._moved < patience:
                 last, cpu_before = self._ended.wait(_TICK_SECONDS + min(pause, 5)), time.thread_time()
                 with suppress(InputError, OSError):  # The tasks themselves will tell of a damaged store.
-                    self._backlog.catch_up(self.name)
                     last |= not self._look()
                 pause = 100 * (time.thread_time() - cpu_before)
 
     def _look(self) -> bool:
         """Show what runs or has just ended. False once the run has finished, or `luigi.build` can do no more."""
-        backlog, now, doing, in_hand = self._backlog, time.time(), "", 0.0
+        backlog, now, doing, in_hand = self._backlog.catch_up(self.name), time.time(), "", 0.0
         states = {key: self.store.state(key) for key in backlog.ready()}
         if newly := backlog.done[self._done :]:
             self._finishes.extend([now] * len(newly))

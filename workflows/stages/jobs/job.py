@@ -84,11 +84,11 @@ class Job(settings.LateenTask):
         contents = [*inputs.digests.values(), *(goal.key for goal in plan.goals), code_digest(type(self)), versions()]
         key = fingerprint([self.task_family, _digest_of(self.get_params(), self.param_kwargs), *contents])[:24]
         name = fingerprint([os.path.relpath(self.out, self.store), key])[:24]  # The same wherever the project is.
-        module = "lateen.workflows" if self.task_module.startswith("lateen.") else self.task_module
+        is_ours = self.task_module.startswith("lateen.")
+        module, path = ("lateen.workflows", "") if is_ours else (self.task_module, os.environ.get("PYTHONPATH", ""))
         usual = {"out": f"runs/{type(self).__name__.lower()}", "attempt": self.attempt}
         usual["store"] = os.devnull if os.environ.get("LATEEN_STORE") else ".lateen"  # Another shell may lack it.
         command = options.command_for(self, module, usual)
-        path = "" if module == "lateen.workflows" else os.environ.get("PYTHONPATH", "")
         run = RunRecord(Store(self.store), name, self.task_family, key, self.out, command, str(Path.cwd()), path)
         job._submission = Submission(plan, inputs, run, module)
         return job._submission
@@ -134,7 +134,7 @@ class Job(settings.LateenTask):
             for goals in chain([plan.goals], plan.further_goals(run.store)):
                 if goals is not plan.goals or (is_done and not self._started):
                     current.enter(goals)
-                yield tasks.networks_for(run, goals, self._workers, dask=plan.dask, **shared)
+                yield list(tasks.networks_for(run, goals, self._workers, dask=plan.dask, **shared))
             self.show_status(None, "Writing the results")
             with on_dask(plan.dask):
                 current.publish(results := current.results(), run.folder)

@@ -46,10 +46,6 @@ class Inputs(dict[str, dict[str, str]]):
     def digests(self) -> dict[str, str]:
         return {file: digest for files in self.values() for file, digest in files.items()}
 
-    @property
-    def paths(self) -> list[Path]:
-        return [*map(Path, self), *map(Path, self.digests)]
-
     def have_changed(self) -> bool:
         return any(files != {str(f): file_digest(f) for f in find_files(spec)} for spec, files in self.items())
 

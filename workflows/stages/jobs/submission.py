@@ -25,10 +25,14 @@ class Submission:
 
     def start(self, writes: Sequence[str], attempt: str = "", row: str = "") -> None:
         """Refuse a run that could not end well, or enter it in the store. One with a `row` is watched from now."""
-        self.run.folder.refuse_overwriting(self.inputs.paths, writes)
+        self.run.folder.refuse_overwriting([*self.inputs, *self.inputs.digests], writes)
         with on_dask(self.plan.dask):
-            _check_writable(self.run.store.stages, "--store")
-            _check_writable(Path(self.run.out), "--out")
+            for flag, folder in ("--store", self.run.store.stages), ("--out", Path(self.run.out)):
+                try:
+                    folder.mkdir(parents=True, exist_ok=True)
+                    tempfile.TemporaryFile(dir=folder).close()
+                except OSError as error:
+                    raise InputError(f"{folder}: cannot write here ({error.strerror}); choose another {flag}") from None
         with self.run.store.leasing(self.run.name):
             self.enter(self.plan.goals, replace(self.run, started=float(attempt or time.time())))
             if row:
@@ -56,13 +60,5 @@ class Submission:
         return results
 
     def publish(self, results: Results, out: OutFolder) -> None:
-        out.refuse_overwriting(self.inputs.paths, contents := results.contents())
+        out.refuse_overwriting([*self.inputs, *self.inputs.digests], contents := results.contents())
         out.publish(self.run.key, results.summary, contents)
-
-
-def _check_writable(folder: Path, option: str) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise InputError(f"{folder}: cannot write here ({error.strerror}); choose another {option}") from None

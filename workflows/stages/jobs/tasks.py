@@ -5,7 +5,7 @@ import multiprocessing
 import os
 import signal
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -106,7 +106,7 @@ class Network(RunTask):
             raise InputError(f"{store.entry(key)['label']} failed on another worker: {state['error']}")
 
 
-def networks_for(run: RunRecord, goals: Sequence[Stage], workers: int | None, **options: Any) -> list[Network]:
+def networks_for(run: RunRecord, goals: Sequence[Stage], workers: int | None, **options: Any) -> Iterator[Network]:
     """The tasks that get the goals done, if any is missing. `workers` is the command's `--workers`, if known."""
     wanted = [task for goal in goals for task in goal.tasks()]
     missing = run.store.missing(task.key for task in wanted)
@@ -125,12 +125,10 @@ def networks_for(run: RunRecord, goals: Sequence[Stage], workers: int | None, **
         mode, groups = "runs", [ends[at : at + size] for at in range(0, len(ends), size)]
     else:
         mode, groups = "requires", [ends]
-    tasks = []
     for number, group in enumerate(filter(None, groups)):
         label = " / ".join(group[0].path[:-1] if len(group) == 1 and len(ends) > 1 else ()) or "stages"
-        own = {"label": label, "keys": " ".join(end.key for end in group), "mode": mode, "number": number}
-        tasks.append(Network(**options | own))
-    return tasks
+        options |= {"label": label, "keys": " ".join(end.key for end in group), "mode": mode, "number": number}
+        yield Network(**options)
 
 
 @settings.LateenTask.event_handler(luigi.Event.START)
@@ -150,9 +148,7 @@ def _note_death(task: RunTask, message: str) -> None:
     store.set_state(name, error=message, deaths=store.state(name).get("deaths", 0) + 1)
 
 
+@ON_DEFINITION.append
 def _define_task(operator: Operator) -> None:
     if operator.kind != INLINE and (operator.module, operator.name) not in _TASKS:
         _TASKS[operator.module, operator.name] = type(operator.family, (StageTask,), {"__module__": operator.module})
-
-
-ON_DEFINITION.append(_define_task)

@@ -113,8 +113,6 @@ def _imported(code: CodeType, package: str | None, home: str) -> Iterator[Module
             with suppress(ImportError, ValueError):
                 name = importlib.util.resolve_name("." * level.argval + step.argval, package)
                 spec = importlib.util.find_spec(top := name.partition(".")[0])
-                path = spec and (
-                    spec.origin if spec.has_location else [*(spec.submodule_search_locations or ()), ""][0]
-                )
-                if top != "lateen" and (top == home or (path and not path.startswith(_INSTALLED))):
+                paths = [spec.origin] if spec and spec.has_location else spec and spec.submodule_search_locations
+                if top != "lateen" and (top == home or any(not str(p).startswith(_INSTALLED) for p in paths or ())):
                     yield __import__(name, fromlist=members.argval or ())

@@ -39,10 +39,7 @@ class Backlog:
                     self.done.append(key)
 
     def work(self, listener: Listener = lambda *_: None) -> Iterator[str | None]:
-        """Run the tasks that nobody has in hand, giving the key of each, and None after a pause with none to take.
-
-        It ends when all are done, or have failed elsewhere, or need one that has.
-        """
+        """Run the tasks that nobody has in hand, until none can be. Gives the key of each, and None after a pause."""
         while True:
             before, hopeful = len(self.done), False
             for key in (key for key in self.ready() if "error" not in self.store.state(key)):

@@ -41,10 +41,10 @@ class OutFolder:
         """The run's summary, if the folder holds all the results of this recipe, unchanged."""
         return self.summary if self.key == key and all(map(self._is_ours, self.files)) else None
 
-    def refuse_overwriting(self, inputs: Iterable[Path], names: Iterable[str]) -> None:
+    def refuse_overwriting(self, inputs: Iterable[str], names: Iterable[str]) -> None:
         """Refuse to write or remove a file that the run reads."""
         touched = {self.folder.resolve() / name for name in [*names, *self.files, ""]}
-        for path in inputs:
+        for path in map(Path, inputs):
             if path.resolve() in touched or path.parent.resolve() / path.name in touched:
                 raise InputError(f"{path}: --out {self.folder} would overwrite this input; choose another --out")
 
