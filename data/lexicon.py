@@ -115,7 +115,8 @@ def _columns(rows: list[Row], universal: bool) -> tuple[int, int, list[Row]]:
         headings = [cell.lower() for cell in cells]
         if len(cells) > 1 and (tags := _TAG_HEADINGS.intersection(headings)) and not UPOS.intersection(cells):
             column = min(map(headings.index, tags))
-            named = map(headings.index, _WORD_HEADINGS.intersection(headings))
+            names = _WORD_HEADINGS.intersection(headings)
+            named = map(headings.index, names - {"lemma"} or names)
             return min(named, default=int(column == 0)), column, rows[place + 1 :]
     holding = Counter(place for _, cells in rows for place, cell in enumerate(cells) if _tags_in(cell, True))
     column = max(sorted(holding), key=lambda place: holding[place] - (place == 0) / 2, default=1) if universal else 1

@@ -43,7 +43,7 @@ def compare_tags(
         notify(treebank.error(is_unseen.argmax(), f"{words} that the {model} has never seen ({_listed(unseen)})"))
     present = {known_as(tag, known) for tag in counts}
     absent = [tag for tag in _OFTEN_MERGED if tag in known and tag not in present]
-    if len(absent) > 1 and counts.total() >= _WORDS_TO_HAVE_EVERY_TAG:
+    if (len(absent) > 1 or "AUX" in absent) and counts.total() >= _WORDS_TO_HAVE_EVERY_TAG:
         cause = (
             f"no word is tagged {' or '.join(absent)}; if these tags are coarser than the {model}'s, it parses worse"
         )

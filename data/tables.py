@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 
 from lateen.data.lines import Line
 
@@ -11,7 +11,7 @@ Row = tuple[int, list[str]]
 """A line's number, and its cells."""
 
 _DELIMITERS = "\t;,"
-"""In order of precedence: a cell between semicolons may hold a comma, and one between tabs either."""
+"""If rows have several, the first counts: a cell between semicolons may hold a comma, and one between tabs either."""
 _NAMED_DELIMITER = re.compile(r'"?sep=(.)"?[\s;,]*', re.IGNORECASE)
 _LINES_TO_JUDGE = 100
 
@@ -28,14 +28,19 @@ def table_rows(lines: Iterable[Line], spaces: bool = True) -> Iterator[Row]:
         delimiter, start = named[1], start[1:]
     else:
         texts = [text for _, text in start if not text.startswith("#")]
-        common = (mark for mark in _DELIMITERS if 2 * sum(mark in text for text in texts) >= len(texts) > 0)
-        delimiter = next(common, " " if spaces else ",")
+        common = [mark for mark in _DELIMITERS if 2 * sum(mark in text for text in texts) >= len(texts) > 0]
+        delimiter = min(common, key=lambda mark: _rows_without(mark, texts), default=" " if spaces else ",")
     for number, text in chain(start, filled):
         cells = [cell.strip() for cell in _cells(text, delimiter)]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
             yield number, cells
+
+
+def _rows_without(mark: str, texts: list[str]) -> int:
+    """How many lines lack a mark after the first that has it. Those before it may be titles."""
+    return sum(mark not in text for text in dropwhile(lambda text: mark not in text, texts))
 
 
 def _cells(text: str, delimiter: str) -> list[str]:

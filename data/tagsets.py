@@ -46,7 +46,13 @@ def known_as(tag: str, known: Collection[str]) -> str:
 
 def is_upos(counts: Counter[str]) -> bool:
     """Whether these are UPOS tags, a few others aside. The older set of twelve, with `.` and `PRT`, is not."""
-    return _mostly_in(UPOS, counts) and sum(counts[tag] for tag in UPOS) >= sum(counts[tag] for tag in _COARSE)
+    return _mostly_in(UPOS, counts) and upos_share(counts) > 0
+
+
+def upos_share(counts: Counter[str]) -> float:
+    """The share of these tags that are UPOS; 0 if they are rather the older set of twelve."""
+    upos, coarse = (sum(counts[tag] for tag in tagset) for tagset in (UPOS, _COARSE))
+    return upos / (counts.total() - counts[EMPTY]) if upos >= max(coarse, 1) else 0
 
 
 def tag_column(treebank: Treebank, column: str = "auto") -> Column:

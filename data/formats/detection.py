@@ -1,5 +1,6 @@
 """Telling a corpus's format from its first lines. A file is taken for text only if it looks like text."""
 
+import csv
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -26,6 +27,7 @@ _ENDS_IN_A_MARK = regex.compile(r"(?r)\w\p{P}*[\p{Terminal_Punctuation}]\p{P}*$|
 _DOCUMENT = re.compile(
     r"<\?xml|<!doctype|<html|\{\\rtf|%PDF-|\\documentclass|WEBVTT|@UTF8|@Begin|\[?\s*\{\s*\"[^\"]*\"\s*:", re.IGNORECASE
 )
+_ELEMENT = re.compile(r'<\w+ [\w:-]+="[^<>]*>')
 # What is not text, if over this share of the lines have it.
 _FOREIGN = {
     "XML or HTML": (0.2, r"</[A-Za-z][\w:-]*>|<[A-Za-z][\w:-]* [\w:-]+=|<(br|p|hr) ?/?>"),
@@ -33,9 +35,12 @@ _FOREIGN = {
     "subtitles": (0.1, r"\d:\d\d[.,]\d+ ?(-->|,\d)"),
     "interlinear text or TeX": (0.3, r"^\\[A-Za-z_]+\b"),
     "a transcript in CHAT": (0.3, r"^(\*[A-Z\d]{1,7}|%[a-z]{3,4}):\s"),
+    "annotations with sentences among them": (0.2, r'^(msgid "|__label__|xmin = |# ::snt |A -?\d+ -?\d+\|\|\|)'),
     "an analyser's or a parser's output": (0.15, r'^"<.+>"$|\^[^/^]+/.+\$|^[\w:]+\(.+-\d+, .+-\d+\)$|^#[BE]OS '),
 }
-_TABLE_ROW = re.compile(r'\S[,;|]("[^"]*"|[\w.-]+)(?<![.])$|^("[^"]*"|[\w.-]+)[,;|][^\s\d].* |^\|.*\|$| \|\|\| ')
+_CELL = r'("[^"]*"|(?:[^\W\u3040-\u9fff]|[.-])+)'  # A run of Chinese or Japanese is a clause, not a label.
+_QUOTED_CELL = re.compile(r'\S,"\S|^"[^"]*",\S')
+_TABLE_ROW = re.compile(rf"\S[,;|]{_CELL}(?<![.])$|^{_CELL}[,;|][^\s\d].* |^\|.*\|$| \|\|\| ")
 _JOINERS = {"slashed": "/", "underscored": "_"}
 _ANNOTATED = re.compile(r".[|\\#^+:<\[{][A-Z]")
 
@@ -59,7 +64,7 @@ def _format_of(lines: list[str], has_gaps: bool) -> str:
         return "tokenized"
     if _is_vertical(lines):
         return "vertical"
-    if _DOCUMENT.match(" ".join(lines[:2])):
+    if _DOCUMENT.match(" ".join(lines[:2])) or _ELEMENT.fullmatch(lines[0]):
         raise _Unclear("this looks like a document with markup, such as XML, JSON or PDF; save it as plain text")
     if _are_trees(content) and content[0].count("\t") != 9:
         return "penn"
@@ -77,15 +82,25 @@ def _format_of(lines: list[str], has_gaps: bool) -> str:
         return "columns"
     if name := _tagged_words(words):
         return name
-    if len(content) > 1 and max(_share(_TABLE_ROW.search, content), _share(_CSV_ROW.fullmatch, content)) > 0.7:
+    if len(content) > 1 and _is_a_table(content):
         raise _Unclear("this looks like a table; save its sentences as plain text, or its words and tags with tabs")
-    return "text" if lacks_spaces(words) else _columns_or_text(content, words)
+    return "text" if lacks_spaces(words) else _columns_or_text(content, words, has_gaps)
+
+
+def _is_a_table(lines: list[str]) -> bool:
+    if len(lines) > 5 and any(map(_QUOTED_CELL.search, lines)):
+        widths = [len(next(csv.reader([line]))) for line in lines]
+        if mode(widths) > 1 and _share(mode(widths).__eq__, widths) > 0.9:
+            return True
+    return max(_share(_TABLE_ROW.search, lines), _share(_CSV_ROW.fullmatch, lines)) > 0.7
 
 
 def _is_vertical(lines: list[str]) -> bool:
     marked = [found["name"] for line in lines if (found := MARKUP.fullmatch(line))]
-    tokens = [line.partition("\t")[0] for line in lines if not MARKUP.fullmatch(line)]
-    if not marked or not tokens or _share(lambda token: " " in token or "</" in token, tokens) > 0.1:
+    rows = [line.split("\t") for line in lines if not MARKUP.fullmatch(line)]
+    tokens = [row[0] for row in rows]
+    # Before a tab, a word may hold a space, as in Vietnamese.
+    if not marked or not rows or _share(lambda row: (len(row) == 1 and " " in row[0]) or "</" in row[0], rows) > 0.1:
         return False
     if any(name in SENTENCE_ELEMENTS for name in marked):
         return not lacks_spaces(tokens)
@@ -129,12 +144,16 @@ def _check_columns(rows: list[list[str]], has_gaps: bool) -> None:
         raise _Unclear("these columns have no sentence breaks; put a blank line after each sentence")
 
 
-def _columns_or_text(lines: list[str], words: list[str]) -> str:
+def _columns_or_text(lines: list[str], words: list[str], has_gaps: bool) -> str:
     if len(lines) > 1:
         rows = [line.split() for line in lines]
         if _share(lambda row: 2 <= len(row) <= 4 and is_familiar(row[1]) and row[1].isupper(), rows) > 0.5:
             return "columns"
-        if _share(_may_be_a_tagged_word, rows) > 0.9:
+        if has_gaps and _share(lambda row: len(row) == 4 and row[2].isdecimal(), rows) > 0.9:
+            return "columns"
+        width = mode(map(len, rows))
+        is_even = has_gaps and len(rows) > 20 and width > 1 and _share(lambda row: len(row) == width, rows) > 0.9
+        if is_even or _share(_may_be_a_tagged_word, rows) > 0.9:
             raise _Unclear("this could be words with tags (columns) or short sentences; put tabs between columns")
         if len(words) == len(lines) and (any(map(_STOP.fullmatch, words)) or len(lines) > 20):
             raise _Unclear("this could be a word a line (columns) or sentences of one word; put a sentence on a line")

@@ -68,10 +68,13 @@ def _without_names(path: Path, titles: list[Row], rows: list[Row]) -> list[Row]:
         if heading != left and sorted(heading) == sorted(left):
             raise InputError.at(path, titles[-1][0], "the columns are not in the order of the rows")
         return [(number, cells[1:]) for number, cells in rows]
+    numbering = [[str(item + base) for item in range(len(rows))] for base in (0, 1)]
+    if titles and left in numbering and len(top) == len(rows) + 1:  # As R and pandas write them.
+        return [(number, cells[1:]) for number, cells in rows]
     if not _NUMBERS.fullmatch(top[0]) and top[1:] == left[1:]:
         if _is_name(top[0]) or any(map(_NUMBERS.fullmatch, rows[1][1][1:2])):
             return [(number, cells[1:]) for number, cells in rows[1:]]
-        if top[1:] in ([str(item + base) for item in range(len(top) - 1)] for base in (0, 1)):
+        if len(top) > 2 and top[1].isdecimal() and top[1:] == [str(int(top[1]) + item) for item in range(len(top) - 1)]:
             cause = "the first row and column could be values or the items' numbers; put 0 on the diagonal"
             raise InputError.at(path, rows[0][0], cause)
     return rows

@@ -25,6 +25,8 @@ def read(tmp_path):
         "# English\nThe DET\nwalk  NOUN VERB\n. PUNCT\nTO adp/part\nthe DET",
         'sep=,\nthe,DET\nwalk,"noun, verb"\nto,ADP,PART\n,,',
         '"id"\t"gloss"\t"headword"\t"POS"\n1\tle\t"the"\tart.\n2\tmarche\twalk\tn., v.\n3\tà\tto\tprep. | particle',
+        "word,tag\nwalk,NOUN;VERB\nto,ADP;PART\nthe,DET",
+        "lemma,form,pos\nthe,the,DET\ngo,walk,NOUN\ngo,walk,VERB\nat,to,ADP\nat,to,PART",
         "DET\tthe\nNOUN\twalk\nVERB\twalk\nADP\tto\nPART\tto",
         ",1,the,DET\n,2,walk,NOUN/VERB\n,3,to,ADP/PART",
         "Lexique\nmot;sens;catégorie\nthe;le;Article\nwalk;marche;Noun\nwalk;marcher;v. tr.\nto;à;prep\nto;de;prt",

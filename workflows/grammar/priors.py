@@ -6,18 +6,22 @@ from collections.abc import Iterable
 from lateen.data.errors import InputError, counted, notify
 from lateen.data.grammar.prior import UNIVERSAL, Prior, read_prior
 from lateen.data.reading import Reading
-from lateen.data.tagsets import UPOS, is_upos, tag_column
+from lateen.data.tagsets import UPOS, tag_column, upos_share
 from lateen.data.treebank import EMPTY, Treebank
 from lateen.workflows.stages import input_file
 
 PRIOR_HELP = "auto (universal if the tags are UPOS, else none), none, universal, or a file like `lateen prior` prints."
+_LEAST_UPOS = 2 / 3  # Even the commonest tag may be spelled otherwise.
 
 
 def prior_for(option: str, text: Treebank, reading: Reading, class_tags: Iterable[str] = ()) -> Prior | None:
     """For a text as it is read. One without tags has only `class_tags`: predicted ones, or a lexicon's."""
     tags = Counter(class_tags) if reading.tags == "induced" else tag_column(text, reading.tags).counts()
     del tags[EMPTY]
-    if option == "none" or (option == "auto" and not is_upos(tags)):
+    if option == "auto" and upos_share(tags) < _LEAST_UPOS:
+        _tell_if_partly_upos(text, reading, upos_share(tags))
+        return None
+    if option == "none":
         return None
     if option == "auto" and reading.tags != "induced" and (others := sorted(tags.keys() - UPOS)):
         is_other = tag_column(text, reading.tags).test(others.__contains__)
@@ -34,6 +38,16 @@ def prior_for(option: str, text: Treebank, reading: Reading, class_tags: Iterabl
         )
         raise InputError(f"--prior {option} is not about the tags of this corpus; {remedy}")
     return prior
+
+
+def _tell_if_partly_upos(text: Treebank, reading: Reading, share: float) -> None:
+    """The user may be counting on the prior, and loses much without it."""
+    has_upos = text.sentences_with(text.column("upos").test(UPOS.__contains__))
+    if reading.tags in ("auto", "upos") and share > 1 / 4:
+        notify(text.error(0, f"only {share:.0%} of the tags are UPOS, so the universal prior is not used"))
+    elif reading.tags == "auto" and 0 < 2 * has_upos.sum() < len(text):
+        cause = f"only {counted(has_upos.sum(), 'sentence has', 'sentences have')} UPOS, so the prior is not used"
+        notify(text.error(0, f"{cause}; to guess the other tags from those, give --tags upos"))
 
 
 def predicts_tags(tags: str, option: str, reading: Reading) -> bool:

@@ -86,7 +86,9 @@ def _tag_column(corpora: Corpora) -> str:
         return "predicted"
     if corpora.reading.tags != "auto":
         return corpora.reading.tags
-    return "upos" if set(corpora.training_text.column("upos").names) != {EMPTY} else "xpos"
+    text = corpora.training_text
+    upos, xpos = (text.sentences_with(text.column(name).test(EMPTY.__ne__)).sum() for name in ("upos", "xpos"))
+    return "xpos" if 2 * upos < xpos else "upos"
 
 
 def _size(corpus: Corpus) -> dict[str, int]:

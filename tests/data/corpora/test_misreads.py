@@ -195,3 +195,31 @@ def test_each_file_may_have_its_own_encoding(tmp_path):
     with pytest.raises(InputError, match=r"new:2: UTF-8, and not latin-1 text; .*--encoding latin-1,new=utf-8"):
         read_treebank(tmp_path / "[no]*", encoding="latin-1")
     assert read_treebank(tmp_path, encoding="latin-1,new=utf-8,w*=utf-16").forms.count("café") == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Der ART 2 det\nHund NE 0 root\n\nEr PPER 2 nsubj\nbellt VVFIN 0 root\n", ["Der Hund", "Er bellt"]),
+        ("<s>\nHà Nội\tNp\nrất\tR\nxinh đẹp\tA\n</s>\n", ["Hà Nội rất xinh đẹp"]),
+    ],
+)
+def test_columns_with_spaces_between_or_within_them(read, text, expected):
+    assert sentences(read(text)) == expected
+
+
+def test_chinese_clauses_around_an_ascii_comma_are_no_table(read):
+    assert len(read("床前明月光,疑是地上霜\n举头望明月,低头思故乡\n")) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Hunde Hund Nom\nbellten bellen Verb\n\n" * 12, "could be words with tags"),
+        ('It rained all day,Il a plu\n"Well, we waited","Bon, on attend"\n' * 4, "looks like a table"),
+        ('<doc id="1" title="Ferry">\n' + "The ferry left at noon.\n" * 12 + "</doc>\n", "a document with markup"),
+    ],
+)
+def test_other_layouts_are_not_read_as_sentences(read, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)

@@ -110,3 +110,17 @@ def test_a_vowelled_treebank_also_teaches_the_ordinary_spelling(tagged):
     assert both.words.strings() == ["كَتَبَ", "اَلوَلَدُ", "كتب", "الولد", "نَامَ", "نام"]
     assert np.diff(both.offsets).tolist() == [2, 2, 1, 1]
     assert len(TagColumns("upos").read(tagged("né/VERB")).also_unvowelled()) == 1
+
+
+@pytest.mark.parametrize("tags", [{"PUNCT": "PUNC"}, {"NOUN": "N"}])
+def test_a_common_tag_of_another_spelling_is_named_and_keeps_the_prior(read, caplog, tags):
+    assert corpus_and_prior(read(retagged(TEXT, tags)))[1] == "universal"
+    assert f"no rules for {', '.join(tags.values())} " in caplog.text
+
+
+def test_going_without_the_prior_is_told_if_some_tags_are_universal(read, caplog):
+    assert not corpus_and_prior(read(retagged(TEXT, {"NOUN": "N", "VERB": "V", "DET": "D", "PRON": "P"})))[1]
+    assert "of the tags are UPOS, so the universal prior is not used" in caplog.text
+    row = "1\tdog\t_\t{}\tNN\t_\t_\t_\t_\t_\n2\tran\t_\t{}\tVBD\t_\t_\t_\t_\t_\n\n"
+    assert not corpus_and_prior(read(row.format("NOUN", "VERB") + row.format("_", "_") * 2))[1]
+    assert "only 1 sentence has UPOS" in caplog.text

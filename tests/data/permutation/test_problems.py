@@ -58,6 +58,13 @@ def test_lolib_is_maximised_without_its_diagonal(read, content):
     assert (objective, (-costs.pairs).tolist(), costs([2, 1, 0])) == ("gains", MATRIX, -19)
 
 
+@pytest.mark.parametrize(("names", "first"), [('"","V1","V2","V3"', 1), (",a,b,c", 0)])
+def test_a_matrix_may_have_named_columns_and_numbered_rows(tmp_path, names, first):
+    rows = (",".join(map(str, [number, *row])) for number, row in enumerate(MATRIX, first))
+    (tmp_path / "m.csv").write_text("\n".join([names, *rows]))
+    assert read_problem(tmp_path / "m.csv")[0]([0, 1, 2]) == -11
+
+
 def test_the_objective_says_what_a_matrix_means(tmp_path):
     np.save(tmp_path / "m.npy", MATRIX)
     found = {name: read_problem(tmp_path / "m.npy", name)[0]([0, 1, 2]) for name in ("auto", "costs", "tour")}
@@ -118,6 +125,7 @@ def test_tsplib_distances(read, kind, point, distance):
         ("0,1,2\n3,0,\n4,5,0\n", ":2: the matrix is not square: this row has 2"),
         ("0,1,2\n3,0,#REF!\n4,5,0\n", ":2: '#REF!' is not a number"),
         (",1,2\n1,,5\n2,3,\n", ":1: the first row and column could be values or the items' numbers"),
+        (";2001;2002\n2001;;5\n2002;3;\n", ":1: the first row and column could be values or the items' numbers"),
         (",B,A\nA,1,0\nB,0,2\n", ":1: the columns are not in the order of the rows"),
         ("no numbers\n", ":1: the file holds no matrix"),
         ("0 1 2\n1 0 3\n2 3 0\n", "symmetric, so all orders tie; if it holds distances, give --objective tour"),
