@@ -101,9 +101,13 @@ def _is_comment(line: str) -> bool:
 
 
 def _tags_in(cell: str, universal: bool) -> list[str]:
-    """A cell may list several, and abbreviate them as dictionaries do."""
-    if not universal:
-        return [cell.upper() if cell.upper() in UPOS else cell] if cell else []
+    if universal:
+        return tags_named(cell)
+    return [cell.upper() if cell.upper() in UPOS else cell] if cell else []
+
+
+def tags_named(cell: str) -> list[str]:
+    """The universal tags in a cell, which may list several, and abbreviate them as dictionaries do."""
     names = [name.strip(" .") for name in re.split(r"[,;/|]", cell.lower())]
     names = [part for name in names for part in ([name] if name in _TAGS_BY_NAME else re.split(r"[ .]+", name))]
     return [_TAGS_BY_NAME[name] for name in names if name in _TAGS_BY_NAME]

@@ -11,7 +11,7 @@ import numpy as np
 
 from lateen.data.errors import InputError
 from lateen.data.files import find_files
-from lateen.data.formats import conllu, penn, tagged, text, vertical
+from lateen.data.formats import conllu, interlinear, penn, tagged, text, vertical
 from lateen.data.formats.detection import LINES_TO_DETECT, detect_format
 from lateen.data.lines import Line, lines_of, read_batches
 from lateen.data.sentence import Sentence
@@ -23,6 +23,7 @@ SENTENCE_READERS: dict[str, Callable[[Path, Iterable[Line]], Iterator[Sentence]]
     "underscored": partial(tagged.read_slashed, joiner="_"),
     "vertical": vertical.read,
     "penn": penn.read,
+    "interlinear": interlinear.read,
     "tokenized": text.read_tokenized,
     "text": text.read_running,
 }

@@ -9,6 +9,7 @@ from statistics import mode
 import regex
 
 from lateen.data.errors import InputError
+from lateen.data.formats.interlinear import is_interlinear
 from lateen.data.formats.tokens import ADDRESS, lacks_spaces, visible
 from lateen.data.formats.vertical import MARKUP, SENTENCE_ELEMENTS
 from lateen.data.lines import Line
@@ -33,7 +34,7 @@ _FOREIGN = {
     "XML or HTML": (0.2, r"</[A-Za-z][\w:-]*>|<[A-Za-z][\w:-]* [\w:-]+=|<(br|p|hr) ?/?>"),
     "JSON": (0.4, r'^[\[{]*\s*"\w+": ?["\[{\d]|^\[["\']|^"[^"]*",$'),
     "subtitles": (0.1, r"\d:\d\d[.,]\d+ ?(-->|,\d)"),
-    "interlinear text or TeX": (0.3, r"^\\[A-Za-z_]+\b"),
+    "TeX, or interlinear text with no \\t or \\tx tier": (0.3, r"^\\[A-Za-z_]+\b"),
     "a transcript in CHAT": (0.3, r"^(\*[A-Z\d]{1,7}|%[a-z]{3,4}):\s"),
     "annotations with sentences among them": (0.2, r'^(msgid "|__label__|xmin = |# ::snt |A -?\d+ -?\d+\|\|\|)'),
     "an analyser's or a parser's output": (0.15, r'^"<.+>"$|\^[^/^]+/.+\$|^[\w:]+\(.+-\d+, .+-\d+\)$|^#[BE]OS '),
@@ -62,6 +63,8 @@ def _format_of(lines: list[str], has_gaps: bool) -> str:
     content = [line for line in lines if not line.startswith("#")] or lines
     if not content:
         return "tokenized"
+    if is_interlinear(lines):
+        return "interlinear"
     if _is_vertical(lines):
         return "vertical"
     if _DOCUMENT.match(" ".join(lines[:2])) or _ELEMENT.fullmatch(lines[0]):

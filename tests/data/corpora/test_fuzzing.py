@@ -28,6 +28,7 @@ SEEDS = [
     "# global.columns = ID FORM NE MISC\n1\ta\tB\tEntity=(e1-x-2\n1.1\t_\t_\tEntity=e1)(e2\n2\tb\t_\tEntity=e2)\n",
     "( (S (NP (DT The) (NN dog))\n (VP (VBD ran) (-NONE- *)) (. .)))\n",
     'A Title\nDr. Who said "go on." It went (far)... 他来了。好！\n\nthe end , at last .\n',
+    "\\ref 1\n\\tx Dogs    ran.\n\\mb dog -s  run\n\\ge dog -PL run.PST\n\\ps n -sfx v\n\\ft They ran.\n",
 ]
 PIECES = [
     *(piece.encode() for piece in "\t\n\r #_/().,-\"'019aÉ。\ufeff\u200b\u0301\x85\xa0\u2028\x1c²٣😀"),
@@ -36,7 +37,7 @@ PIECES = [
 
 
 def mutated(rng, format):
-    start = {"penn": "(", "vertical": "<"}.get(format, "") if rng.random() < 0.5 else ""
+    start = {"penn": "(", "vertical": "<", "interlinear": "\\"}.get(format, "") if rng.random() < 0.5 else ""
     content = bytearray(rng.choice([seed for seed in SEEDS if seed.startswith(start)]).encode())
     for _ in range(rng.randint(1, 4)):
         start = rng.randrange(len(content) + 1)

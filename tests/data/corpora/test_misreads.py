@@ -110,7 +110,7 @@ def test_abbreviations_are_learned_from_the_text(words):
         ("<doc>\nIt\nrains\n</doc>\n", "no <s> marks its sentences"),
         ("<s>\na\tq\tz\nb\tr\ty\n</s>\n", "any of 2 columns could hold the tags"),
         ("1\n00:00:01,000 --> 00:00:02,000\nHello there.\n", "subtitles"),
-        ("\\t ya bu\n\\g go 1SG\n\\l I go.\n", "interlinear text"),
+        ("\\xv ya bu\n\\g go 1SG\n\\l I go.\n", "interlinear text"),
         ("*CHI: more cookie .\n%mor: qn|more n|cookie .\n", "CHAT"),
         ('["A", "dog"]\n["It", "ran"]\n', "JSON"),
         ("^A/a<det>$ ^dog/dog<n>$ ^ran/run<vblex>$\n", "an analyser's"),
