@@ -62,6 +62,7 @@ def run(task: type, folder: Path, corpus: list[Treebank], test: Treebank, **opti
     (folder / "corpus.conllu").write_bytes(b"".join(map(conllu.write, corpus)))
     (folder / "gold.conllu").write_bytes(conllu.write(test))
     files = {"corpus": folder / "corpus.conllu", "test": folder / "gold.conllu", "store": folder.parent / "store"}
+    options |= {"translation": "none", "glosses": "none"} if task is Draft else {}
     submission = task(out=folder, **files, **options).submission()
     for goal in submission.plan.goals:
         submission.run.store.compute(goal)

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints
+from lateen.data.draft.encoders import EncoderFork
 from lateen.data.draft.morphology import Morphology
 from lateen.data.draft.splitting import Splitting
 from lateen.data.draft.weights import Net
@@ -102,6 +103,7 @@ class Drafter:
     """[slope or shift, measure]: what turns the log odds that the menders give into those of being right."""
     splitting: Splitting = field(default_factory=Splitting)
     morphology: Morphology = field(default_factory=Morphology)
+    encoder: EncoderFork | None = None
 
     def __repr__(self) -> str:
         return f"<Drafter that knows {len(self.text.vocabulary.words):,} words>"

@@ -1,9 +1,19 @@
 from .calibration import calibrated as calibrated
 from .calibration import calibration_for as calibration_for
 from .calibration import fit_trust as fit_trust
+from .carrying import calibrated_like as calibrated_like
+from .carrying import carry_over as carry_over
+from .carrying import placed as placed
 from .drafting import draft as draft
 from .drafting import drafter_of as drafter_of
 from .drafting import learn_text as learn_text
+from .encoder_fork import encoder_opinion as encoder_opinion
+from .encoder_fork import fit_encoder as fit_encoder
+from .encoder_fork import with_encoder as with_encoder
+from .encoder_training import encoder_sample as encoder_sample
+from .encoder_training import encoder_trials as encoder_trials
+from .encoder_training import train_encoder_net as train_encoder_net
+from .encoding import encode as encode
 from .guessing import guess as guess
 from .guessing import tag_categories as tag_categories
 from .induction import induce as induce
@@ -17,3 +27,4 @@ from .statistics import statistics_of as statistics_of
 from .suggesting import suggest as suggest
 from .tuning import tune as tune
 from .warm_up import load_kernels as load_kernels
+from .warm_up import load_translation_kernels as load_translation_kernels

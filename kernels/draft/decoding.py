@@ -7,6 +7,7 @@ import numpy as np
 from lateen.data.arrays import Floats, Ints, offsets_of
 from lateen.data.draft.donors import LABELS, NO_LABEL
 from lateen.data.draft.inputs import Analysis, Inputs
+from lateen.data.draft.opinions import Opinion
 from lateen.data.draft.tokens import NO_TAG, PUNCT, TAGS, Tokens
 from lateen.data.draft.weights import Net
 from lateen.data.treebank import NO_HEAD, head_indices
@@ -30,6 +31,7 @@ def analyse(
     label_names: Sequence[str] = LABELS,
     known_heads: Ints | None = None,
     known_labels: Ints | None = None,
+    opinion: Opinion | None = None,
 ) -> Analysis:
     """The projective trees with the most expected correct arcs. Given tags, heads and labels are all kept."""
     count = len(tokens.tags)
@@ -38,11 +40,16 @@ def analyse(
     tag_odds, label_odds = np.zeros((count, len(TAGS)), np.float32), np.zeros((count, len(label_names)), np.float32)
 
     def fill(batch: Batch) -> None:
-        found = _read(nets, batch, tokens.tags[batch.tokens], tokens.is_mark[batch.tokens], known[batch.tokens])
+        given, is_mark = tokens.tags[batch.tokens], tokens.is_mark[batch.tokens]
+        found = _read(nets, batch, given, is_mark, known[batch.tokens], opinion)
         for whole, part in zip((tag_odds, heads, head_odds, label_odds), found, strict=True):
             whole[batch.tokens[batch.is_token]] = part[batch.is_token]
 
     for_each_batch(fill, inputs)
+    if opinion:
+        kinds = [name.partition(":")[0] for name in label_names]
+        columns = [LABELS.index(kind if kind in LABELS else "dep") for kind in kinds]
+        label_odds = opinion.swayed(label_odds, opinion.labels[:, columns])
     if known_labels is not None:
         label_odds = _with_given(label_odds, known_labels, NO_LABEL)
     with np.errstate(divide="ignore"):
@@ -53,9 +60,14 @@ def analyse(
     return Analysis(tags.astype(np.int8), heads, labels.astype(np.int16), confidence.astype(np.float32))
 
 
-def _read(nets: Sequence[Net], batch: Batch, given: Ints, is_mark: np.ndarray, known: Ints) -> list[np.ndarray]:
+def _read(
+    nets: Sequence[Net], batch: Batch, given: Ints, is_mark: np.ndarray, known: Ints, opinion: Opinion | None
+) -> list[np.ndarray]:
     """Tags' probabilities, heads, their probabilities, and those of labels, each [sentence, place, ...]."""
     tag_odds, arcs, members = mean_probabilities(nets, batch)
+    if opinion:
+        tag_odds = opinion.swayed(tag_odds, opinion.tags[batch.tokens])
+        arcs = opinion.swayed(arcs, opinion.arcs[batch.pairs])
     is_punctuation = is_mark & (tag_odds[..., PUNCT] > 0.2)
     tag_odds = (tag_odds + _TINY) * (is_punctuation[..., None] == (np.arange(len(TAGS)) == PUNCT))
     tag_odds = _with_given(tag_odds / tag_odds.sum(2, keepdims=True), given, NO_TAG)

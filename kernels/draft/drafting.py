@@ -9,6 +9,7 @@ from lateen.data.arrays import Floats, Ints
 from lateen.data.draft.donors import LABELS, NO_LABEL
 from lateen.data.draft.inputs import Analysis
 from lateen.data.draft.models import Drafter, Statistics, TextModel
+from lateen.data.draft.opinions import Opinion
 from lateen.data.draft.tokens import PUNCT, Tokens
 from lateen.data.draft.weights import DonorWeights, Net
 from lateen.data.lexicon import Lexicon
@@ -58,7 +59,13 @@ def calibration_over(drafter: Drafter, tokens: Tokens, of_one: Callable[[Analysi
     return calibration_of_mean(together.confidence[together.tags != PUNCT], alone, drafter.calibration)
 
 
-def draft(drafter: Drafter, tokens: Tokens, heads: Ints | None = None, labels: Ints | None = None) -> Analysis:
+def draft(
+    drafter: Drafter,
+    tokens: Tokens,
+    heads: Ints | None = None,
+    labels: Ints | None = None,
+    opinions: Sequence[Opinion] = (),
+) -> Analysis:
     """Tag and parse a text, in bounded memory. Its given tags are kept, and so are these known heads and labels."""
     known = np.full(len(tokens.tags), NO_HEAD) if heads is None else heads
     labels = np.full(len(known), NO_LABEL) if labels is None else labels
@@ -66,7 +73,8 @@ def draft(drafter: Drafter, tokens: Tokens, heads: Ints | None = None, labels: I
     for group in groups_of(pieces.lengths, _PAIRS_AT_ONCE):
         part, chosen = pieces.take(group), pieces.tokens_of(group)
         inputs = mending_inputs(drafter.text, part)
-        parts.append(analyse(drafter.menders, inputs, part, drafter.labels, local[chosen], labels[chosen]))
+        opinion = Opinion.joined([one.take(group) for one in opinions]) if opinions else None
+        parts.append(analyse(drafter.menders, inputs, part, drafter.labels, local[chosen], labels[chosen], opinion))
     found = Analysis.joined(parts)
     found = replace(found, confidence=calibrated(found.confidence, drafter.calibration).astype(np.float32))
     if len(pieces) == len(tokens):

@@ -4,6 +4,7 @@ import numpy as np
 
 from lateen.data.draft.tokens import Tokens
 from lateen.data.formats.text import tiny_text
+from lateen.kernels import alignment
 from lateen.kernels.draft.decoding import analyse
 from lateen.kernels.draft.drafting import learn_text
 from lateen.kernels.draft.evidence import first_inputs
@@ -19,3 +20,9 @@ def load_kernels() -> None:
     guesser = new_net(first_inputs(tokens, statistics, {}).width, 4, ["line"], rng)
     inputs = mending_inputs(learn_text([guesser], tokens, statistics, {}), tokens)
     analyse([new_net(inputs.width, 4, ["line"], rng)], inputs, tokens)
+
+
+def load_translation_kernels() -> None:
+    """Those, and the aligners'."""
+    load_kernels()
+    alignment.load_tree_kernels()

@@ -13,6 +13,7 @@ from lateen.data.draft.morphology import Morphology
 from lateen.data.draft.splitting import Splitting
 from lateen.data.draft.stamps import unstamped
 from lateen.data.draft.tokens import NO_TAG
+from lateen.data.draft.translations import Translation
 from lateen.data.draft.working import WorkingText
 from lateen.data.files import find_files
 from lateen.data.lexicon import read_lexicon
@@ -21,10 +22,12 @@ from lateen.data.treebank import Treebank
 from lateen.kernels import draft as kernels
 from lateen.kernels.scoring import Gold
 from lateen.workflows.draft import network
+from lateen.workflows.draft.encoder import Encoding
+from lateen.workflows.draft.forks import Forks
 from lateen.workflows.draft.results import DraftRun, draft_results
 from lateen.workflows.draft.weights_job import read_weights
 from lateen.workflows.reading_job import TEST_HELP, ReadingJob, corpus_option
-from lateen.workflows.stages import Plan, input_file, source
+from lateen.workflows.stages import Plan, input_file, input_files, source
 from lateen.workflows.stages.jobs.plan import INPUTS, Inputs
 from lateen.workflows.stages.network.stage import setting
 from lateen.workflows.stages.options import choice_option, flag_option, number_option, text_option
@@ -39,6 +42,12 @@ class Draft(ReadingJob):
         "auto", ("auto", "upos", "predicted"), "Keep the universal tags that are given, or ignore them."
     )
     lexicon = text_option("", "A word list or a dictionary: a word and its tags in each row.")
+    translation = text_option(
+        "auto", "A treebank, or a line for each sentence. Default: comments such as # text_en, if any. Or none."
+    )
+    glosses = choice_option("auto", ("auto", "none"), "Whether glosses in MISC are evidence of tags.")
+    encoder = text_option("", "A Hugging Face model, such as FacebookAI/xlm-roberta-base, or a folder with one.")
+    encoder_weights = text_option("shipped", "For another encoder, the encoder.npz of a LearnWeights run.")
     weights = text_option("shipped", "The weights.npz of a LearnWeights run. Default: those that ship with Lateen.")
     blind = flag_option("Hide the corpus's trees, and score against them. Otherwise they are kept and learned from.")
     suggest = number_option(20, "How many sentences to suggest for correcting next.")
@@ -64,7 +73,9 @@ class Draft(ReadingJob):
         if lexicon:
             lexicon.coverage(text.words)
         weights, learned = read_weights(self.weights), network.sentences_to_learn(text.tokens, text.is_begun)
-        first = network.FirstPass.of(weights, text.tokens.take(learned), lexicon.entries if lexicon else {})
+        encoding = Encoding.named(self.encoder, self.encoder_weights) if self.encoder else None
+        evidence = lexicon.entries if lexicon else {}, self.glosses == "auto", self._translation(text), encoding
+        forks = Forks.of(text, text.tokens.take(learned), weights, *evidence)
         corrections, names = None, text.label_names
         if text.is_begun.any():
             chosen = text.tokens.tokens_of(learned)
@@ -75,14 +86,24 @@ class Draft(ReadingJob):
                 _is_mostly_tagged(parsed),
             )
         reading = replace(self.reader, tags="induced").reading_of(text.treebank)
-        tuned = network.drafting(first, reading, corrections)
+        tuned = network.drafting(forks.first, reading, corrections)
         drafter = network.with_conventions(tuned, splitting, morphology)
+        is_tagged, is_tuned = _is_mostly_tagged(parsed), corrections is not None
+        forks, drafter, opinions = forks.joined(drafter, text.tokens, parsed.tokens, is_tagged, is_tuned)
         known = source(parsed.heads, "given heads"), source(parsed.labels(names), "given labels")
-        analysis = network.mend(drafter, source(parsed.tokens, "text"), *known)
+        analysis = network.mend(drafter, source(parsed.tokens, "text"), *known, opinions)
         suggested = network.suggest(source(text.tokens.untagged(), "words"), text.is_checked, self.suggest)
         originals = parsed.checked_as_written(self.encoding)
-        run = DraftRun(text, parsed, originals, gold, lexicon, weights, tuned, drafter, analysis, suggested)
-        return Plan([analysis, suggested], partial(draft_results, run, self.seed), kernels.load_kernels)
+        run = DraftRun(text, parsed, originals, gold, lexicon, weights, tuned, drafter, analysis, suggested, forks)
+        warm_up = kernels.load_translation_kernels if forks.translated else kernels.load_kernels
+        return Plan([analysis, suggested], partial(draft_results, run, self.seed), warm_up)
+
+    def _translation(self, text: WorkingText) -> Translation | None:
+        if self.translation in ("", "none"):
+            return None
+        if self.translation == "auto":
+            return Translation.in_comments(text.treebank)
+        return Translation.read(input_files(self.translation), text.treebank)
 
     def _read(self) -> tuple[Treebank, Treebank]:
         """The last run's `parsed.conllu` may be the corpus, since the new one keeps all that a person put in it.

@@ -1,5 +1,6 @@
 """`Draft`'s network: statistics, guessed tags, a grammar induced over them, and nets that mend and label its trees."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from lateen.data.arrays import Bools, Ints
 from lateen.data.draft.inputs import Analysis, Corrections
 from lateen.data.draft.models import Drafter, Guesses, Statistics, TextModel
 from lateen.data.draft.morphology import Morphology
+from lateen.data.draft.opinions import Opinion
 from lateen.data.draft.splitting import Splitting
 from lateen.data.draft.tokens import Tokens
 from lateen.data.draft.weights import DonorWeights
@@ -66,9 +68,11 @@ def with_conventions(drafter: Drafter | list, splitting: Splitting, morphology: 
 
 
 @transform
-def mend(drafter: Drafter, tokens: Tokens, heads: Ints, labels: Ints) -> Analysis:
+def mend(
+    drafter: Drafter, tokens: Tokens, heads: Ints, labels: Ints, opinions: Sequence[Opinion | None] = ()
+) -> Analysis:
     """Tags and labelled trees, which keep all that is given."""
-    return draft.draft(drafter, tokens, heads, labels)
+    return draft.draft(drafter, tokens, heads, labels, [opinion for opinion in opinions if opinion])
 
 
 @transform

@@ -20,7 +20,9 @@ def parse_with_drafter(
     text = WorkingText.of(treebank, drafter.text.grammar.reading.marks, tags=not retag, trees=False)
     text = text.split_as(drafter.splitting) if constraints is None else text
     original = treebank if np.array_equal(treebank.offsets, text.treebank.offsets) else text.treebank
-    return parsed_text(original, text, kernels.draft(drafter, text.tokens, constraints), drafter)
+    fork, tokens = drafter.encoder, text.tokens
+    opinions = [kernels.encoder_opinion(fork, tokens, kernels.encode(fork.encoder, tokens))] if fork else []
+    return parsed_text(original, text, kernels.draft(drafter, tokens, constraints, opinions=opinions), drafter)
 
 
 def parsed_text(original: Treebank, text: WorkingText, analysis: Analysis, drafter: Drafter) -> ParsedText:

@@ -17,6 +17,7 @@ from lateen.data.tagsets import tag_column
 from lateen.data.treebank import EMPTY, Treebank
 from lateen.kernels.parser.evaluation import annotation_accuracies
 from lateen.kernels.scoring import Gold, percent
+from lateen.workflows.draft.forks import Forks
 from lateen.workflows.draft.parsing import parsed_text
 from lateen.workflows.draft.report import draft_report
 from lateen.workflows.draft.summary import summary_of
@@ -38,13 +39,20 @@ class DraftRun:
     drafter: Stage
     analysis: Stage
     suggested: Stage
+    forks: Forks
 
 
 def draft_results(run: DraftRun, seed: int, store: Store) -> Results:
     drafter, analysis, goals = store.value(run.drafter), store.value(run.analysis), [run.analysis, run.suggested]
     parsed = parsed_text(run.gold.treebank if run.gold else run.parsed.treebank, run.parsed, analysis, drafter)
     trial = store.value(run.tuned)[1] if run.text.is_begun.any() else None
-    scores = {"task": "Draft", "seed": seed, **_knowledge(run), **_estimates(run, analysis, trial)}
+    scores = {
+        "task": "Draft",
+        "seed": seed,
+        **_knowledge(run),
+        **run.forks.scores(store),
+        **_estimates(run, analysis, trial),
+    }
     if run.gold:
         found = annotation_accuracies(run.gold, parsed.heads, parsed.labels, parsed.tagged)
         scores |= {"accuracy": found, "baselines": run.gold.baselines()}

@@ -3,6 +3,7 @@
 from typing import Any
 
 from lateen.data.errors import counted
+from lateen.workflows.draft.forks import about_forks
 
 FEWEST_WORDS = 2000
 """Below this, the statistics of most words are guesswork."""
@@ -16,8 +17,9 @@ def summary_of(scores: dict[str, Any], about_lexicon: str) -> str:
         f"{scores['tagged']:.0f}% tagged), with weights from {counted(scores['donors'], 'other treebank')}; "
         f"seed {scores['seed']}",
         about_lexicon,
+        *about_forks(scores),
     ]
-    if scores["tags_not_universal"]:
+    if scores["tags_not_universal"] and "glossed_entries" not in scores:
         lines.append(f"Tags that are not universal ones were not used: {scores['tags_not_universal']:,}")
     if checked or begun:
         half = f", and {begun:,} half-annotated" if begun else ""

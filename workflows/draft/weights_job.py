@@ -11,11 +11,13 @@ import numpy as np
 
 from lateen.data import records
 from lateen.data.draft.donors import Donor
+from lateen.data.draft.encoders import Encoder, EncoderWeights
 from lateen.data.draft.inputs import MEASURES, Trial
 from lateen.data.draft.weights import SHIPPED_WEIGHTS, DonorWeights
 from lateen.data.errors import InputError, counted
 from lateen.data.formats import read_treebank
 from lateen.kernels import draft as kernels
+from lateen.workflows.draft.encoder_learning import learn_encoder_weights
 from lateen.workflows.draft.learning import learn_weights, parts_of
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.network import describe_network
@@ -37,8 +39,11 @@ class LearnWeights(Job):
     donors = text_option("", "A folder of UD treebanks. Those in one folder under it are held out together.")
     start = text_option("", "Weights to go on from: shipped, or a file. Default: none.")
     variants = number_option(16, "How many made-up languages to derive from each donor.", 1, 1000)
+    encoder = text_option("", "A Hugging Face model or a folder. Learn to read its vectors instead, into encoder.npz.")
 
-    writes = ("weights.npz",)
+    @property
+    def writes(self) -> tuple[str, ...]:  # type: ignore[override]
+        return ("encoder.npz" if self.encoder else "weights.npz",)
 
     def plan(self) -> Plan:
         families = _families_in(self.donors)
@@ -47,14 +52,21 @@ class LearnWeights(Job):
         if len(parts) == 1:
             donors = _in_halves(donors)
             parts = [list(donors)[::2], list(donors)[1::2]]
-        weights, trials = learn_weights(donors, parts, self.variants, read_weights(self.start) if self.start else None)
+        if self.encoder and self.start:
+            raise InputError("--start does not go with --encoder, whose weights are learned afresh")
+        if self.encoder:
+            weights, trials = learn_encoder_weights(donors, parts, Encoder.named(self.encoder))
+        else:
+            start = read_weights(self.start) if self.start else None
+            weights, trials = learn_weights(donors, parts, self.variants, start)
         is_fair = len(families) > 1 and not self.start
         return Plan([weights], partial(_results, weights, trials, is_fair, self.seed), kernels.load_kernels)
 
 
 def _results(stage: Stage, trials: dict[str, Stage], is_fair: bool, seed: int, store: Store) -> Results:
     """Trials are fair if the nets had met nothing like the donors that they were tried on."""
-    weights: DonorWeights = store.value(stage)
+    weights: DonorWeights | EncoderWeights = store.value(stage)
+    file, texts = ("weights.npz", " and their variants") if isinstance(weights, DonorWeights) else ("encoder.npz", "")
     rows = [{"donor": name, **_accuracies(store.value(own))} for name, own in trials.items()]
     scores = {
         "task": "LearnWeights",
@@ -66,13 +78,13 @@ def _results(stage: Stage, trials: dict[str, Stage], is_fair: bool, seed: int, s
     means = ", ".join(f"{name} {np.mean([row[name] for row in rows]):.1f}" for name in MEASURES)
     summary = (
         f"LearnWeights: learned from {counted(len(trials), 'donor')}\n"
-        f"From the bare words of held-out donors and their variants: {means}"
+        f"From the bare words of held-out donors{texts}: {means}"
     ) + "\nThe nets may have met those languages, so Draft's estimates may be too hopeful" * (not is_fair)
     report = Report("Lateen: LearnWeights")
     report.code(summary)
     report.table(rows, 1, MEASURES)
     describe_network(report, nodes_of(store, [stage]))
-    return Results(summary, scores, report, {"weights.npz": weights})
+    return Results(summary, scores, report, {file: weights})
 
 
 def _families_in(spec: str) -> list[dict[str, list[Path]]]:

@@ -1,0 +1,48 @@
+import pytest
+
+from lateen.data.draft import encoders
+from lateen.data.errors import InputError
+from lateen.data.formats import read_treebank
+from lateen.workflows import Draft
+from support import command, computed, luigi, scores_in, write_sample
+
+GLOSSED = """\\t Ŋoolu sakuma.
+\\m ŋoo-lu sa-kuma
+\\g dog-PL PST-run
+\\p n-sfx pfx-v
+\\l The dogs ran.
+
+\\t Ya saneka ŋoo.
+\\m ya sa-neka ŋoo
+\\g 1SG PST-see dog
+\\l I saw a dog.
+
+\\t !
+"""
+
+
+def test_glossed_text_becomes_a_valid_treebank_that_keeps_its_tiers(tmp_path):
+    (tmp_path / "text.txt").write_text(GLOSSED, "utf-8")
+    done = luigi("Draft", "--corpus", "text.txt", "--out", "out", "--workers", 2, cwd=tmp_path)
+    command("udvalidate", "--lang", "ud", "--level", 3, "out/parsed.conllu", cwd=tmp_path)
+    second = read_treebank(tmp_path / "out/parsed.conllu").sentence(1)
+    assert second.upos[:2] == ("PRON", "VERB")
+    assert second.misc[1] == "Gloss=PST-see|MSeg=sa-neka" and "# translation = I saw a dog." in second.comments
+    assert scores_in(tmp_path / "out")["translation"]["sentences"] == 2 and "Glosses gave" in done.stdout + done.stderr
+
+
+def test_a_treebank_of_half_the_text_improves_the_draft_and_does_not_inflate_its_estimate(tmp_path):
+    options = {"corpus": write_sample(tmp_path / "text.conllu", 80), "store": tmp_path / "store"}
+    plain, helped = (
+        computed(Draft(**options, blind=True, tags="predicted", translation=translation)).results().scores
+        for translation in ("auto", write_sample(tmp_path / "half.conllu", 40))
+    )
+    assert "translation" not in plain and helped["translation"]["sentences"] == 40
+    assert all(helped["accuracy"][name] > plain["accuracy"][name] + 10 for name in ("tags", "directed", "labelled"))
+    assert helped["expected"] == pytest.approx(plain["expected"], abs=8)
+
+
+def test_without_the_extra_an_encoder_is_refused_with_what_to_install(monkeypatch, tmp_path):
+    monkeypatch.setattr(encoders, "find_spec", lambda _: None)
+    with pytest.raises(InputError, match=r"pip install 'lateen\[encoder\]'"):
+        Draft(encoder="some/model", store=tmp_path).submission()
