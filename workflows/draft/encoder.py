@@ -64,10 +64,10 @@ class Encoding(NamedTuple):
             )
         return cls(encoder, weights)
 
-    def beside(self, drafter: Stage, learned: Tokens, drafted: Tokens) -> Encoded:
-        """It is judged on a sample of the text that was `learned` from. Vectors depend on no tags."""
+    def beside(self, drafter: Stage, learned: Tokens, drafted: Tokens, rival: Stage) -> Encoded:
+        """It is judged against the `rival` drafter, on a sample of the text that was `learned` from."""
         sample = learned.in_pieces().sample(_TOKENS_TO_JUDGE)
         some, whole = (encode(self.encoder, source(tokens.untagged(), "words")) for tokens in (sample, drafted))
         weights = source(self.weights, "encoder's weights")
-        fork = weigh_encoder(weights, self.encoder, drafter, source(sample, "sample"), some.named("encode a sample"))
+        fork = weigh_encoder(weights, self.encoder, rival, source(sample, "sample"), some.named("encode a sample"))
         return Encoded(fork, with_encoder(drafter, fork), read_vectors(fork, source(drafted, "text"), whole))

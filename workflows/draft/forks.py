@@ -32,11 +32,14 @@ class Forks(NamedTuple):
     ) -> "Forks":  # fmt: skip
         """The user's own lexicon outranks glosses, and they outrank a translation."""
         glossed = glossed_lexicon(text.treebank, text.reads_tags) if reads_glosses else {}
-        first = network.FirstPass.of(weights, learned, glossed | dict(lexicon))
+        entries = glossed | dict(lexicon)
+        first = network.FirstPass.of(weights, learned, entries)
         if not translation:
             return cls(first, len(glossed), None, encoding)
         with scope("without the translation"):
-            plain = network.drafting(first, Reading("induced"), None)
+            # Tags of checked sentences would reach the lexicon, and so the folds that they are hidden from.
+            unchecked = learned.untagged(bool(text.is_begun.any()))
+            plain = network.drafting(network.FirstPass.of(weights, unchecked, entries), Reading("induced"), None)
         translated = Translated.of(translation, text, plain, weights, encoding)
         listed = with_carried_tags(translated.carried, first.lexicon)
         guesses = network.guess_tags(first.weights, first.tokens, first.statistics, listed)
@@ -49,13 +52,14 @@ class Forks(NamedTuple):
 
         A drafter that `is_tuned` has been calibrated on checked sentences already.
         """
-        learned, opinions = learned.untagged(not is_tagged), []
+        learned, opinions, rival = learned.untagged(not is_tagged), [], drafter
         if self.translated:
             opinions.append(self.translated.opinion_on(drafted, is_tagged or is_tuned))
-            drafter = drafter if is_tuned else self.translated.recalibrated(drafter, learned, is_tagged)
+            if not is_tuned:
+                drafter, rival = self.translated.recalibrated(drafter, learned, is_tagged), self.translated.plain
         if not self.encoding:
             return self, drafter, opinions
-        encoded = self.encoding.beside(drafter, learned, drafted)
+        encoded = self.encoding.beside(drafter, learned, drafted, rival)
         return self._replace(encoded=encoded), encoded.drafter, [*opinions, encoded.opinion]
 
     def scores(self, store: Store) -> dict[str, Any]:

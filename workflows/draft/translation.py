@@ -77,11 +77,11 @@ class Translated(NamedTuple):
         """A glossed word is aligned by its gloss, which its translation often repeats."""
         chosen = np.flatnonzero(translation.treebank.lengths)
         chosen = chosen[network.sentences_to_learn(text.tokens.take(chosen))]
-        ours, places = text.tokens.take(chosen), text.tokens.tokens_of(chosen)
+        ours, places = text.tokens.take(chosen).untagged(bool(text.is_begun.any())), text.tokens.tokens_of(chosen)
         with scope("translation"):
             theirs, analysis = _analysed(translation.treebank.take(chosen), weights, encoding)
         tokens = source(ours, "translated text")
-        known = source(text.heads[places], "given heads"), source(np.full(len(places), NO_LABEL), "no labels")
+        known = source(np.full(len(places), NO_HEAD), "no heads"), source(np.full(len(places), NO_LABEL), "no labels")
         analyses = [analysis, network.mend(plain, tokens, *known).named("draft before aligning")]
         meanings = glosses_of(text.treebank).take(places).map(meaning_of)
         words = meanings.where(meanings.test(bool), ours.types).map(str)
@@ -110,7 +110,7 @@ def _analysed(side: Treebank, weights: DonorWeights, encoding: Encoding | None) 
     drafter = network.drafting(network.FirstPass.of(weights, text.tokens, {}), Reading("induced"), None)
     opinions: list[Stage] = []
     if encoding and (heads == NO_HEAD).any():
-        _, drafter, *opinions = encoding.beside(drafter, text.tokens, text.tokens)
+        _, drafter, *opinions = encoding.beside(drafter, text.tokens, text.tokens, drafter)
     return text.tokens, network.mend(drafter, source(text.tokens, "text"), *known, opinions)
 
 

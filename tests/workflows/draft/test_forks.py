@@ -4,7 +4,8 @@ from lateen.data.draft import encoders
 from lateen.data.errors import InputError
 from lateen.data.formats import read_treebank
 from lateen.workflows import Draft
-from support import command, computed, luigi, scores_in, write_sample
+from lateen.workflows.stages import walk
+from support import command, computed, luigi, sample_text, scores_in, write_sample
 
 GLOSSED = """\\t Ŋoolu sakuma.
 \\m ŋoo-lu sa-kuma
@@ -46,3 +47,12 @@ def test_without_the_extra_an_encoder_is_refused_with_what_to_install(monkeypatc
     monkeypatch.setattr(encoders, "find_spec", lambda _: None)
     with pytest.raises(InputError, match=r"pip install 'lateen\[encoder\]'"):
         Draft(encoder="some/model", store=tmp_path).submission()
+
+
+def test_what_is_carried_over_does_not_depend_on_corrections_which_cross_validation_hides(tmp_path):
+    keys, translation = [], write_sample(tmp_path / "translation", 5)
+    for tag in "NOUN", "ADJ":
+        (tmp_path / tag).write_text(sample_text(5).replace("\tNOUN\t", f"\t{tag}\t"), "utf-8")
+        goals = Draft(corpus=tmp_path / tag, translation=translation, store=tmp_path / "store").submission().plan.goals
+        keys.append({stage.recipe.get("operator"): stage.key for stage in walk(goals)})
+    assert keys[0]["carry_over"] == keys[1]["carry_over"] and keys[0]["tune"] != keys[1]["tune"]
