@@ -56,7 +56,7 @@ class Inputs:
 
 
 @record
-class Examples:
+class Supervision:
     """A negative answer is not learned from."""
 
     inputs: Inputs
@@ -65,11 +65,11 @@ class Examples:
     labels: Ints
 
     @classmethod
-    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
+    def joined(cls, parts: Sequence["Supervision"]) -> "Supervision":
         answers = (np.concatenate([getattr(part, name) for part in parts]) for name in ("tags", "heads", "labels"))
         return cls(Inputs.joined([part.inputs for part in parts]), *answers)
 
-    def take(self, sentences: Ints) -> "Examples":
+    def take(self, sentences: Ints) -> "Supervision":
         tokens = items_of(self.inputs.offsets, sentences)
         answers = {name: getattr(self, name)[tokens] for name in ("tags", "heads", "labels")}
         return replace(self, inputs=self.inputs.take(sentences), **answers)
@@ -111,7 +111,7 @@ class Rehearsal:
     """Some sentences of a donor's variant, as a mender would be given them."""
 
     tokens: Tokens
-    examples: Examples
+    examples: Supervision
     traits: Floats
 
 

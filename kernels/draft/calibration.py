@@ -7,7 +7,7 @@ from scipy.optimize import brentq
 from scipy.special import expit, logit
 
 from lateen.data.arrays import Bools, Floats
-from lateen.data.draft.inputs import Analysis, Examples, Trial
+from lateen.data.draft.inputs import Analysis, Supervision, Trial
 from lateen.data.draft.models import TextModel
 from lateen.data.draft.tokens import NO_TAG, PUNCT, Tokens
 from lateen.data.draft.weights import Trust
@@ -38,7 +38,7 @@ def traits_of(knowledge: Floats, analysis: Analysis) -> Floats:
     return np.array([*knowledge, *(sure.sum(0) / max(len(sure), 1)), 1])
 
 
-def trial_of(analysis: Analysis, examples: Examples, traits: Floats) -> Trial:
+def trial_of(analysis: Analysis, examples: Supervision, traits: Floats) -> Trial:
     """On the words whose head is known."""
     heads = analysis.heads == examples.heads
     right = np.column_stack([analysis.tags == examples.tags, heads, heads & (analysis.labels == examples.labels)])

@@ -6,7 +6,7 @@ import numpy as np
 
 from lateen.data.arrays import Floats
 from lateen.data.draft.donors import Donor
-from lateen.data.draft.inputs import Examples, Trial
+from lateen.data.draft.inputs import Supervision, Trial
 from lateen.data.draft.weights import Net
 from lateen.kernels.draft.calibration import trial_of
 from lateen.kernels.draft.decoding import analyse
@@ -36,7 +36,7 @@ def train_encoder_net(
     for donor, own in zip(donors, vectors, strict=True):
         tokens = donor.tokens(np.repeat(rng.random(len(donor)) < _SHARE_TAGGED, donor.lengths))
         parts.append(examples_of(donor, encoder_inputs(tokens, own, scale_of(own))))
-    examples = Examples.joined(parts)
+    examples = Supervision.joined(parts)
     return trained(new_net(examples.inputs.width, _WIDTH, _LAYERS, rng), examples, _SCHEDULE, seed, monitor)
 
 

@@ -1,4 +1,4 @@
-"""Examples to learn the weights from: a donor's variants, put through the same steps as a user's text."""
+"""Supervision to learn the weights from: a donor's variants, put through the same steps as a user's text."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 
 from lateen.data.arrays import Ints
 from lateen.data.draft.donors import Donor
-from lateen.data.draft.inputs import Examples, Inputs, Rehearsal, Trial
+from lateen.data.draft.inputs import Inputs, Rehearsal, Supervision, Trial
 from lateen.data.draft.models import Statistics
 from lateen.data.draft.tokens import PUNCT, Tokens
 from lateen.data.draft.weights import Net
@@ -42,13 +42,13 @@ class _Text(NamedTuple):
     """Sentences to be examples. As many for every donor, so that large ones do not prevail."""
 
 
-def guesser_examples(donor: Donor, variants: int, seed: int) -> Examples:
+def guesser_examples(donor: Donor, variants: int, seed: int) -> Supervision:
     """The guessers read only the text that they have the statistics of."""
     parts = []
     for text in _texts(donor, variants, seed, new_share=0):
         inputs = first_inputs(text.tokens, text.statistics, text.lexicon).take(text.sample)
         parts.append(examples_of(text.donor.take(text.sample), inputs))
-    return Examples.joined(parts)
+    return Supervision.joined(parts)
 
 
 def rehearse(donor: Donor, guesser: Net, variants: int, seed: int) -> list[Rehearsal]:
@@ -62,19 +62,24 @@ def rehearse(donor: Donor, guesser: Net, variants: int, seed: int) -> list[Rehea
     return found
 
 
-def train_guesser(examples: Sequence[Examples], start: Net | None, seed: int, monitor: Monitor | None = None) -> Net:
+def train_guesser(examples: Sequence[Supervision], start: Net | None, seed: int, monitor: Monitor | None = None) -> Net:
     """It sees each example less than once: longer training only teaches it its donors' words."""
     return _trained(examples, start, _GUESSER, 0.7, seed, monitor)
 
 
-def train_mender(examples: Sequence[Examples], start: Net | None, seed: int, monitor: Monitor | None = None) -> Net:
+def train_mender(examples: Sequence[Supervision], start: Net | None, seed: int, monitor: Monitor | None = None) -> Net:
     return _trained(examples, start, _MENDER, 1.7, seed, monitor)
 
 
 def _trained(
-    parts: Sequence[Examples], start: Net | None, layers: list[str], epochs: float, seed: int, monitor: Monitor | None
+    parts: Sequence[Supervision],
+    start: Net | None,
+    layers: list[str],
+    epochs: float,
+    seed: int,
+    monitor: Monitor | None,
 ) -> Net:
-    examples = Examples.joined(parts)
+    examples = Supervision.joined(parts)
     net = start or new_net(examples.inputs.width, _WIDTH, layers, np.random.default_rng(seed))
     return trained(net, examples, Schedule(epochs, rate=0.0005 if start else 0.003), seed, monitor)
 
@@ -90,9 +95,9 @@ def trials_of(mender: Net, rehearsals: Sequence[Rehearsal]) -> list[Trial]:
     return trials
 
 
-def examples_of(donor: Donor, inputs: Inputs) -> Examples:
+def examples_of(donor: Donor, inputs: Inputs) -> Supervision:
     """Where punctuation hangs is a matter of convention, and is not learned."""
-    return Examples(inputs, donor.tags, np.where(donor.tags == PUNCT, NO_HEAD, donor.heads), donor.labels)
+    return Supervision(inputs, donor.tags, np.where(donor.tags == PUNCT, NO_HEAD, donor.heads), donor.labels)
 
 
 def _texts(donor: Donor, variants: int, seed: int, new_share: float) -> Iterator[_Text]:

@@ -9,7 +9,7 @@ import numpy as np
 from autograd import value_and_grad
 
 from lateen.data.arrays import Floats, Ints
-from lateen.data.draft.inputs import Examples
+from lateen.data.draft.inputs import Supervision
 from lateen.data.draft.weights import Net
 from lateen.kernels.draft.batches import Batch, Batches
 from lateen.kernels.draft.net import Dropout, Weights, label_scores, scores
@@ -36,7 +36,7 @@ class Schedule:
 
 
 @one_blas_thread
-def trained(net: Net, examples: Examples, schedule: Schedule, seed: int, monitor: Monitor | None = None) -> Net:
+def trained(net: Net, examples: Supervision, schedule: Schedule, seed: int, monitor: Monitor | None = None) -> Net:
     """A net that has gone on from this one. An interrupted run resumes to the same weights."""
     monitor = monitor or Monitor()
     start, weights, means, squares = monitor.resume() or (0, *_fresh_state(net))
@@ -59,7 +59,7 @@ def trained(net: Net, examples: Examples, schedule: Schedule, seed: int, monitor
     return Net.of(net.layers, weights)
 
 
-def loss(weights: Weights, layers: list[str], batch: Batch, examples: Examples, dropout: Dropout) -> Floats:
+def loss(weights: Weights, layers: list[str], batch: Batch, examples: Supervision, dropout: Dropout) -> Floats:
     """The summed cross-entropy of the tags, the heads and the labels that are known."""
     found, answers = scores(layers, weights, batch, dropout), (examples.tags, examples.heads, examples.labels)
     tags, heads, labels = (np.where(batch.is_token, answer[batch.tokens], -1) for answer in answers)

@@ -11,7 +11,7 @@ import numpy as np
 
 from lateen.data.arrays import Floats, Ints
 from lateen.data.draft.donors import LABELS
-from lateen.data.draft.inputs import Corrections, Examples, Trial
+from lateen.data.draft.inputs import Corrections, Supervision, Trial
 from lateen.data.draft.models import Drafter, Statistics, TextModel, quantised
 from lateen.data.draft.tokens import NO_TAG, PUNCT, Tokens
 from lateen.data.draft.weights import Net
@@ -46,19 +46,19 @@ def tune(
     folds = [fold for fold in (begun[number::count] for number in range(count)) if len(fold)]
     lexical = _lexical_columns(statistics)
 
-    def examples_of(number: int) -> tuple[Tokens, Examples]:
+    def examples_of(number: int) -> tuple[Tokens, Supervision]:
         chosen = tokens.tokens_of(folds[number])
         hidden = np.isin(np.arange(len(tokens.tags)), chosen)
         text = tokens if corrections.keeps_tags else tokens.untagged(hidden)
         model = learn_text([guessers[number % len(guessers)]], text, statistics, drafter.text.lexicon)
         tags, own = tokens.tags[chosen], text.take(folds[number])
         heads = np.where((tags == PUNCT) | ((tags == NO_TAG) & own.is_mark), NO_HEAD, corrections.heads[chosen])
-        return own, Examples(mending_inputs(_widened(model, lexical), own), tags, heads, corrections.labels[chosen])
+        return own, Supervision(mending_inputs(_widened(model, lexical), own), tags, heads, corrections.labels[chosen])
 
     texts, parts = zip(*in_threads(examples_of, range(len(folds))), strict=True)
 
     def tuned(number: int) -> Net:
-        examples = Examples.joined([part for other, part in enumerate(parts) if other != number] or parts)
+        examples = Supervision.joined([part for other, part in enumerate(parts) if other != number] or parts)
         net = _adapted(drafter.menders[number], examples.inputs.width, corrections.label_names)
         return trained(net, examples, schedule_for(len(examples.tags)), seed + number)
 

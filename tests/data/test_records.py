@@ -1,5 +1,6 @@
 import io
 import random
+import re
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from lateen.data import records
 from lateen.data.errors import InputError
 from lateen.data.reading import Reading
+from support import CHECKOUT
 
 
 @records.record
@@ -89,3 +91,9 @@ def test_other_faults_name_their_cause(file, monkeypatch):
     monkeypatch.setattr(records, "FORMAT_VERSION", 0)
     with pytest.raises(InputError, match="newer Lateen"):
         records.load(file, list)
+
+
+def test_no_two_of_lateens_records_share_the_name_by_which_files_know_them():
+    files = [file for layer in ("data", "kernels", "workflows") for file in (CHECKOUT / layer).rglob("*.py")]
+    names = [name for file in files for name in re.findall(r"record\nclass (\w+)", file.read_text("utf-8"))]
+    assert "Reading" in names and sorted(names) == sorted(set(names))

@@ -8,7 +8,7 @@ mender that it can test.
 from collections.abc import Mapping, Sequence
 
 from lateen.data.draft.donors import Donor
-from lateen.data.draft.inputs import Examples, Rehearsal, Trial
+from lateen.data.draft.inputs import Rehearsal, Supervision, Trial
 from lateen.data.draft.weights import DonorWeights, Net
 from lateen.kernels import draft
 from lateen.kernels.monitor import Monitor
@@ -18,13 +18,13 @@ PARTS = 4
 
 
 @transform
-def guesser_examples(donor: Donor, variants: int, *, seed: int) -> Examples:
+def guesser_examples(donor: Donor, variants: int, *, seed: int) -> Supervision:
     """The statistics of made-up languages that are like a donor."""
     return draft.guesser_examples(donor, variants, seed)
 
 
 @optimizer
-def train_guesser(examples: list[Examples], start: Net | None, *, seed: int, monitor: Monitor) -> Net:
+def train_guesser(examples: list[Supervision], start: Net | None, *, seed: int, monitor: Monitor) -> Net:
     return draft.train_guesser(examples, start, seed, monitor)
 
 

@@ -3,7 +3,7 @@ import pytest
 from autograd import grad
 
 from lateen.data.arrays import offsets_of
-from lateen.data.draft.inputs import Examples, Inputs
+from lateen.data.draft.inputs import Inputs, Supervision
 from lateen.kernels.draft.batches import Batches
 from lateen.kernels.draft.memory import remembered
 from lateen.kernels.draft.net import new_net, no_dropout, scores
@@ -21,7 +21,7 @@ def examples():
     induced = rng.integers(0, 60, (LENGTHS**2).sum(), np.uint8)
     inputs = Inputs(table, rng.integers(6, size=count), columns, offsets_of(LENGTHS), induced)
     heads = np.array([2, 0, 2, -1, 3, 0, 1, 2, 3, 0, 2, 3, 4, 0])
-    return Examples(inputs, rng.integers(-1, 17, count), heads, rng.integers(-1, 37, count))
+    return Supervision(inputs, rng.integers(-1, 17, count), heads, rng.integers(-1, 37, count))
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ def test_the_encoding_and_format_are_the_corpus_s_alone(tmp_path):
     (tmp_path / "heads").write_text("".join(rows), "utf-8")
     files = {"corpus": tmp_path / "corpus", "lexicon": tmp_path / "lexicon", "constraints": tmp_path / "heads"}
     corpora = Induce(**files, encoding="utf-16", format="tokenized", language="French", store=tmp_path).corpora()
-    assert corpora.lexicon["café"] == "NOUN" and corpora.known_heads.tolist()[:3] == [2, -1, 0]
+    assert corpora.lexicon["café"] == ["NOUN"] and corpora.known_heads.tolist()[:3] == [2, -1, 0]
     assert corpora.reading.language == "fr"
 
 

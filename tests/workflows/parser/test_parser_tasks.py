@@ -78,14 +78,15 @@ def test_the_saved_parser_repeats_the_run_on_blinded_text(folder, trained):
     assert again == (trained / "parsed.conllu").read_text("utf-8")
     assert without(again, 6, 7, 8) == without(sample_text(30, 100), 6, 7, 8)
     scored = verb("score", folder / "test.conllu", trained / "parsed.conllu", "--json")
-    assert json.loads(scored) == scores_in(trained)["accuracy"]
+    assert json.loads(scored) == scores_in(trained)["accuracy"] | {"tags": 100}
 
 
 def test_retagging_gives_the_score_with_predicted_tags(folder, trained):
     retagged = verb("parse", trained / "parser.npz", folder / "test.conllu", "--retag")
     (folder / "retagged.conllu").write_text(retagged, "utf-8")
     scored = verb("score", folder / "test.conllu", folder / "retagged.conllu", "--json")
-    assert json.loads(scored) == scores_in(trained)["accuracy_with_predicted_tags"]
+    assert 50 < (scores := json.loads(scored)).pop("tags") < 100
+    assert scores == scores_in(trained)["accuracy_with_predicted_tags"]
 
 
 def test_plain_text_is_tagged_and_parsed(folder, trained):

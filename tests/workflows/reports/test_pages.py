@@ -37,8 +37,8 @@ def folder(tmp_path_factory):
 
 def test_the_report_is_whole_and_keeps_text_as_text(folder, show):
     page = show((folder / "out/report.html").read_text("utf-8"))
-    sections = ["The network", "Learning curves", "Accuracy", "The grammar", "Trees", "Repeating this run"]
-    assert page.locator("h2").all_text_contents() == sections
+    sections = ["The network", "Learning curves", "Accuracy", "The grammar", "Trees", "Notices about the input"]
+    assert page.locator("h2").all_text_contents() == [*sections, "Repeating this run"]
     assert page.title() == f"Lateen: IFJ on {folder.name}/<b>.conllu"
     assert set(WORDS.values()) <= set(page.locator("svg.tree text").all_text_contents())
     assert set(TAGS.values()) <= set(page.locator(".heat th").all_text_contents())

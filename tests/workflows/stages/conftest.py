@@ -14,6 +14,11 @@ import support
 from lateen.workflows.cli import main
 
 
+def _heed_signals():
+    """A pytest in the background, or under nohup, passes on that these are ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL), signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+
 class Desk:
     """A user's folder that holds `toy.py`, and the processes that a test starts there."""
 
@@ -43,7 +48,7 @@ class Desk:
             cwd=self.folder,
             env=env,
             start_new_session=True,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background pytest ignores it.
+            preexec_fn=_heed_signals,
             **options,
         )
         self._processes.append(process)
