@@ -44,7 +44,7 @@ class Sentence:
         check_length(path, line_numbers[0], len(forms))
         blank = (EMPTY,) * len(forms)
         words = [f"{form}\t_\t_\t{tag}\t_" for form, tag in zip(forms, tags or blank, strict=True)]
-        frame = (f"# text = {text}\n".encode() if text else b"") + TOKEN * len(forms)
+        frame = frame_of(text, len(forms))
         return cls(path, line_numbers, words, heads or blank, labels or blank, misc or blank, frame)
 
     @property
@@ -68,6 +68,11 @@ class Sentence:
 
     def _field(self, place: int) -> tuple[str, ...]:
         return tuple([word.split("\t")[place] for word in self.words])
+
+
+def frame_of(text: str, tokens: int) -> bytes:
+    """For a sentence with no comment but its text, if that."""
+    return (f"# text = {text}\n".encode() if text else b"") + TOKEN * tokens
 
 
 def check_length(path: Path, line: int, tokens: int) -> None:

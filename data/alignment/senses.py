@@ -25,7 +25,7 @@ class Senses:
     """For one direction, tables [target token, sense]. Each token's first sense is NULL."""
 
     positions: Ints
-    """From 1 within the source sentence; UNUSED where the sentence has too few tokens."""
+    """From 1 within the source sentence; UNUSED once no other token is likely at all."""
     posteriors: Floats
     """The expected count of each link."""
     ratios: Floats

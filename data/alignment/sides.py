@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from lateen.data.alignment.slips import slips
-from lateen.data.column import Column
+from lateen.data.arrays import offsets_of
+from lateen.data.column import Column, Numbering
 from lateen.data.errors import InputError
 from lateen.data.formats import SENTENCE_READERS, Files, conllu, paths_of
 from lateen.data.formats.detection import LINES_TO_DETECT, detect_format
 from lateen.data.formats.tokens import between_spaces, lacks_spaces, visible
 from lateen.data.lines import Line, blocks, read_lines
-from lateen.data.sentence import Sentence
+from lateen.data.sentence import Sentence, check_length, frame_of
 from lateen.data.treebank import EMPTY, Treebank, rootless
 
 _NAMES_A_SENTENCE = re.compile(r"#\s*(sent_id|text)\b")
@@ -59,16 +61,29 @@ def _read(path: Path, format: str, encoding: str) -> Treebank:
     if name == "conllu":
         return _read_conllu(path, lines)
     if name in ("text", "tokenized"):
-        return Treebank.of(_as_it_stands(path, *line) for line in lines)
+        return _as_they_stand(path, lines)
     if name in ("slashed", "underscored"):
         return Treebank.of(next(SENTENCE_READERS[name](path, [line]), _empty(path, line[0])) for line in lines)
     return Treebank.of(SENTENCE_READERS[name](path, lines))
 
 
-def _as_it_stands(path: Path, number: int, line: str) -> Sentence:
+def _as_they_stand(path: Path, lines: list[Line]) -> Treebank:
     """Links count the tokens between spaces, so none is split again, and none dropped."""
-    forms = [visible(token).strip() or token for token in between_spaces(line)]
-    return Sentence.of(path, [number] * max(len(forms), 1), forms, text=" ".join(forms))
+    numbering, tokens, lengths, frames = Numbering(), [], [], []
+    for number, line in lines:
+        forms = line.split() if line.isprintable() else [visible(one).strip() or one for one in between_spaces(line)]
+        check_length(path, number, len(forms))
+        tokens.append(numbering.of(forms))
+        lengths.append(len(forms))
+        frames.append(frame_of(" ".join(forms), len(forms)))
+    words = numbering.column(tokens).map(lambda form: form + f"\t{EMPTY}" * 4)
+    return replace(
+        Treebank.of_words(words, offsets_of(lengths)),
+        line_steps=np.zeros(sum(lengths), np.int8),
+        first_lines=np.array([number for number, _ in lines]),
+        files=Column.filled(str(path), len(lines)),
+        frames=frames,
+    )
 
 
 def _read_conllu(path: Path, lines: list[Line]) -> Treebank:

@@ -6,14 +6,14 @@ A token that is NULL leaves the position where it was. Position 0 stands before 
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints
-from lateen.kernels.alignment.cells import Cells
-from lateen.kernels.jit import inlined, kernel
+from lateen.kernels.alignment.cells import Block
+from lateen.kernels.jit import kernel
 
 REACH = 8
 """Jumps this long or longer share a count in each direction."""
 NULL_SHARE = 0.05
-_BEAM = 1e-7
-"""A position that is less likely than this is not jumped from."""
+_BEAM = 1e-5
+"""A position that is less likely than this is not jumped from, and on the way back, not jumped to."""
 
 
 def jump_weights(counts: Floats, longest: int) -> Floats:
@@ -30,78 +30,64 @@ def pooled(used: Floats) -> Floats:
     return used @ np.eye(2 * REACH + 1)[np.clip(np.arange(-longest, longest + 1), -REACH, REACH) + REACH]
 
 
+def sum_over_jumps(block: Block, ratios: Floats, classes: Ints, weights: Floats) -> tuple[float, Floats, Floats]:
+    """A block's log total, the posteriors of its cells, and the counts of jumps."""
+    middle, n, m = weights.shape[1] // 2, np.diff(block.offsets).max(), np.diff(block.rows).max(initial=0)
+    # From position a of m, the jumps within the sentence weigh behind[a] + ahead[m - a].
+    behind, ahead = np.zeros((2, len(weights), m + 1))
+    behind[:, 1:], ahead[:, 1:] = weights[:, middle::-1][:, :m].cumsum(1), weights[:, middle + 1 :][:, :m].cumsum(1)
+    posteriors, used, totals = np.empty_like(ratios), np.zeros_like(weights), np.empty(len(classes))
+    scratch = *np.empty((2, n + 1, m + 1)), *np.empty((2, m + 1)), np.empty(m, np.int64)
+    _sum(block.offsets, block.rows, ratios, classes, weights, behind, ahead, posteriors, used, totals, *scratch)
+    return np.log(totals).sum(), posteriors, used
+
+
 @kernel
-def sum_over_jumps(
-    cells: Cells, offsets: Ints, ratios: Floats, classes: Ints, weights: Floats, posteriors: Floats
-) -> tuple[float, Floats]:
-    """Fill in the posteriors of the target sentences at `offsets`; give their log total, and the jumps' counts."""
-    log_total, used, middle = 0.0, np.zeros_like(weights), weights.shape[1] // 2
+def _sum(
+    offsets: Ints, rows: Ints, ratios: Floats, classes: Ints, weights: Floats, behind: Floats, ahead: Floats,
+    posteriors: Floats, used: Floats, totals: Floats,
+    forward: Floats, leaving: Floats, backward: Floats, arriving: Floats, arrivals: Ints,
+) -> None:  # fmt: skip
+    middle = weights.shape[1] // 2
     for pair in range(len(offsets) - 1):
         first, n = offsets[pair], offsets[pair + 1] - offsets[pair]
-        m = cells.rows[first + 1] - cells.rows[first] if n else 0
-        forward, leaving, scales = np.zeros((n + 1, m + 1)), np.empty((n, m + 1)), np.empty(n)
-        forward[0, 0] = 1.0
+        m = rows[first + 1] - rows[first] if n else 0
+        for a in range(m + 1):
+            forward[0, a], backward[a] = a == 0, 1.0
         for j in range(n):
-            row, cell = weights[classes[first + j]], cells.rows[first + j] - 1
-            _leaving(row, middle, leaving[j])
-            for a in range(m + 1):
-                if forward[j, a] > _BEAM:
-                    _add(forward[j + 1, 1:], row[middle + 1 - a :], forward[j, a] * leaving[j, a])
-            total = 0.0
-            for b in range(m + 1):
-                if b:
-                    posteriors[cell + b] = forward[j + 1, b] = forward[j + 1, b] * ratios[cell + b]
-                forward[j + 1, b] += NULL_SHARE * forward[j, b]
-                total += forward[j + 1, b]
-            scales[j] = 1 / total
-            for b in range(m + 1):
-                forward[j + 1, b] *= scales[j]
-            log_total += np.log(total)
-
-        backward, arriving = np.ones(m + 1), np.empty(m)
-        for j in range(n - 1, -1, -1):
-            kind, cell = classes[first + j], cells.rows[first + j]
+            kind, cell = classes[first + j], rows[first + j]
             for b in range(m):
-                posteriors[cell + b] *= backward[b + 1] * scales[j]
-                arriving[b] = ratios[cell + b] * backward[b + 1] * scales[j]
+                arriving[b] = 0.0
             for a in range(m + 1):
-                backward[a] *= NULL_SHARE * scales[j]
                 if forward[j, a] > _BEAM:
-                    start = middle + 1 - a
-                    backward[a] += leaving[j, a] * _jump(
-                        weights[kind, start:], arriving, forward[j, a] * leaving[j, a], used[kind, start:]
-                    )
-    return log_total, used
+                    leaving[j, a] = (1 - NULL_SHARE) / (behind[kind, a] + ahead[kind, m - a])
+                    factor, jump = forward[j, a] * leaving[j, a], np.uint64(middle + 1 - a)
+                    for b in range(m):
+                        arriving[b] += factor * weights[kind, jump + np.uint64(b)]
+            total = NULL_SHARE
+            for b in range(m):
+                arriving[b] *= ratios[np.uint64(cell + b)]
+                total += arriving[b]
+            totals[first + j], scale = total, 1 / total
+            forward[j + 1, 0] = NULL_SHARE * forward[j, 0] * scale
+            for b in range(m):
+                posteriors[np.uint64(cell + b)] = arriving[b] * scale
+                forward[j + 1, b + 1] = (arriving[b] + NULL_SHARE * forward[j, b + 1]) * scale
 
-
-@inlined
-def _leaving(row: Floats, middle: int, shares: Floats) -> None:
-    """For each position, what turns the weights of its jumps into probabilities."""
-    m = len(shares) - 1
-    for a in range(m + 1):
-        shares[a] = 0.0
-    # Sums of positive terms only: the jumps back from each position, and then those ahead.
-    back = ahead = 0.0
-    for a in range(1, m + 1):
-        back += row[middle + 1 - a]
-        ahead += row[middle + a]
-        shares[a] += back
-        shares[m - a] += ahead
-    for a in range(m + 1):
-        shares[a] = (1 - NULL_SHARE) / shares[a]
-
-
-@inlined
-def _add(sums: Floats, row: Floats, factor: float) -> None:
-    for b in range(len(sums)):
-        sums[b] += factor * row[b]
-
-
-@inlined
-def _jump(row: Floats, arriving: Floats, factor: float, used: Floats) -> float:
-    total = 0.0
-    for b in range(len(arriving)):
-        weight = row[b] * arriving[b]
-        used[b] += factor * weight
-        total += weight
-    return total
+        for j in range(n - 1, -1, -1):
+            kind, cell, scale, count = classes[first + j], rows[first + j], 1 / totals[first + j], 0
+            for b in range(m):
+                at = np.uint64(cell + b)
+                posteriors[at] *= backward[b + 1]
+                arrivals[count], arriving[count] = b + 1, ratios[at] * backward[b + 1] * scale
+                count += posteriors[at] > _BEAM
+            for a in range(m + 1):
+                backward[a] *= NULL_SHARE * scale
+                if forward[j, a] > _BEAM:
+                    total = 0.0
+                    for k in range(count):
+                        jump = np.uint64(middle + arrivals[k] - a)
+                        weight = leaving[j, a] * weights[kind, jump] * arriving[k]
+                        used[kind, jump] += forward[j, a] * weight
+                        total += weight
+                    backward[a] += total

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lateen.data.alignment import Bitext, Side
-from lateen.data.arrays import Floats, Ints, numbered
-from lateen.kernels.alignment.cells import Cells, TypePairs
+from lateen.data.arrays import Floats, Ints, numbered, offsets_of
+from lateen.kernels.alignment.cells import Block, Cells
 from lateen.kernels.jit import kernel
 
 _STEM_LETTERS = 4
@@ -23,57 +23,97 @@ _NEGLIGIBLE = 1e-3
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
-class _Level(NamedTuple):
-    pairs: Ints
-    """For each cell."""
-    size: int
-    source: Ints
-    """Each token's type."""
-    rarity: Floats
-    """For each target token, 1 / p(type)."""
-    weight: float
+class Ratios(NamedTuple):
+    """p(token | sense) / p(token) for every cell."""
 
-    @classmethod
-    def of(cls, pairs: TypePairs, source: Ints, target: Ints, weight: float) -> "_Level":
-        return cls(pairs.of_cells, len(pairs.sources), source, len(target) / np.bincount(target)[target], weight)
+    pairs: Ints
+    """Each cell's place in the table."""
+    table: Floats
+    linked: Ints
+    """The cells that have a count of their own to leave out, in order of their rows."""
+    of_linked: Floats
+    link_offsets: Ints
+    """Of each row's links."""
+
+    def of(self, block: Block) -> Floats:
+        links = slice(self.link_offsets[block.tokens.start], self.link_offsets[block.tokens.stop])
+        ratios = self.table.take(self.pairs[block.cells])
+        ratios[self.linked[links] - block.cells.start] = self.of_linked[links]
+        return ratios
+
+
+class _Level(NamedTuple):
+    """Words, stems or tags. A *type* is a word with a tag, so it has one *kind* at each level."""
+
+    pairs: Ints
+    """For each pair of types, its pair of kinds."""
+    size: int
+    kinds: Ints
+    """Of each source type."""
+    rarity: Floats
+    """For each target type, 1 / p(its kind)."""
+    weight: float
 
 
 class Lexicon:
     """The translation probabilities of a bitext's cells, backed off from words to coarser levels."""
 
     def __init__(self, bitext: Bitext) -> None:
-        self.cells = cells = Cells.of(bitext)
-        source, target = bitext.source, bitext.target
-        words = cells.type_pairs(source.words, target.words)
-        self._words = _Level.of(words, source.words, target.words, _WORD_WEIGHT)
-        self._stems, self._tags = (
-            _Level.of(cells.type_pairs(*types), *types, weight)
-            for types, weight in [
-                ((_stems(source), _stems(target)), _STEM_WEIGHT),
-                ((source.tags, target.tags), _TAG_WEIGHT),
-            ]
-        )
-        self._likeness = likeness(source.vocabulary, target.vocabulary, words.sources, words.targets)[words.of_cells]
-        self._chance = _shares(np.bincount(self._likeness, minlength=_GRADES), cells.rows[-1])
+        source, target, self.cells = bitext.source, bitext.target, Cells.of(bitext)
+        (ours, source_types), (theirs, self._target_types) = _types(source), _types(target)
+        self._pairs = pairs = self.cells.type_pairs(source_types, self._target_types)
+        # The pairs of types are laid out as cells are, with a row for each target type.
+        table = Cells(pairs.offsets, pairs.offsets[:-1])
 
-    def ratios(self, positions: Ints, counts: Floats) -> Floats:
-        """Each cell's p(token | sense) / p(token), from the counts of the senses at these positions."""
-        rows, slots = np.nonzero((positions > 0) & (counts > _NEGLIGIBLE))
-        links, columns = counts[rows, slots], positions[rows, slots] - 1
-        cells, sources = self.cells.rows[rows] + columns, self.cells.first_source[rows] + columns
-        own, ratios = np.zeros(self.cells.rows[-1], np.float32), np.ones(self.cells.rows[-1], np.float32)
-        own[cells] = links
-        _refine(self.cells, self._tags, cells, sources, own, ratios)
-        spelling = _shares(np.bincount(self._likeness[cells], links, _GRADES), links.sum()) / self._chance
-        ratios *= spelling.astype(np.float32)[self._likeness]
-        for level in self._stems, self._words:
-            _refine(self.cells, level, cells, sources, own, ratios)
-        return ratios
+        def level(given: Ints, generated: Ints, weight: float) -> _Level:
+            kinds = table.type_pairs(given[ours][pairs.sources], generated[theirs])
+            rarity = len(generated) / np.bincount(generated)[generated[theirs]]
+            return _Level(kinds.of_cells, len(kinds.sources), given[ours], rarity.astype(np.float32), weight)
+
+        self._tags = level(source.tags, target.tags, _TAG_WEIGHT)
+        self._stems = level(_stems(source), _stems(target), _STEM_WEIGHT)
+        self._words = level(source.words, target.words, _WORD_WEIGHT)
+        words = source.words[ours][pairs.sources], target.words[theirs].repeat(np.diff(pairs.offsets))
+        self._likeness = likeness(source.vocabulary, target.vocabulary, *words)
+        grades = (self._likeness.take(pairs.of_cells[block.cells]) for block in self.cells.blocks(bitext))
+        self._chance = _shares(np.sum([np.bincount(part, minlength=_GRADES) for part in grades], axis=0))
+
+    def ratios(self, positions: Ints, counts: Floats) -> Ratios:
+        """From the counts of the senses at these positions. NULL has none."""
+        slots = np.flatnonzero(counts > _NEGLIGIBLE)
+        rows, own = slots // counts.shape[1], counts.take(slots)
+        cells = self.cells.rows[rows] + positions.take(slots) - 1
+        pairs, link_offsets = self._pairs.of_cells[cells], offsets_of(np.bincount(rows, minlength=len(counts)))
+        table, of_linked = np.ones(len(self._likeness), np.float32), np.ones(len(own), np.float32)
+        sources, targets = self._pairs.sources[pairs], self._target_types[rows]
+        by_source = np.bincount(sources, own, len(self._words.kinds))
+
+        def refine(level: _Level) -> None:
+            totals = (np.bincount(level.kinds, by_source)[level.kinds] + level.weight).astype(np.float32)
+            estimate = level.pairs, np.zeros(level.size, np.float32), level.rarity, totals, np.float32(level.weight)
+            _refine(*estimate, self._pairs.offsets, self._pairs.sources, table, pairs, sources, targets, own, of_linked)
+
+        refine(self._tags)
+        grades = self._likeness[pairs]
+        spelling = (_shares(np.bincount(grades, own, _GRADES)) / self._chance).astype(np.float32)
+        table *= spelling.take(self._likeness)
+        of_linked *= spelling.take(grades)
+        refine(self._stems)
+        refine(self._words)
+        return Ratios(self._pairs.of_cells, table, cells, of_linked, link_offsets)
 
 
-def _shares(counts: np.ndarray, total: float) -> Floats:
+def _types(side: Side) -> tuple[Ints, Ints]:
+    """A token of each type, and each token's type."""
+    distinct, types = np.unique(side.words.astype(np.int64) * len(side.tag_names) + side.tags, return_inverse=True)
+    examples = np.empty(len(distinct), np.int64)
+    examples[types] = np.arange(len(types))
+    return examples, types
+
+
+def _shares(counts: np.ndarray) -> Floats:
     """Smoothed alike for links and for all cells, so that a grade that is never seen says nothing."""
-    return counts / max(total, 1e-9) + 1e-4
+    return counts / max(counts.sum(), 1e-9) + 1e-4
 
 
 def _stems(side: Side) -> Ints:
@@ -99,21 +139,17 @@ def _letter_pairs(words: Sequence[str]) -> Ints:
 
 
 @kernel
-def _refine(cells: Cells, level: _Level, linked: Ints, sources: Ints, own: Floats, ratios: Floats) -> None:
-    """Replace each cell's ratio by this level's estimate, which leans on it."""
-    counts, totals = np.zeros(level.size, np.float32), np.zeros(level.source.max() + 1)
-    for link in range(len(linked)):
-        counts[level.pairs[linked[link]]] += own[linked[link]]
-        totals[level.source[sources[link]]] += own[linked[link]]
-    by_token, weight = totals[level.source].astype(np.float32), np.float32(level.weight)
-    for row in range(len(level.rarity)):
-        start, end, rarity = cells.rows[row], cells.rows[row + 1], np.float32(level.rarity[row])
-        pairs, mine, total, ratio = (
-            level.pairs[start:end],
-            own[start:end],
-            by_token[cells.first_source[row] :],
-            ratios[start:end],
-        )
-        for cell in range(end - start):
-            others = max(counts[np.uint32(pairs[cell])] - mine[cell], np.float32(0))
-            ratio[cell] = (others * rarity + weight * ratio[cell]) / (total[cell] - mine[cell] + weight)
+def _refine(
+    kinds: Ints, counts: Floats, rarity: Floats, totals: Floats, weight: float,
+    offsets: Ints, sources: Ints, table: Floats,
+    pairs: Ints, link_sources: Ints, link_targets: Ints, own: Floats, of_linked: Floats,
+) -> None:  # fmt: skip
+    """Replace each ratio, in the table and of the links, by a level's estimate, which leans on it."""
+    for link in range(len(own)):
+        counts[kinds[pairs[link]]] += own[link]
+    for link in range(len(own)):
+        others = (counts[kinds[pairs[link]]] - own[link]) * rarity[link_targets[link]]
+        of_linked[link] = (others + weight * of_linked[link]) / (totals[link_sources[link]] - own[link])
+    for target in range(len(rarity)):
+        for pair in range(np.uint64(offsets[target]), np.uint64(offsets[target + 1])):
+            table[pair] = (counts[kinds[pair]] * rarity[target] + weight * table[pair]) / totals[sources[pair]]

@@ -16,11 +16,10 @@ def symmetrised(bitext: Bitext, forward: Beliefs, backward: Beliefs, threshold: 
     pairs = np.concatenate(
         [owners(bitext.target.offsets)[forward.tokens], owners(bitext.source.offsets)[backward.tokens]]
     )
-    _, first, link = np.unique(
-        (pairs * MAX_ALIGNED + source) * MAX_ALIGNED + target, return_index=True, return_inverse=True
-    )
-    kept = first[np.bincount(link, np.concatenate([forward.posteriors, backward.posteriors])) > 2 * threshold]
-    return Links.of(len(bitext), pairs[kept], source[kept], target[kept])
+    shape = len(bitext), MAX_ALIGNED, MAX_ALIGNED
+    codes, link = np.unique(np.ravel_multi_index((pairs, source, target), shape), return_inverse=True)
+    kept = codes[np.bincount(link, np.concatenate([forward.posteriors, backward.posteriors])) > 2 * threshold]
+    return Links.of(len(bitext), *(column.astype(np.int32) for column in np.unravel_index(kept, shape)))
 
 
 def link_scores(found: Links, gold: Links) -> dict[str, float | None]:

@@ -1,12 +1,11 @@
 """The word aligner that proposes senses: an HMM in each direction, whose counts favour links that both believe."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from lateen.data.alignment import Bitext, Senses, Side
 from lateen.data.arrays import Floats, Ints, positions
 from lateen.kernels.alignment.agreement import agreed
+from lateen.kernels.alignment.cells import Block, keep_likeliest
 from lateen.kernels.alignment.jumps import REACH, jump_weights, pooled, sum_over_jumps
 from lateen.kernels.alignment.lexicon import Lexicon
 from lateen.kernels.em import Step, run_em
@@ -16,7 +15,6 @@ from lateen.kernels.threads import in_threads
 STEPS = 6
 _COMMON_WORDS = 50
 _JUMP_SMOOTHING = 20.0
-_SHARDS = 8
 
 
 def align_words(
@@ -30,9 +28,7 @@ def align_words(
 
     def evaluate(counts: list) -> dict[str, Step]:
         senses, jumps = counts
-        steps = [
-            direction.step(senses[k], senses[1 - k], jumps[k], jump_power) for k, direction in enumerate(directions)
-        ]
+        steps = in_threads(lambda k: directions[k].step(senses[k], senses[1 - k], jumps[k], jump_power), range(2))
         costs, *new = map(list, zip(*steps, strict=True))
         return {"cross_entropy": Step(sum(costs) / 2, new)}
 
@@ -45,22 +41,22 @@ class _Direction:
         self.bitext, self.lexicon = bitext, Lexicon(bitext)
         # A jump depends on the token before it.
         self.classes = np.where(positions(bitext.target.offsets) > 0, np.roll(token_classes(bitext.target), 1) + 1, 0)
-        cuts = np.linspace(0, len(bitext), _SHARDS + 1).astype(int)
-        self._shards = [bitext.target.offsets[first : last + 1] for first, last in pairwise(cuts)]
+        self._blocks, self._entropy = self.lexicon.cells.blocks(bitext), unigram_entropy(bitext.target)
 
     def step(self, senses: Senses, others: Senses, jumps: Floats, power: float) -> tuple[float, Senses, Floats]:
-        cells, target = self.lexicon.cells, self.bitext.target
-        ratios = self.lexicon.ratios(senses.positions, agreed(self.bitext, senses, others))
+        table = self.lexicon.ratios(senses.positions, agreed(self.bitext, senses, others))
         overall = jumps.sum(axis=0) + 0.6 ** np.abs(np.arange(-REACH, REACH + 1) - 1) + 0.02
         smoothed = jumps + _JUMP_SMOOTHING * overall / overall.sum()
-        weights = jump_weights(smoothed**power, self.bitext.source.lengths.max())
-        posteriors = np.empty_like(ratios)
-        parts = in_threads(
-            lambda shard: sum_over_jumps(cells, shard, ratios, self.classes, weights, posteriors), self._shards
-        )
-        log_total, used = (np.sum(column, axis=0) for column in zip(*parts, strict=True))
-        cost = unigram_entropy(target) - log_total / np.log(2) / len(target.words)
-        return cost, cells.senses(posteriors, ratios), pooled(used)
+        weights, found = jump_weights(smoothed**power, self.bitext.source.lengths.max()), self.lexicon.cells.no_senses()
+
+        def expect(block: Block) -> tuple[float, Floats]:
+            ratios = table.of(block)
+            log_total, posteriors, used = sum_over_jumps(block, ratios, self.classes[block.tokens], weights)
+            keep_likeliest(block, posteriors, ratios, found)
+            return log_total, pooled(used)
+
+        log_total, used = (np.sum(column, axis=0) for column in zip(*in_threads(expect, self._blocks), strict=True))
+        return self._entropy - log_total / np.log(2) / len(self.classes), found, used
 
 
 def token_classes(side: Side) -> Ints:

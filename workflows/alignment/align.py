@@ -13,18 +13,24 @@ from lateen.workflows.alignment.operators import beliefs, symmetrise_links
 from lateen.workflows.alignment.parallel_text import SIDES
 from lateen.workflows.alignment.trees import SideTrees
 from lateen.workflows.stages import Plan, Stage, input_files, scope
-from lateen.workflows.stages.options import choice_option, flag_option, text_option
+from lateen.workflows.stages.options import choice_option, flag_option, given_options, text_option
 from lateen.workflows.unused_options import refuse_unused
 
 _ALIGNERS = {"qg": "quasi-synchronous", "hmm": "word aligner", "model1": "Model 1"}
+_FOR_TREES = ["source_model", "target_model", "configurations", "prior", "punctuation"]
 
 
 class Align(BitextJob):
-    """Link the words of a parallel text, guided by the trees of both sides."""
+    """Link the words of a parallel text, guided by the trees of both sides unless it is plain text."""
 
     target_model = text_option("", MODEL_HELP.format("target"))
     gold = text_option("", "Links to score against, a line a pair: i-j if sure, i?j if possible. Never learned from.")
-    aligner = choice_option("qg", list(_ALIGNERS), "The quasi-synchronous model, or one that needs no trees.")
+    aligner = choice_option(
+        "auto",
+        ["auto", *_ALIGNERS],
+        "The quasi-synchronous model, which induces any trees that are missing, or one that needs none. "
+        "auto is hmm for plain text, unless an option about trees is given, and otherwise qg.",
+    )
     no_table = flag_option("Skip the table of ever more configurations, which trains six more models.")
 
     writes = ("links.txt",)
@@ -33,17 +39,18 @@ class Align(BitextJob):
         allowed, text = configurations_named(self.configurations), self.parallel_text()
         source, target = text.sides.values()
         gold = read_links(input_files(self.gold), source, target) if self.gold else None
-        for_trees = ["source_model", "target_model", "configurations", "prior", "punctuation"]
-        unused = {"qg": [], "hmm": for_trees, "model1": [*for_trees, "jump_power"]}[self.aligner]
-        refuse_unused(self, unused, f"with --aligner {self.aligner}, which uses no trees")
+        if (aligner := self.aligner) == "auto":
+            aligner = "hmm" if text.is_plain and set(_FOR_TREES).isdisjoint(given_options(self)) else "qg"
+        unused = {"qg": [], "hmm": _FOR_TREES, "model1": [*_FOR_TREES, "jump_power"]}[aligner]
+        refuse_unused(self, unused, f"with --aligner {aligner}, which uses no trees")
 
         models = zip(SIDES, (self.source_model, self.target_model), strict=True)
-        trees = {side: text.trees_of(side, model) for side, model in models if self.aligner == "qg"}
+        trees = {side: text.trees_of(side, model) for side, model in models if aligner == "qg"}
         table = _without_trees(text.bitext, self.jump_power)
-        heads, name = [each.heads for each in trees.values()], _ALIGNERS[self.aligner]
+        heads, name = [each.heads for each in trees.values()], _ALIGNERS[aligner]
         under = partial(tree_links, text.bitext, word_senses(text.bitext, self.jump_power), heads)
         chosen = under(allowed) if trees else table[name]
-        if self.aligner == "model1":
+        if aligner == "model1":
             del table["word aligner"]
         for size in range(len(SYNCHRONOUS), len(CONFIGURATIONS) + 1) if trees else ():
             with scope(row := "synchronous" if size == len(SYNCHRONOUS) else f"+ {CONFIGURATIONS[size - 1]}"):

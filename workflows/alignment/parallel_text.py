@@ -10,7 +10,8 @@ from lateen.data.alignment.slips import out_of_step
 from lateen.data.arrays import Ints
 from lateen.data.corpus import Corpus
 from lateen.data.reading import Reading
-from lateen.data.treebank import Treebank
+from lateen.data.tagsets import tag_column
+from lateen.data.treebank import EMPTY, Treebank
 from lateen.workflows.alignment.trees import SideTrees, induced_heads, parsed_heads
 from lateen.workflows.grammar.priors import prior_for
 from lateen.workflows.grammar.text import Text
@@ -37,6 +38,11 @@ class ParallelText:
         sides = read_bitext(input_files(source_files), input_files(target_files), reader.format, reader.encoding)
         kept, bitext = np.flatnonzero(alignable(*sides)), source(Bitext.of(*sides, reader.tags), "bitext")
         return cls(reader, dict(zip(SIDES, sides, strict=True)), kept, bitext, prior, seed)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether neither side has a tag or a tree."""
+        return all(not side.has_trees and tag_column(side).names == [EMPTY] for side in self.sides.values())
 
     def trees_of(self, side: str, model: str) -> SideTrees:
         """The file's trees, and for the sentences that lack one, those of a model that is named or induced."""

@@ -17,7 +17,7 @@ from lateen.data.grammar.prior import UNIVERSAL, read_prior
 from lateen.data.reading import Reading, heads_among_words
 from lateen.data.treebank import NO_HEAD, Treebank
 from lateen.kernels import alignment, grammar
-from lateen.kernels.alignment import projection
+from lateen.kernels.alignment import cells, projection
 from lateen.kernels.alignment.lexicon import likeness
 from lateen.kernels.monitor import Monitor
 
@@ -82,6 +82,12 @@ def test_threads_do_not_change_the_senses(bitext, senses, monkeypatch):
         )
 
 
+def test_blocks_do_not_change_the_senses(bitext, senses, monkeypatch):
+    monkeypatch.setattr(cells, "_CELLS_AT_ONCE", 500)
+    found = alignment.align_words(bitext, [alignment.model_1(bitext)] * 2)
+    assert_allclose(found[0].posteriors, senses[0].posteriors, atol=1e-4)
+
+
 def test_a_lower_jump_power_trusts_word_order_less(bitext, senses):
     loose = alignment.align_words(bitext, [alignment.model_1(bitext)] * 2, jump_power=0.2)
     doubts = [1 - found[0].posteriors[:, 1].mean() for found in (loose, senses)]
@@ -103,7 +109,7 @@ def chain(sample):
 
 @pytest.mark.parametrize("name", CONFIGURATIONS)
 def test_each_configuration_can_be_switched_off(sample, bitext, senses, chain, name):
-    vague = replace(senses[0], posteriors=np.where(senses[0].positions >= 0, np.float32(1 / 6), 0))
+    vague = alignment.model_1(bitext, 1)
     for allowed in CONFIGURATIONS, [other for other in CONFIGURATIONS if other != name]:
         uses = alignment.align_trees(bitext, sample.heads, chain, vague, senses[1], allowed, steps=1).uses
         assert (uses[CONFIGURATIONS.index(name)] > 0) == (name in allowed)

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from lateen.data.alignment import CONFIGURATIONS
 from lateen.data.arrays import offsets_of
-from lateen.kernels.alignment.cells import Cells
+from lateen.kernels.alignment.cells import Block
 from lateen.kernels.alignment.configurations import WALL, relations
 from lateen.kernels.alignment.joint_chart import RuleValues, SentenceOffsets, sum_over_trees
 from lateen.kernels.alignment.jumps import NULL_SHARE, sum_over_jumps
@@ -118,9 +118,8 @@ def test_the_chart_over_trees_and_senses(n, seed):
 def test_the_sum_over_jumps(m, n):
     rng = np.random.default_rng(m + n)
     ratios, classes, weights = rng.random(m * n, np.float32), rng.integers(2, size=n), rng.random((2, 11))
-    posteriors = np.empty_like(ratios)
-    cells = Cells(m * np.arange(n + 1), np.zeros(n, int))
-    log_total, jumps = sum_over_jumps(cells, np.array([0, n]), ratios, classes, weights, posteriors)
+    block = Block(slice(n), slice(m * n), np.array([0, 0, n]), m * np.arange(n + 1))
+    log_total, posteriors, jumps = sum_over_jumps(block, ratios, classes, weights)
 
     total, links, used = 0, np.zeros((n, m + 1)), np.zeros_like(weights)
     for senses in product(range(m + 1), repeat=n):

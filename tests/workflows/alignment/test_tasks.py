@@ -130,6 +130,19 @@ def test_missing_trees_are_parsed_or_induced(folder, projected):
     assert sum(i == j for i, j in links) > 0.95 * len(links) > 500
 
 
+@pytest.mark.parametrize(
+    ("options", "induces"),
+    [({}, False), ({"prior": "none"}, True), ({"target": "blind.conllu"}, True)],
+)
+def test_plain_text_gets_trees_only_if_asked(folder, monkeypatch, options, induces):
+    monkeypatch.chdir(folder)
+    keys = {
+        aligner: Align(**{"source": "xx.txt", "target": "xx.txt", "aligner": aligner} | options).planned[0].key
+        for aligner in ("auto", "qg" if induces else "hmm")
+    }
+    assert len(set(keys.values())) == 1
+
+
 def test_a_trained_parser_gives_trees_to_plain_lines(folder):
     luigi("TrainParser", "--corpus", "test.conllu", "--epochs", 2, "--out", "t", cwd=folder)
     job = Align(source=folder / "en.conllu", target=folder / "xx.txt", target_model=folder / "t/parser.npz")
