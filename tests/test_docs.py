@@ -21,7 +21,7 @@ import pytest
 import requests
 from luigi.cmdline_parser import CmdlineParser
 
-import lateen.workflows.tasks  # noqa: F401 (Luigi finds them by name)
+from lateen.workflows import *  # noqa: F403 (Luigi finds them by name)
 from lateen.workflows import cli
 from support import BIN, CHECKOUT, sample_text, write_sample
 

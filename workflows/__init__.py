@@ -1,19 +1,27 @@
-"""The tasks that `luigi --module lateen.workflows` runs."""
+"""The tasks that `luigi --module lateen.workflows` runs. `__init__.pyi` lists them; none loads numba or pandas."""
 
+import re
 import sys
-from importlib import import_module
-from typing import Any
 
-from lateen.workflows.interrupts import quiet_interrupts
+import lazy_loader
+
+from lateen.workflows.startup import collect_garbage_seldom, quiet_interrupts
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def _define_tasks(command: str) -> None:
+    """Luigi builds a parser of every defined task's options nine times, so our command defines just those it names."""
+    named = []
+    if re.search(rf"--module[ =]{__name__}( |$)", command):
+        collect_garbage_seldom()
+        if not re.search(r"Stage\.|--help-all", command):
+            named = [word for word in re.findall(r"\w+", command) if word in __all__]
+    for task in named or __all__:
+        __getattr__(task)
+
 
 # Luigi finds a task by name only once it is defined. A program without Luigi, such as `lateen parse`, needs none.
 if "luigi" in sys.modules:
     with quiet_interrupts(is_command="luigi.cmdline" in sys.modules):
-        from lateen.workflows.tasks import *  # noqa: F403
-
-
-def __getattr__(name: str) -> Any:
-    """A task, for a program that asks for one before it has imported Luigi."""
-    if name.islower():
-        raise AttributeError(name)
-    return getattr(import_module("lateen.workflows.tasks"), name)
+        _define_tasks(" ".join(sys.argv))

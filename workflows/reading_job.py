@@ -6,8 +6,8 @@ from typing import Any
 from lateen.data.formats import FORMATS
 from lateen.data.languages import language_code
 from lateen.data.reading import TAG_CHOICES
-from lateen.workflows.notices import NoticingJob
 from lateen.workflows.reader import Reader
+from lateen.workflows.stages import Job
 from lateen.workflows.stages.options import choice_option, text_option
 
 ENCODING_HELP = (
@@ -17,7 +17,7 @@ DEV_HELP = "Held-out text, named as --corpus is. Default: a seeded tenth of the 
 TEST_HELP = "What to parse, and to score if it has gold trees. Default: the corpus."
 
 
-class ReadingJob(NoticingJob):
+class ReadingJob(Job):
     """A job that reads text or treebanks."""
 
     format = choice_option("auto", FORMATS, "The format of the corpus files.")

@@ -1,7 +1,5 @@
 """The `lateen` command, for what is not a workflow."""
 
-import atexit
-import gc
 import io
 import sys
 from collections import UserDict
@@ -9,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 from lateen.data.errors import short_message
-from lateen.workflows.interrupts import quiet_interrupts
+from lateen.workflows.startup import collect_garbage_seldom, quiet_interrupts
 
 with quiet_interrupts():
     import click
@@ -58,6 +56,4 @@ def main() -> None:
     """Use what Lateen has learned. To learn, run `luigi --module lateen.workflows Induce --help`."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name may have letters that a pipe's encoding lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Searching numba's many lasting objects for garbage, as it loads and at exit, takes a fifth of a short run.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    collect_garbage_seldom()

@@ -12,6 +12,7 @@ from lateen.data.errors import InputError
 from lateen.kernels import draft
 from lateen.kernels.monitor import Monitor
 from lateen.workflows.stages import Stage, inline, input_file, join, source, transform
+from lateen.workflows.stages.jobs.inputs import rests_on_more_than_files
 
 _TOKENS_TO_JUDGE = 3000
 
@@ -54,6 +55,7 @@ class Encoding(NamedTuple):
     @classmethod
     def named(cls, name: str, weights_file: str) -> "Encoding":
         """`weights_file` is `shipped`, or what `LearnWeights --encoder` wrote."""
+        rests_on_more_than_files()
         encoder = Encoder.named(name)
         path = SHIPPED_ENCODER_WEIGHTS if weights_file == "shipped" else input_file(weights_file)
         weights = records.load(path, EncoderWeights)

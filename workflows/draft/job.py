@@ -28,8 +28,7 @@ from lateen.workflows.draft.results import DraftRun, draft_results
 from lateen.workflows.draft.weights_job import read_weights
 from lateen.workflows.reading_job import TEST_HELP, ReadingJob, corpus_option
 from lateen.workflows.stages import Plan, input_file, input_files, source
-from lateen.workflows.stages.jobs.plan import INPUTS, Inputs
-from lateen.workflows.stages.network.stage import setting
+from lateen.workflows.stages.jobs.inputs import replaceable_inputs
 from lateen.workflows.stages.options import choice_option, flag_option, number_option, text_option
 
 
@@ -113,7 +112,7 @@ class Draft(ReadingJob):
         own = Path(self.out, "parsed.conllu").resolve()
         keeps_all = not (self.test or self.blind or self.tags == "predicted" or self.corpus.startswith(releases.PREFIX))
         is_own = self.corpus and keeps_all and own in map(Path.resolve, find_files(self.corpus))
-        with setting(INPUTS, Inputs()) if is_own else nullcontext():
+        with replaceable_inputs() if is_own else nullcontext():
             return self.reader.read_pair(self.corpus, self.test)
 
 

@@ -23,6 +23,7 @@ from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.network import describe_network
 from lateen.workflows.reports.nodes import nodes_of
 from lateen.workflows.stages import Job, Plan, Results, Stage, Store, input_file, input_files
+from lateen.workflows.stages.jobs.inputs import rests_on_more_than_files
 from lateen.workflows.stages.options import number_option, text_option
 
 _TREEBANK = re.compile(r"(.*?)[-_.]?(?:ud-)?(?:train|dev|test)?\.conll[ux]?(?:\.gz)?", re.IGNORECASE)
@@ -55,6 +56,7 @@ class LearnWeights(Job):
         if self.encoder and self.start:
             raise InputError("--start does not go with --encoder, whose weights are learned afresh")
         if self.encoder:
+            rests_on_more_than_files()
             weights, trials = learn_encoder_weights(donors, parts, Encoder.named(self.encoder))
         else:
             start = read_weights(self.start) if self.start else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lateen.data.corpus_table import COLUMNS, in_terms_of_the_table, read_corpus_table
 from lateen.data.errors import InputError
@@ -13,9 +13,8 @@ from lateen.workflows.grammar.grids import systems_in
 from lateen.workflows.grammar.job import NetworkJob
 from lateen.workflows.grammar.plan import NetworkPlan, load_kernels
 from lateen.workflows.grammar.restarts import Restarts
-from lateen.workflows.notices import NoticingJob
 from lateen.workflows.on_dask import DASK_HELP, cluster_named
-from lateen.workflows.stages import Plan, Results, Stage, Store, input_file, scope
+from lateen.workflows.stages import Job, Plan, Results, Stage, Store, input_file, scope
 from lateen.workflows.stages.options import choice_option, number_option, text_option
 
 
@@ -26,7 +25,7 @@ class Entry(NamedTuple):
     plan: NetworkPlan
 
 
-class Compare(NoticingJob):
+class Compare(Job):
     """Accuracy of several networks on several corpora, over seeds."""
 
     corpora = text_option("", f"A CSV file with some of the columns {', '.join(COLUMNS)}. Default: the bundled sample.")
@@ -40,8 +39,13 @@ class Compare(NoticingJob):
 
     writes = ("results.csv", "results.tex")
 
+    def request(self) -> list[Any]:
+        """The table may name variables of the environment, and Luigi's configuration may set a system's options."""
+        options = [system.job({}).to_str_params() for system in systems_in(self.networks)]
+        return [*super().request(), self._table(), options]
+
     def plan(self) -> Plan:
-        table = read_corpus_table(input_file(self.corpora)) if self.corpora else {"sample": {}}
+        table = self._table()
         systems, seeds, entries = systems_in(self.networks), range(self.seed, self.seed + self.seeds), []
         lengths_for(self.score)
         for name, options in table.items():
@@ -59,6 +63,9 @@ class Compare(NoticingJob):
             partial(_restarts_needed, entries if with_restarts else []),
             cluster_named(self.dask),
         )
+
+    def _table(self) -> dict[str, dict[str, str]]:
+        return read_corpus_table(input_file(self.corpora)) if self.corpora else {"sample": {}}
 
 
 def _corpora_of(job: NetworkJob, read: dict[str, Corpora]) -> Corpora:

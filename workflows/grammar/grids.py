@@ -7,6 +7,7 @@ from typing import NamedTuple
 from luigi.parameter import ParameterException
 from luigi.task_register import Register, TaskClassException
 
+from lateen import workflows
 from lateen.data.errors import InputError, excerpt
 from lateen.workflows.grammar.job import NetworkJob
 
@@ -51,6 +52,7 @@ def systems_in(text: str) -> list[System]:
 
 
 def _task_named(name: str) -> type[NetworkJob]:
+    getattr(workflows, name, None)  # One of Lateen's is defined on first use.
     try:
         task = Register.get_task_cls(name)
     except TaskClassException:

@@ -9,6 +9,7 @@ from lateen.data.errors import InputError, excerpt
 from lateen.data.grammar import MODELS, AnyModel, Estimate, OpenModel
 from lateen.kernels.open_models.estimation import RuleCounts
 from lateen.kernels.open_models.log_linear import log_linear
+from lateen.workflows.stages.jobs.inputs import rests_on_more_than_files
 from lateen.workflows.stages.network.code_digest import code_digest
 
 __all__ = [
@@ -119,6 +120,7 @@ def model_named(name: str, smoothing: float | None = None) -> AnyModel:
 
 
 def _imported(name: str) -> AnyModel:
+    rests_on_more_than_files()
     try:
         model = pkgutil.resolve_name(name) if "." in name or ":" in name else None
     except (ImportError, AttributeError, ValueError) as error:

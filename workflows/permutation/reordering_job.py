@@ -21,11 +21,10 @@ from lateen.kernels import alignment, classes
 from lateen.kernels import permutation as kernels
 from lateen.workflows.alignment.networks import word_links
 from lateen.workflows.classes import word_classes
-from lateen.workflows.notices import NoticingJob
 from lateen.workflows.permutation.reordering_operators import apply_reorderer, pair_learner, target_order, with_classes
 from lateen.workflows.permutation.reordering_report import PairSubset, Reordering, reordering_results
 from lateen.workflows.reading_job import ENCODING_HELP
-from lateen.workflows.stages import Plan, Stage, input_files, source
+from lateen.workflows.stages import Job, Plan, Stage, input_files, source
 from lateen.workflows.stages.options import choice_option, number_option, text_option
 from lateen.workflows.unused_options import refuse_unused
 
@@ -34,7 +33,7 @@ _MOST_HELD_OUT = 2000
 _HELD_OUT = f"Default: a seeded tenth of the pairs, up to {_MOST_HELD_OUT:,}."
 
 
-class LearnReordering(NoticingJob):
+class LearnReordering(Job):
     """Learn the costs of reversing pairs of source words, from a parallel text and its links."""
 
     source = text_option("", "The side to reorder: tokenised text with a sentence a line, or tagged files.")

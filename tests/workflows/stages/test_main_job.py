@@ -11,6 +11,7 @@ from luigi.cmdline_parser import CmdlineParser
 from luigi.task_register import Register
 
 import support
+from lateen import workflows
 from lateen.data.grammar import View
 from lateen.kernels.grammar.unlexicalised import CategoryChart
 from lateen.workflows.cli import main
@@ -90,8 +91,7 @@ def test_a_users_configuration_wins_over_the_defaults(desk):
 
 
 def test_help_explains_every_option_of_every_task():
-    import lateen.workflows.tasks  # noqa: F401
-
+    assert all(getattr(workflows, name).__name__ == name for name in workflows.__all__)
     tasks = {name: Register.get_task_cls(name) for name in Register.task_names()}
     ours = {name: task for name, task in tasks.items() if getattr(task, "__module__", "").startswith("lateen.")}
     assert {"GIFJ", "Stage.LateenEm"} <= ours.keys()

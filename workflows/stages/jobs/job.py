@@ -14,12 +14,14 @@ import luigi
 from lateen.data.errors import InputError
 from lateen.data.records import fingerprint
 from lateen.data.versions import versions
+from lateen.workflows import notices
 from lateen.workflows.messages import show
 from lateen.workflows.on_dask import on_dask
 from lateen.workflows.stages import options
 from lateen.workflows.stages.command import own_command, progress, settings
-from lateen.workflows.stages.jobs import tasks
-from lateen.workflows.stages.jobs.plan import INPUTS, Inputs, Plan, Results, input_file, input_files
+from lateen.workflows.stages.jobs import origin, tasks
+from lateen.workflows.stages.jobs.inputs import INPUTS, Inputs, have_changed, input_file, input_files
+from lateen.workflows.stages.jobs.plan import Plan, Results
 from lateen.workflows.stages.jobs.submission import Submission
 from lateen.workflows.stages.network.code_digest import code_digest
 from lateen.workflows.stages.network.operator import CHECKED
@@ -52,10 +54,14 @@ class Job(settings.LateenTask):
 
     _submission: Submission | None = None
     _workers: int | None = None
-    _code, _started = "", False
+    _code, _started, _is_recalled = "", False, False
 
     def plan(self) -> Plan:
         return Plan(self.goals(), self.results)
+
+    def request(self) -> list[Any]:
+        """All that the plan is made from, besides code and `input_files`. It must be quick to find."""
+        return [self.task_family, _digest_of(self.get_params(), self.param_kwargs), self.out, self.store]
 
     @property
     def planned(self) -> Sequence[Stage]:
@@ -79,7 +85,7 @@ class Job(settings.LateenTask):
     def submission(self, planner: Callable[[Any], Plan] = lambda job: job.plan()) -> Submission:
         """Plan afresh. That is done on a copy, since Luigi hands out one instance for equal options."""
         vars(job := copy.copy(self)).update(options.made_by_requirements(self))
-        with setting(INPUTS, inputs := Inputs()), seeding(self.seed):
+        with setting(INPUTS, inputs := Inputs()), seeding(self.seed), notices.collected_in(told := list[str]()):
             plan = planner(job)
         contents = [*inputs.digests.values(), *(goal.key for goal in plan.goals), code_digest(type(self)), versions()]
         key = fingerprint([self.task_family, _digest_of(self.get_params(), self.param_kwargs), *contents])[:24]
@@ -90,7 +96,7 @@ class Job(settings.LateenTask):
         usual["store"] = os.devnull if os.environ.get("LATEEN_STORE") else ".lateen"  # Another shell may lack it.
         command = options.command_for(self, module, usual)
         run = RunRecord(Store(self.store), name, self.task_family, key, self.out, command, str(Path.cwd()), path)
-        job._submission = Submission(plan, inputs, run, module)
+        job._submission = Submission(plan, inputs, run, module, told)
         return job._submission
 
     def output(self) -> dict[str, luigi.LocalTarget]:
@@ -102,10 +108,12 @@ class Job(settings.LateenTask):
         if code != self._code and (self._code, code) not in _NO_EDITS:  # A notebook's cell was edited.
             self._submission, self._code = None, code
             CHECKED.clear()
-        is_own = isinstance(self.attempt, _Filled)
-        if (is_own or OutFolder(Path(self.out)).key) and all(task.complete() for task in self.deps()):
+        is_own, out = isinstance(self.attempt, _Filled), OutFolder(Path(self.out))
+        if (is_own or out.key) and all(task.complete() for task in self.deps()):
             with suppress(InputError, OSError), settings.short_errors(is_own):  # Else `run` tells what is wrong.
-                return (run := self._current().run).folder.summary_of(run.key) is not None
+                if is_own and not self._submission:
+                    self._is_recalled = self._is_recalled or origin.recall(out, self.request())
+                return self._is_recalled or (run := self._current().run).folder.summary_of(run.key) is not None
         return False
 
     def process_resources(self) -> dict[str, int]:
@@ -117,6 +125,8 @@ class Job(settings.LateenTask):
             if is_first := isinstance(self.attempt, _Filled) and self._workers is None:
                 self._workers = own_command.begin(self)
             if self._workers is not None and self.complete():
+                if self._submission:
+                    origin.note_origin(self._submission, self.request())
                 self._conclude("Nothing to run: these results are up to date.\n" * is_first)
             elif is_first and self._submission:
                 self._started = True
@@ -151,15 +161,16 @@ class Job(settings.LateenTask):
         return vars(self) | {"_submission": None}
 
     def _current(self) -> Submission:
-        if not self._submission or (not self._started and self._submission.inputs.have_changed()):
+        if not self._submission or (not self._started and have_changed(self._submission.inputs.watched)):
             self._submission = self.submission()
         return self._submission
 
     def _conclude(self, preface: str = "") -> None:
-        progress.end_watch((run := self._current().run).name)
-        names = list(run.folder.files)
+        if self._submission:
+            progress.end_watch(self._submission.run.name)
+        names = list((out := OutFolder(Path(self.out))).files)
         listed = ", ".join(names if len(names) <= 12 else [*names[:3], f"{len(names) - 5} more", *names[-2:]])
-        show(f"{preface}{run.folder.summary}\nResults in {run.out}: {listed}")
+        show(f"{preface}{out.summary}\nResults in {self.out}: {listed}")
 
 
 def _digest_of(params: Any, values: dict[str, Any]) -> str:

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from lateen.data.errors import InputError
 from lateen.workflows.messages import say
+from lateen.workflows.notices import untold
 from lateen.workflows.on_dask import on_dask
 from lateen.workflows.stages.command import progress, workplace
-from lateen.workflows.stages.jobs.plan import Inputs, Plan, Results
+from lateen.workflows.stages.jobs.inputs import Inputs
+from lateen.workflows.stages.jobs.plan import Plan, Results
 from lateen.workflows.stages.network.stage import Stage, walk
 from lateen.workflows.stages.store.out_folder import OutFolder
 from lateen.workflows.stages.store.runs import RunRecord
@@ -22,17 +24,14 @@ class Submission:
     inputs: Inputs
     run: RunRecord  # With no stages yet.
     module: str
+    notices: list[str]  # What was amiss in the inputs.
 
     def start(self, writes: Sequence[str], attempt: str = "", row: str = "") -> None:
         """Refuse a run that could not end well, or enter it in the store. One with a `row` is watched from now."""
-        self.run.folder.refuse_overwriting([*self.inputs, *self.inputs.digests], writes)
+        self.run.folder.refuse_overwriting(self.inputs.paths, writes)
         with on_dask(self.plan.dask):
-            for flag, folder in ("--store", self.run.store.stages), ("--out", Path(self.run.out)):
-                try:
-                    folder.mkdir(parents=True, exist_ok=True)
-                    tempfile.TemporaryFile(dir=folder).close()
-                except OSError as error:
-                    raise InputError(f"{folder}: cannot write here ({error.strerror}); choose another {flag}") from None
+            _check_writable(self.run.store.stages, "--store")
+            _check_writable(Path(self.run.out), "--out")
         with self.run.store.leasing(self.run.name):
             self.enter(self.plan.goals, replace(self.run, started=float(attempt or time.time())))
             if row:
@@ -55,10 +54,23 @@ class Submission:
         replace(run, to_run=[*dict.fromkeys(run.to_run + missing)], workplace=workplace.here(self.module)).save()
 
     def results(self) -> Results:
-        results = self.plan.results(self.run.store)
+        with untold():  # A report reads parts of the input again.
+            results = self.plan.results(self.run.store)
+        if self.notices:
+            results.scores["notices"] = self.notices
+            results.report.heading("Notices about the input")
+            results.report.code("\n".join(self.notices))
         results.report.provenance(self.run.anywhere(self.run.command), self.inputs.digests)
         return results
 
     def publish(self, results: Results, out: OutFolder) -> None:
-        out.refuse_overwriting([*self.inputs, *self.inputs.digests], contents := results.contents())
+        out.refuse_overwriting(self.inputs.paths, contents := results.contents())
         out.publish(self.run.key, results.summary, contents)
+
+
+def _check_writable(folder: Path, option: str) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"{folder}: cannot write here ({error.strerror}); choose another {option}") from None

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
@@ -26,13 +27,14 @@ class OutFolder:
         self._read_list()
 
     def _read_list(self) -> None:
-        """The `key` and `summary` of the run that last wrote here, and the digests that its `files` may have."""
-        self.key, self.summary, self.files = None, None, dict[str, list[str]]()
+        """The `key`, `summary` and `origin` of the run that last wrote here, and the digests its `files` may have."""
+        self.key, self.summary, self.origin, self.files = None, None, None, dict[str, list[str]]()
         with suppress(FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
             listing = json.loads((self.folder / _LIST).read_bytes())
             inside = (name for name in listing["files"] if not Path(name).anchor and ".." not in Path(name).parts)
             files = {name: list(listing["files"][name]) for name in inside}
             self.key, self.summary, self.files = listing["key"], listing["summary"], files
+            self.origin = listing["origin"]
 
     def _is_ours(self, name: str) -> bool:
         return (self.folder / name).is_file() and file_digest(self.folder / name) in self.files.get(name, [])
@@ -41,10 +43,10 @@ class OutFolder:
         """The run's summary, if the folder holds all the results of this recipe, unchanged."""
         return self.summary if self.key == key and all(map(self._is_ours, self.files)) else None
 
-    def refuse_overwriting(self, inputs: Iterable[str], names: Iterable[str]) -> None:
+    def refuse_overwriting(self, inputs: Iterable[Path], names: Iterable[str]) -> None:
         """Refuse to write or remove a file that the run reads."""
         touched = {self.folder.resolve() / name for name in [*names, *self.files, ""]}
-        for path in map(Path, inputs):
+        for path in inputs:
             if path.resolve() in touched or path.parent.resolve() / path.name in touched:
                 raise InputError(f"{path}: --out {self.folder} would overwrite this input; choose another --out")
 
@@ -54,6 +56,13 @@ class OutFolder:
             self._read_list()
             if self.key == key:
                 self._write_list(key, None, self.files)
+
+    def note_origin(self, key: str, origin: dict[str, Any]) -> None:
+        """Keep what this run's results were made from, by which a rerun knows them without planning."""
+        with suppress(OSError), FileLock(self.folder / _LOCK):
+            self._read_list()
+            if self.key == key:
+                self._write_list(key, self.summary, self.files, origin)
 
     def publish(self, key: str, summary: str, contents: dict[str, bytes]) -> None:
         """Replace the last run's files. The list names both runs' until the end, so a crash strands none."""
@@ -78,7 +87,7 @@ class OutFolder:
             renames.close()
             self._write_list(key, summary, new)
 
-    def _write_list(self, key: str | None, summary: str | None, files: dict[str, list[str]]) -> None:
-        listing = {"format": records.FORMAT_VERSION, "key": key, "summary": summary, "files": files}
+    def _write_list(self, key: str | None, summary: str | None, files: Any, origin: Any = None) -> None:
+        listing = {"format": records.FORMAT_VERSION, "key": key, "summary": summary, "files": files, "origin": origin}
         write_text(self.folder / _LIST, json.dumps(listing, indent=2))
         self._read_list()

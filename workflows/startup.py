@@ -1,5 +1,7 @@
-"""Ctrl-C while a command is still importing."""
+"""How Lateen's own commands start: quietly under Ctrl-C, and quickly."""
 
+import atexit
+import gc
 import signal
 import threading
 from collections.abc import Iterator
@@ -18,3 +20,9 @@ def quiet_interrupts(is_command: bool = True) -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def collect_garbage_seldom() -> None:
+    """Searching the libraries' many lasting objects, as they load and at exit, takes a fifth of a short run."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
