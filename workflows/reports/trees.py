@@ -38,8 +38,8 @@ class Tree:
         return self.gold is not None and self.gold[token] not in (NO_HEAD, self.heads[token])
 
     def svg(self) -> str:
-        """The tree above the words, with its wrong arcs in red, and the gold tree below."""
-        notes = {"class": self.classes or [], "tag": self.tags}
+        """The tree above the words, with its wrong arcs in red, and the gold tree below. Labels go under tags."""
+        notes = {"class": self.classes or [], "tag": self.tags, "label": self.labels or []}
         lines = {"word": list(map(printable, self.words))} | {
             kind: ["" if name == EMPTY else printable(name) for name in names]
             for kind, names in notes.items()
