@@ -16,7 +16,7 @@ from lateen.workflows.cli.output import write_output
 @click.argument("gold")
 @click.argument("parsed")
 @encoding_option
-@click.option("--lengths", default="10,15", help="Also score the sentences of up to so many words. Default: 10,15.")
+@click.option("--lengths", default="10,15", help="Also score the sentences of up to so many words.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def score(gold: str, parsed: str, encoding: str, lengths: str, as_json: bool) -> None:
     """Score the trees of PARSED against those of GOLD. Only the two conll18 scores count punctuation.

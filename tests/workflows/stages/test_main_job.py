@@ -16,6 +16,7 @@ from lateen.data.grammar import View
 from lateen.kernels.grammar.unlexicalised import CategoryChart
 from lateen.workflows.cli import main
 from lateen.workflows.stages.command import settings
+from lateen.workflows.stages.jobs import tasks as stage_tasks
 
 GIFJ = {"task": "GIFJ", "module": "lateen.workflows"}
 OPTIONS = ("--corpus", "corpus.conllu", "--levels", 3)
@@ -92,6 +93,7 @@ def test_a_users_configuration_wins_over_the_defaults(desk):
 
 def test_help_explains_every_option_of_every_task():
     assert all(getattr(workflows, name).__name__ == name for name in workflows.__all__)
+    stage_tasks._task_class("lateen.workflows.grammar.operators", "LateenEm")
     tasks = {name: Register.get_task_cls(name) for name in Register.task_names()}
     ours = {name: task for name, task in tasks.items() if getattr(task, "__module__", "").startswith("lateen.")}
     assert {"GIFJ", "Stage.LateenEm"} <= ours.keys()

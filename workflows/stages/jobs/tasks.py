@@ -4,9 +4,11 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import luigi
@@ -24,7 +26,6 @@ from lateen.workflows.stages.store.store import Store
 from lateen.workflows.ui.client import explained
 
 _MOST_TASKS = 1500  # Luigi's scheduler visits every pending task at every step. Any one network has fewer stages.
-_TASKS: dict[tuple[str, str], Any] = {}
 
 
 class RunTask(settings.LateenTask):
@@ -44,8 +45,8 @@ class RunTask(settings.LateenTask):
 
     def stage_task(self, key: str) -> "StageTask":
         entry = Store(self.store).entry(key)
-        check_code(entry["module"], entry["recipe"])  # It also imports the operator, which defines its task.
-        return self.clone(_TASKS[entry["module"], entry["recipe"]["operator"]], label=entry["label"], key=key)
+        check_code(entry["module"], entry["recipe"])
+        return self.clone(_task_class(entry["module"], entry["task"]), label=entry["label"], key=key)
 
 
 class StageTask(RunTask):
@@ -148,7 +149,14 @@ def _note_death(task: RunTask, message: str) -> None:
     store.set_state(name, error=message, deaths=store.state(name).get("deaths", 0) + 1)
 
 
+@cache
+def _task_class(module: str, family: str) -> Any:
+    """Made when it is needed, since every defined task slows the start of a command."""
+    return type(family, (StageTask,), {"__module__": module})
+
+
 @ON_DEFINITION.append
-def _define_task(operator: Operator) -> None:
-    if operator.kind != INLINE and (operator.module, operator.name) not in _TASKS:
-        _TASKS[operator.module, operator.name] = type(operator.family, (StageTask,), {"__module__": operator.module})
+def _define_if_named(operator: Operator) -> None:
+    """A command may run one stage alone."""
+    if operator.kind != INLINE and f"Stage.{operator.family}" in sys.argv:
+        _task_class(operator.module, operator.family)
