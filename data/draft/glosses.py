@@ -11,6 +11,8 @@ from lateen.data.treebank import Treebank, composed
 
 _GLOSS = re.compile(r"(?:^|\|)Gloss=([^|]*)")
 _PART = re.compile(r"[^\W_]+")
+_LATER_LABEL = re.compile(r"(?<=[^A-Z]\.)[A-Z][a-z]+")
+"""Some write labels with one capital, as in `3Sg.Perf.Rel`."""
 _PERSON = re.compile(r"[1-4](?:(?:s|p|d|min|aug|m|f)\w*)?|(?:sg|pl|du)[1-4]", re.IGNORECASE)
 _VERBAL = re.compile(
     r"PST|PAST|PRS|PRES|FUT|PFV|IPFV|IMPF|PRF|PERF|AOR|PROG|HAB|IMP|HORT|JUSS|OPT|SBJV|IND|IRR|RL|REAL|COND|INF|CVB|"
@@ -41,29 +43,32 @@ def glosses_of(treebank: Treebank) -> Column:
 
 def meaning_of(gloss: str) -> str:
     """The first word in it that is no grammatical label, in lower case; or an empty string."""
-    return next((part.lower() for part in _PART.findall(gloss) if not _is_label(part)), "")
+    return next((part.lower() for part in _parts(gloss) if not _is_label(part)), "")
 
 
 def glossed_lexicon(treebank: Treebank, reads_tags: bool = True) -> dict[str, list[str]]:
-    """The tags that each word's glosses often point to. A glossed word's own part of speech outranks its gloss."""
+    """The tags that each word's glosses often point to, if most of them tell. A part of speech outranks a gloss."""
     glosses = glosses_of(treebank)
     chosen = np.flatnonzero(glosses.test(bool) & treebank.column("forms").test(_PART.search))
     if not len(chosen):
         return {}
     columns = treebank.column("forms").map(composed).map(str.lower), glosses, treebank.column("xpos")
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    margins: Counter[str] = Counter()
     for (word, gloss, xpos), count in Counter(zip(*(one.strings(chosen) for one in columns), strict=True)).items():
-        for tag in (reads_tags and _tags_in_tier(xpos)) or tags_of_gloss(gloss):
-            votes[word][tag] += count
+        tags = (reads_tags and _tags_in_tier(xpos)) or tags_of_gloss(gloss)
+        votes[word].update(dict.fromkeys(tags, count))
+        margins[word] += count if tags else -count
     return {
         word: [tag for tag, count in own.most_common() if count >= _LEAST_SHARE * max(own.values())]
         for word, own in votes.items()
+        if margins[word] > 0
     }
 
 
 def tags_of_gloss(gloss: str) -> list[str]:
     """None, if it does not tell."""
-    parts = _PART.findall(gloss)
+    parts = _parts(gloss)
     labels = [part.upper() for part in parts if _is_label(part)]
     words = [part.lower() for part in parts if not _is_label(part)]
     is_verbal, has_case = (any(map(kind.fullmatch, labels)) for kind in (_VERBAL, _CASE))
@@ -78,6 +83,10 @@ def tags_of_gloss(gloss: str) -> list[str]:
     if any(map(_PERSON.fullmatch, labels)) and not gloss.isdigit():
         return ["PRON"]
     return next((_TAGS_ALONE[one.lower()] for one in labels if one.lower() in _TAGS_ALONE), ["ADP"] if has_case else [])
+
+
+def _parts(gloss: str) -> list[str]:
+    return _PART.findall(_LATER_LABEL.sub(lambda label: label[0].upper(), gloss))
 
 
 def _is_label(part: str) -> bool:

@@ -64,10 +64,23 @@ def test_a_tier_that_does_not_line_up_is_told_by_its_line_and_kept(read, caplog,
 
 @pytest.mark.parametrize(
     ("gloss", "tags"),
-    [("say-AOR", "VERB"), ("man-ERG", "NOUN"), ("1sg.abs", "PRON"), ("3SG.FUT", "AUX"), ("=LOC", "ADP"), ("dog", "")],
+    [
+        ("say-AOR", "VERB"),
+        ("man-ERG", "NOUN"),
+        ("1sg.abs", "PRON"),
+        ("3SG.FUT", "AUX"),
+        ("=LOC", "ADP"),
+        ("dog", ""),
+        ("3Masc.Perf.Rel", "AUX"),
+        ("Peter-ERG", "PROPN"),
+    ],
 )
 def test_what_a_gloss_says_of_its_word(gloss, tags):
     assert tags_of_gloss(gloss) == tags.split()
+
+
+def test_a_word_is_not_listed_for_a_rare_gloss_when_its_usual_one_says_nothing(read):
+    assert glossed_lexicon(read("\\t a a a b\n\\g dog dog LOC LOC\n")) == {"b": ["ADP"]}
 
 
 def test_a_part_of_speech_outranks_a_gloss(read):
