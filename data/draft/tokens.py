@@ -19,6 +19,8 @@ from lateen.data.treebank import EMPTY, NO_HEAD, Treebank, composed
 TAGS = tuple(sorted(tagsets.UPOS - {"CONJ"}))
 PUNCT, NO_TAG = TAGS.index("PUNCT"), -1
 TAG_NUMBERS = {tag: number for number, tag in enumerate(TAGS)} | {"CONJ": TAGS.index("CCONJ")}
+FEWEST_WORDS = 2000
+"""Below this, the statistics of most words are guesswork."""
 _FINAL_MARKS_NEEDED = 0.2
 _PIECE = 100
 

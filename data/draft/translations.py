@@ -37,7 +37,7 @@ class Carried:
     """On the translated sentences."""
     lexicon: dict[str, list[str]]
     linked: float
-    """The share of those sentences' words that are linked."""
+    """The share of those sentences' words that are linked, less what is doubtful."""
 
 
 @dataclass(frozen=True)

@@ -8,20 +8,21 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import csr_array
 
-from lateen.data.alignment import Beliefs
+from lateen.data.alignment import Beliefs, Bitext
 from lateen.data.arrays import Floats, Ints, offsets_of, owners
 from lateen.data.draft.donors import LABELS
 from lateen.data.draft.inputs import Analysis
 from lateen.data.draft.models import Drafter
 from lateen.data.draft.opinions import Opinion
-from lateen.data.draft.tokens import PUNCT, TAGS, Tokens
+from lateen.data.draft.tokens import FEWEST_WORDS, PUNCT, TAGS, Tokens
 from lateen.data.draft.translations import Carried
 from lateen.kernels.draft.calibration import calibration_of_mean
 from lateen.kernels.draft.drafting import draft
 from lateen.kernels.draft.guessing import by_word
 from lateen.kernels.draft.likeness import one_hot
+from lateen.kernels.draft.links import trusted_links
 from lateen.kernels.draft.mending import mending_inputs
 from lateen.kernels.draft.opinions import opinion_of
 from lateen.kernels.draft.serial import one_blas_thread
@@ -31,26 +32,27 @@ _PARENT_CHILD, _CHILD_PARENT, _SAME_NODE, _SIBLINGS, _GRANDPARENT = 2.2, 2.0, 5.
 _ROOT, _FAINT_PARENT_CHILD, _LINKED_HEAD, _LINKED_ROOT = 4.0, 2.4, -1.4, -0.2
 _OWN_VOTES, _WORDS_VOTES, _LOG_WORDS_VOTES, _LABELS_AGAINST_TAGS = 0.9, 3.0, 2.1, 0.7
 _BESIDE_KNOWLEDGE = 0.4
-_LEAST_LINKED, _SURE, _SURE_IF_SEEN_ONCE, _ALSO_LISTED = 0.5, 0.5, 0.8, 0.4
+_LEAST_LINKED, _SURE, _SURE_IF_SEEN_ONCE, _ALSO_LISTED = 0.35, 0.5, 0.8, 0.4
 
 
 @one_blas_thread
-def carry_over(
-    drafter: Drafter, tokens: Tokens, source_offsets: Ints, source: Analysis, directions: list[Beliefs]
-) -> Carried:
+def carry_over(drafter: Drafter, tokens: Tokens, bitext: Bitext, source: Analysis, links: list[Beliefs]) -> Carried:
     """`tokens` are the translated sentences, and `drafter` knows nothing of their translation."""
-    links = _links(source_offsets, tokens.offsets, directions[0], directions[1], source.tags != PUNCT)
-    tags, labels = _votes(links, source.tags, len(TAGS), tokens), _votes(links, source.labels, len(LABELS), tokens)
+    trusted = trusted_links(bitext, *links)
+    voters = (trusted * source.confidence[:, 0]).tocsr()  # A drafted translation's own tags are often wrong.
+    tags, labels = _votes(voters, source.tags, len(TAGS), tokens), _votes(voters, source.labels, len(LABELS), tokens)
     arcs = [
-        _arcs(links[start:end].toarray()[:, first:last], source.heads[first:last]).ravel()
-        for (start, end), (first, last) in zip(pairwise(tokens.offsets), pairwise(source_offsets), strict=True)
+        _arcs(trusted[start:end].toarray()[:, first:last], source.heads[first:last]).ravel()
+        for (start, end), (first, last) in zip(pairwise(tokens.offsets), pairwise(bitext.source.offsets), strict=True)
     ]
     factors = [part.astype(np.float16) for part in (tags, _LABELS_AGAINST_TAGS * labels, np.concatenate(arcs))]
-    opinion, linked = Opinion(tokens.offsets, factors[0], factors[1], factors[2]), links.sum(1)
+    opinion, is_word = Opinion(tokens.offsets, factors[0], factors[1], factors[2]), ~tokens.is_mark
     opinion.tags[tokens.types.test(drafter.text.lexicon.__contains__)] = 0  # People know better.
-    own = opinion_of(drafter.menders, mending_inputs(drafter.text, tokens)).tags.astype(np.float32)
-    lexicon = _lexicon(tokens, opinion.swayed(np.exp(own), tags), linked)
-    return Carried(opinion, lexicon, float(linked[~tokens.is_mark].sum() / max((~tokens.is_mark).sum(), 1)))
+    lexicon = {}
+    if is_word.sum() >= FEWEST_WORDS:  # The nets take a listed tag for a person's, and spread it over the whole text.
+        own = opinion_of(drafter.menders, mending_inputs(drafter.text, tokens)).tags.astype(np.float32)
+        lexicon = _lexicon(tokens, opinion.swayed(np.exp(own), tags), voters.sum(1))
+    return Carried(opinion, lexicon, float(trusted.sum(1)[is_word].sum() / max(is_word.sum(), 1)))
 
 
 def placed(opinion: Opinion, offsets: Ints, places: Ints, is_informed: bool) -> Opinion:
@@ -74,15 +76,6 @@ def calibrated_like(plain: Drafter, drafter: Drafter, sample: Tokens, opinion: O
     return replace(drafter, calibration=calibration_of_mean(*confidences, drafter.calibration))
 
 
-def _links(source: Ints, target: Ints, forward: Beliefs, backward: Beliefs, is_word: np.ndarray) -> csr_array:
-    """[token, source token]: the mean of both directions' posteriors, and no more than one link for each token."""
-    rows = np.concatenate([forward.tokens, target[owners(source)[backward.tokens]] + backward.positions])
-    columns = np.concatenate([source[owners(target)[forward.tokens]] + forward.positions, backward.tokens])
-    weights = np.concatenate([forward.posteriors, backward.posteriors]) / 2 * is_word[columns]
-    weights /= np.maximum(np.bincount(rows, weights), 1)[rows]
-    return coo_array((weights, (rows, columns)), (target[-1], source[-1])).tocsr()
-
-
 def _votes(links: csr_array, answers: Ints, choices: int, tokens: Tokens) -> Floats:
     """[token, choice], from what the token is linked to, and what its word is linked to throughout the text."""
     own, types = (links @ one_hot(answers, choices)).toarray(), tokens.types.numbers
@@ -102,7 +95,7 @@ def _arcs(links: Floats, heads: Ints) -> Floats:
 
 
 def _lexicon(tokens: Tokens, odds: Floats, linked: Floats) -> dict[str, list[str]]:
-    """The words that are mostly linked, and of whose tags the draft and the translation together are sure."""
+    """The words that are well linked, and of whose tags the draft and the translation together are sure."""
     types = tokens.types
     tags, shares = by_word(types.numbers, odds), by_word(types.numbers, linked[:, None])[:, 0]
     is_sure = tags.max(1) > np.where(np.bincount(types.numbers) > 1, _SURE, _SURE_IF_SEEN_ONCE)

@@ -40,7 +40,7 @@ class Forks(NamedTuple):
             # Tags of checked sentences would reach the lexicon, and so the folds that they are hidden from.
             unchecked = learned.untagged(bool(text.is_begun.any()))
             plain = network.drafting(network.FirstPass.of(weights, unchecked, entries), Reading("induced"), None)
-        translated = Translated.of(translation, text, plain, weights, encoding)
+        translated = Translated.of(translation, text, plain, weights, encoding, reads_glosses)
         listed = with_carried_tags(translated.carried, first.lexicon)
         guesses = network.guess_tags(first.weights, first.tokens, first.statistics, listed)
         return cls(first._replace(lexicon=listed, guesses=guesses), len(glossed), translated, encoding)
@@ -84,8 +84,8 @@ def about_forks(scores: dict[str, Any]) -> list[str]:
     lines = [f"Glosses gave tags to {counted(entries, 'word')}"] if (entries := scores.get("glossed_entries")) else []
     if found := scores.get("translation"):
         lines.append(
-            f"The translation in {found['from']} covers {counted(found['sentences'], 'sentence')}, is linked to "
-            f"{found['linked']:.0f}% of their words, and gave tags to {counted(found['entries'], 'word')}"
+            f"The translation in {found['from']} covers {counted(found['sentences'], 'sentence')}, is firmly linked "
+            f"to {found['linked']:.0f}% of their words, and gave tags to {counted(found['entries'], 'word')}"
         )
     if found := scores.get("encoder"):
         verdict = f"has {found['share']:.0%} of the say" if found["share"] else "was not used"

@@ -2,11 +2,10 @@
 
 from typing import Any
 
+from lateen.data.draft.tokens import FEWEST_WORDS
 from lateen.data.errors import counted
 from lateen.workflows.draft.forks import about_forks
 
-FEWEST_WORDS = 2000
-"""Below this, the statistics of most words are guesswork."""
 _NAMES = {"tags": "tags", "heads": "heads", "directed": "heads", "labelled": "heads with labels"}
 
 

@@ -43,7 +43,7 @@ def heads_of(analysis: Analysis) -> Ints:
 @join
 def carry_over(drafter: Drafter, tokens: Tokens, bitext: Bitext, analysis: Analysis, links: list[Beliefs]) -> Carried:
     """The translation's tags, arcs and labels, on the words that they are linked to."""
-    return draft.carry_over(drafter, tokens, bitext.source.offsets, analysis, links)
+    return draft.carry_over(drafter, tokens, bitext, analysis, links)
 
 
 @inline
@@ -72,8 +72,9 @@ class Translated(NamedTuple):
 
     @classmethod
     def of(
-        cls, translation: Translation, text: WorkingText, plain: Stage, weights: DonorWeights, encoding: Encoding | None
-    ) -> "Translated":
+        cls, translation: Translation, text: WorkingText, plain: Stage, weights: DonorWeights,
+        encoding: Encoding | None, reads_glosses: bool,
+    ) -> "Translated":  # fmt: skip
         """A glossed word is aligned by its gloss, which its translation often repeats."""
         chosen = np.flatnonzero(translation.treebank.lengths)
         chosen = chosen[network.sentences_to_learn(text.tokens.take(chosen))]
@@ -84,7 +85,7 @@ class Translated(NamedTuple):
         known = source(np.full(len(places), NO_HEAD), "no heads"), source(np.full(len(places), NO_LABEL), "no labels")
         analyses = [analysis, network.mend(plain, tokens, *known).named("draft before aligning")]
         meanings = glosses_of(text.treebank).take(places).map(meaning_of)
-        words = meanings.where(meanings.test(bool), ours.types).map(str)
+        words = meanings.where(meanings.test(bool) & reads_glosses, ours.types).map(str)
         bitext = tagged_bitext([theirs.types, words], [theirs.offsets, ours.offsets], analyses)
         links = tree_links(bitext, word_senses(bitext), [heads_of(one) for one in analyses]).directions
         return cls(translation.origin, ours, plain, carry_over(plain, tokens, bitext, analysis, links))

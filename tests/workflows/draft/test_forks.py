@@ -5,7 +5,7 @@ from lateen.data.errors import InputError
 from lateen.data.formats import read_treebank
 from lateen.workflows import Draft
 from lateen.workflows.stages import walk
-from support import command, computed, luigi, sample_text, scores_in, write_sample
+from support import command, computed, luigi, real_data, sample_text, scores_in, write_sample
 
 GLOSSED = """\\t Ŋoolu sakuma.
 \\m ŋoo-lu sa-kuma
@@ -39,8 +39,19 @@ def test_a_treebank_of_half_the_text_improves_the_draft_and_does_not_inflate_its
         for translation in ("auto", write_sample(tmp_path / "half.conllu", 40))
     )
     assert "translation" not in plain and helped["translation"]["sentences"] == 40
+    assert helped["translation"]["entries"] == 0  # So few sentences have no say in the others.
     assert all(helped["accuracy"][name] > plain["accuracy"][name] + 10 for name in ("tags", "directed", "labelled"))
     assert helped["expected"] == pytest.approx(plain["expected"], abs=8)
+
+
+def test_a_translation_does_no_harm_to_a_small_text_in_a_very_different_language(tmp_path):
+    options = {"corpus": real_data("donors/arh.conllu.gz"), "store": tmp_path, "glosses": "none"}
+    plain, helped = (
+        computed(Draft(**options, blind=True, tags="predicted", translation=translation)).results().scores
+        for translation in ("none", "auto")
+    )
+    assert helped["translation"]["entries"] > 20
+    assert all(helped["accuracy"][name] > plain["accuracy"][name] - 1.5 for name in ("tags", "directed", "labelled"))
 
 
 def test_without_the_extra_an_encoder_is_refused_with_what_to_install(monkeypatch, tmp_path):
