@@ -10,10 +10,14 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import register_jitable
 
 from lateen.data.errors import InputError
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# A wrapper for C callers would be one more copy of each function for LLVM to optimise.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 if numba.config.DISABLE_JIT:
     raise InputError("NUMBA_DISABLE_JIT is set, but Lateen's kernels run only when compiled; unset it")
@@ -21,7 +25,7 @@ if numba.config.DISABLE_JIT:
 
 def kernel(function: F) -> F:
     """Compile a function with numba on its first call."""
-    compiled = numba.njit(function, nogil=True, error_model="numpy")
+    compiled = numba.njit(function, nogil=True, **_OPTIONS)
     with suppress(RuntimeError):  # With no folder to write to, each process compiles.
         compiled.enable_caching()
         # numba checks only the function's own file, and would go on running an old callee from another.
@@ -33,7 +37,8 @@ def kernel(function: F) -> F:
 
 def inlined(function: F) -> F:
     """Compile a small helper into the kernels that call it. It may not allocate arrays."""
-    return cast(F, numba.njit(function, forceinline=True, error_model="numpy", _nrt=False, no_cpython_wrapper=True))
+    # `njit` would compile it again for every constant that it is called with.
+    return cast(F, register_jitable(forceinline=True, _nrt=False, **_OPTIONS)(function))
 
 
 @cache
