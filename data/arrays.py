@@ -40,6 +40,6 @@ def any_in(offsets: Ints, flags: Bools) -> Bools:
 
 def numbered(items: Sequence[str]) -> tuple[list[str], Ints]:
     """The distinct strings in sorted order, and each item's number among them."""
-    names = sorted(set(items))
+    names = sorted(dict.fromkeys(items))  # Quicker than from a set, whose order is all over memory.
     numbers = {name: number for number, name in enumerate(names)}
     return names, np.fromiter(map(numbers.__getitem__, items), np.int32, len(items))

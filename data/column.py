@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import compress, count
+from itertools import count
 
 import numpy as np
 
@@ -66,7 +66,8 @@ class Column:
         """These tokens, with only the names that they use."""
         numbers, used = self.numbers[tokens], np.zeros(len(self.names), bool)
         used[numbers] = True
-        return Column(list(compress(self.names, used.tobytes())), (np.cumsum(used, dtype=np.int32) - 1)[numbers])
+        names = list(map(self.names.__getitem__, np.flatnonzero(used).tolist()))
+        return Column(names, (np.cumsum(used, dtype=np.int32) - 1)[numbers])
 
     def where(self, chosen: Bools, other: "Column") -> "Column":
         """This column for the chosen tokens, and the other for the rest."""

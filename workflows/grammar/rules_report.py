@@ -62,8 +62,11 @@ def _orders_in(gold: Gold, tags: str, rules: RuleFrequencies) -> Orders:
         return Counter()
     children = np.flatnonzero(gold.scored & (gold.heads > 0))
     heads = head_indices(gold.heads, gold.offsets)[children]
-    sides = map(SIDES.__getitem__, (children > heads).tolist())
-    return Counter(zip(column.strings(children), sides, column.strings(heads), strict=True))
+    shape = len(column.names), len(SIDES), len(column.names)
+    arcs = np.ravel_multi_index((column.numbers[children], children > heads, column.numbers[heads]), shape)
+    kinds, counts = np.unique(arcs, return_counts=True)
+    rows = np.transpose([*np.unravel_index(kinds, shape), counts]).tolist()
+    return Counter({(column.names[child], SIDES[side], column.names[head]): n for child, side, head, n in rows})
 
 
 def _describe_word_order(report: Report, rules: RuleFrequencies, gold: Orders) -> None:

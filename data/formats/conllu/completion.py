@@ -2,15 +2,18 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
+
 from lateen.data import tagsets
+from lateen.data.arrays import Ints, items_of, offsets_of
 from lateen.data.column import Column
-from lateen.data.sentence import EMPTY, TOKEN
+from lateen.data.sentence import EMPTY, JOINED, TOKEN
 from lateen.data.treebank import Treebank
 
-JOINED = "SpaceAfter=No"
 _ID = re.compile(rb"^#\s*sent_id\s*=\s*(\S+)", re.MULTILINE)
 _OLD_ID = re.compile(rb"^# sent_id (?=[^\s=]+$)", re.MULTILINE)
 _TEXT = re.compile(rb"^#\s*text\s*=", re.MULTILINE)
@@ -21,17 +24,19 @@ _RANGE = re.compile(r"^(\d+)-(\d+)\t([^\t]+).*\t(.*)$", re.MULTILINE)
 
 def completed(treebank: Treebank, first: int = 1) -> Treebank:
     """A sentence with no id gets its number, counted from `first`. Nothing that the text has is changed."""
-    taken = set(_ID.findall(b"".join(treebank.frames).replace(TOKEN, b"")))
-    frames, surfaces = [], None
-    for number, (frame, ends) in enumerate(zip(treebank.frames, pairwise(treebank.offsets.tolist()), strict=True)):
-        if not _ID.search(frame):
-            frame = _with_id(frame, b"%d" % (first + number), taken)
-        if not _TEXT.search(frame):
-            surfaces = surfaces or _surfaces(treebank)
-            cut = _COMMENTS.match(frame).end()  # type: ignore[union-attr]
-            frame = b"%b# text = %b\n%b" % (frame[:cut], _text(surfaces[slice(*ends)], frame).encode(), frame[cut:])
-        frames.append(frame)
-    return _with_universal_tags(replace(treebank, frames=frames), tagsets.tag_column(treebank, "upos"))
+    frames = list(treebank.frames)
+    unnamed, textless = _lacking(frames, _ID), _lacking(frames, _TEXT)
+    taken = set(_ID.findall(b"".join(frames).replace(TOKEN, b""))) if unnamed else set()
+    for number in unnamed:
+        frames[number] = _with_id(frames[number], b"%d" % (first + number), taken)
+    for number, surfaces in zip(textless, _surfaces(treebank, np.array(textless, int)), strict=True):
+        cut = _COMMENTS.match(frame := frames[number]).end()  # type: ignore[union-attr]
+        frames[number] = b"%b# text = %b\n%b" % (frame[:cut], _text(surfaces, frame).encode(), frame[cut:])
+    return replace(_with_universal_tags(treebank, tagsets.tag_column(treebank, "upos")), frames=frames)
+
+
+def _lacking(frames: list[bytes], line: re.Pattern[bytes]) -> list[int]:
+    return [number for number, frame in enumerate(frames) if not line.search(frame)]
 
 
 def with_upos(treebank: Treebank, tags: Column) -> Treebank:
@@ -89,10 +94,13 @@ def _with_id(frame: bytes, name: bytes, taken: set[bytes]) -> bytes:
     return b"%b# sent_id = %b\n%b" % (frame[:cut], name, frame[cut:])
 
 
-def _surfaces(treebank: Treebank) -> list[str]:
-    """Each token's form, with the space after it."""
-    spaced = treebank.column("forms").map("{} ".format)
-    return treebank.column("forms").where(treebank.column("misc").test(_is_joined), spaced).strings()
+def _surfaces(treebank: Treebank, sentences: Ints) -> Iterator[list[str]]:
+    """For each of these sentences, its tokens' forms with the space after each."""
+    tokens = items_of(treebank.offsets, sentences)
+    forms, is_joined = treebank.column("forms").take(tokens), treebank.column("misc").take(tokens).test(_is_joined)
+    spaced = Column([f"{form} " for form in forms.names], forms.numbers)
+    surfaces = forms.where(is_joined, spaced).strings()
+    return (surfaces[start:end] for start, end in pairwise(offsets_of(treebank.lengths[sentences]).tolist()))
 
 
 def _text(surfaces: list[str], frame: bytes) -> str:

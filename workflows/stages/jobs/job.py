@@ -42,9 +42,7 @@ class _Filled(str):
 class Job(settings.LateenTask):
     """Subclasses give `plan`, or more simply `goals` and `results`. They find every input through `input_files`."""
 
-    out = options.path_option(
-        "", "The folder for the results. Default: runs/<task>, in a pipeline runs/<task>-<hash>."
-    )
+    out = options.path_option("", "The folder for the results. Default: runs/<task>, in a pipeline runs/<task>-<hash>.")
     store = options.path_option("", "The cache of stages. Default: $LATEEN_STORE, or .lateen.")
     seed = options.number_option(0, "Seeds every random choice.")
     attempt = options.text_option("")  # Of a command's own job, which the scheduler never takes for an earlier one.
