@@ -21,8 +21,8 @@ from lateen.kernels import breakdown
 from lateen.kernels.parser.evaluation import annotation_accuracies
 from lateen.kernels.scoring import LENGTHS, Gold
 from lateen.workflows import models
-from lateen.workflows.grammar.notebook import Run, run
 from lateen.workflows.grammar.rules import by_inventory
+from lateen.workflows.notebook import Run, run
 from lateen.workflows.parsed_text import ParsedText, given_trees
 from lateen.workflows.reports.trees import Tree
 

@@ -7,7 +7,7 @@ from lateen.data.errors import InputError
 from lateen.data.grammar import DBM3, Counts, View
 from lateen.data.reading import Reading, heads_among_words
 from lateen.kernels.grammar import CategoryChart
-from lateen.workflows import EM, api
+from lateen.workflows import EM, Compare, Draft, api
 from lateen.workflows.grammar.operators import soft_em
 from lateen.workflows.grammar.rules import RuleFrequencies
 from lateen.workflows.stages import transform
@@ -126,3 +126,19 @@ def test_saving_spares_the_input(folder):
     with pytest.raises(InputError, match="would overwrite"):
         api.run(EM, corpus=corpus, store=folder / ".lateen", out=folder, **OPTIONS)
     assert corpus.read_text() == sample_text(60)
+
+
+def test_a_draft_is_run_scored_and_used(folder):
+    text = api.read(folder / "train.conllu").take(range(20))
+    run = api.run(Draft, corpus=text, blind=True, store=folder / ".lateen")
+    assert api.score(run.parsed)["directed"] == run.scores["accuracy"]["directed"] < 100
+    assert api.parse(run.parser, "The dog barked.")[0].labels[0] == "det" and len(run.stages()) > 3
+    assert f">{run.parsed[0].labels[0]}<" in run.parsed[0].svg()
+    with pytest.raises(AttributeError, match=r"Draft makes no grammar\.npz"):
+        _ = run.grammar
+
+
+def test_a_task_with_further_rounds_is_run_to_its_end(folder):
+    (folder / "table").write_text("corpus\ntrain.conllu")
+    run = api.run(Compare, corpora=folder / "table", networks="EM iterations=1", seeds=1, store=folder / ".lateen")
+    assert "restarts in the time of EM" in run.files["results.csv"]

@@ -66,7 +66,7 @@ def projection_results(run: Projected, store: Store) -> Results:
             for name, parsed in zip(run.parses, parses, strict=True)
         ]
     files = {"grammar.npz": grammar, "parsed.conllu": parses[0].conllu()}
-    return Results(_summary(scores), scores, _report(run, store, grammar, parses[0], scores), files)
+    return Results(_summary(scores), scores, _report(run, store, grammar, parses[0], scores), files, parses[0])
 
 
 def _summary(scores: dict[str, Any]) -> str:

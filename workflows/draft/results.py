@@ -65,7 +65,7 @@ def draft_results(run: DraftRun, seed: int, store: Store) -> Results:
     }
     summary = summary_of(scores, run.lexicon.describe(run.text.words) if run.lexicon else "")
     report = draft_report(summary, scores, suggestions, parsed, analysis, run.gold, store, goals)
-    return Results(summary, scores, report, files)
+    return Results(summary, scores, report, files, parsed)
 
 
 def _knowledge(run: DraftRun) -> dict[str, Any]:

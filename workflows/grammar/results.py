@@ -34,7 +34,8 @@ def network_results(
     if rivals:
         scores["rivals"] = {name: _rival(corpora, parsed, *map(store.value, own)) for name, own in rivals.items()}
     report = network_report(corpora, store, [own[0] for own in (goals, *rivals.values())], parsed, scores)
-    return Results(summary_of(scores), scores, report, {"grammar.npz": grammar, "parsed.conllu": parsed.encoded()})
+    files = {"grammar.npz": grammar, "parsed.conllu": parsed.encoded()}
+    return Results(summary_of(scores), scores, report, files, parsed)
 
 
 def _scores(corpora: Corpora, learned: Corpus, grammar: Grammar, parsed: ParsedText) -> dict[str, Any]:

@@ -118,4 +118,4 @@ def _results(
     scores["cpu_seconds"] = store.cpu_seconds(goals)
     text = ParsedText.of_tokens(texts.test_text, parsed.drafted, texts.columns.filled_in(texts.test_text, parsed.tags))
     files = {"parser.npz": pipeline, "parsed.conllu": text.encoded()}
-    return Results(summary_of(scores), scores, training_report(scores, store, goals, texts.gold, parsed), files)
+    return Results(summary_of(scores), scores, training_report(scores, store, goals, texts.gold, parsed), files, text)

@@ -17,6 +17,7 @@ class Results:
     scores: dict[str, Any]
     report: Report
     files: dict[str, Any] = field(default_factory=dict)  # Others by name: text, bytes, or a value for an `.npz`.
+    parsed: Any = None  # The ParsedText that `parsed.conllu` holds, for `api.run`.
 
     def contents(self) -> dict[str, bytes]:
         scores = json.dumps({"format": records.FORMAT_VERSION, **self.scores}, indent=2, default=lambda n: n.item())

@@ -1,4 +1,4 @@
-"""Running a network in this process, and what a notebook can then ask of it."""
+"""Running a task or a network in this process, and what a notebook can then ask of it."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import hashlib
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,12 @@ from typing import Any
 import pandas as pd
 from tqdm import tqdm
 
+from lateen.data.draft.models import Drafter
 from lateen.data.errors import InputError, excerpt
 from lateen.data.files import writing
 from lateen.data.formats import conllu
 from lateen.data.grammar import Grammar
+from lateen.data.parser import Pipeline
 from lateen.data.treebank import Treebank
 from lateen.workflows.grammar.job import NetworkJob
 from lateen.workflows.grammar.plan import Network, NetworkPlan, plan_network
@@ -24,21 +27,21 @@ from lateen.workflows.grammar.report import measured_nodes
 from lateen.workflows.on_dask import cluster_named, on_dask
 from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.reports.builder import Report
-from lateen.workflows.reports.nodes import Node
-from lateen.workflows.stages import Plan, Results, Store
+from lateen.workflows.reports.nodes import Node, nodes_of
+from lateen.workflows.stages import Job, Plan, Results, Store
 from lateen.workflows.stages.jobs.submission import Submission
 from lateen.workflows.stages.network.operator import CHECKED
 from lateen.workflows.stages.store.folder import PYTHON
 from lateen.workflows.stages.store.out_folder import OutFolder
 
 
-def run(network: type[NetworkJob] | Network, **options: Any) -> Run:
-    """Run a task, such as `GIFJ`, or a function from a Text to stages.
+def run(network: type[Job] | Network, **options: Any) -> Run:
+    """Run a task, such as `GIFJ` or `Draft`, or a function from a Text to stages.
 
     The options are the task's, with `_` for `-`. Wherever one names a corpus, a Treebank will do.
     """
-    if not callable(network) or (isinstance(network, type) and not issubclass(network, NetworkJob)):
-        raise TypeError(f"expected a task that learns a grammar, or a function from a Text to stages; got {network!r}")
+    if not callable(network) or (isinstance(network, type) and not issubclass(network, Job)):
+        raise TypeError(f"expected a task such as Induce, or a function from a Text to stages; got {network!r}")
     store = Store(options.get("store"))
     options = {name: _saved(value, store) if isinstance(value, Treebank) else value for name, value in options.items()}
     if isinstance(network, type):
@@ -50,9 +53,10 @@ def run(network: type[NetworkJob] | Network, **options: Any) -> Run:
         given = "".join(f", {option}={getattr(job, option)!r}" for option in options)
         submission = replace(submission, run=replace(submission.run, command=f"api.run({name}{given})"))
     CHECKED.clear()  # A cell may have been edited since.
-    with on_dask(submission.plan.dask), store.leasing(PYTHON):
-        for key in tqdm(store.register(submission.plan.goals), unit="stage", delay=2, leave=False):
-            store.execute(key)
+    with on_dask((plan := submission.plan).dask), store.leasing(PYTHON):
+        for goals in chain([plan.goals], plan.further_goals(store)):
+            for key in tqdm(store.register(goals), unit="stage", delay=2, leave=False):
+                store.execute(key)
         finished = Run(submission, submission.results())
     if options.get("out"):
         finished.save(job.out)
@@ -61,7 +65,7 @@ def run(network: type[NetworkJob] | Network, **options: Any) -> Run:
 
 @dataclass(repr=False)
 class Run:
-    """A finished network."""
+    """A finished task or network."""
 
     _submission: Submission
     _results: Results
@@ -71,7 +75,17 @@ class Run:
 
     @property
     def grammar(self) -> Grammar:
-        return self._results.files["grammar.npz"]
+        return self._file("grammar.npz")
+
+    @property
+    def parser(self) -> Pipeline | Drafter:
+        """What `Draft` or `TrainParser` has learned."""
+        return self._file("parser.npz")
+
+    @property
+    def files(self) -> dict[str, Any]:
+        """By name, what `save` writes besides the scores and the report: text, bytes or a model."""
+        return self._results.files
 
     @property
     def scores(self) -> dict[str, Any]:
@@ -82,10 +96,12 @@ class Run:
     def report(self) -> Report:
         return self._results.report
 
-    @cached_property
+    @property
     def parsed(self) -> ParsedText:
         """The test text."""
-        return self._plan.corpora.parsed(self._submission.run.store.value(self._plan.goals[1]))
+        if self._results.parsed is None:
+            raise AttributeError(f"{self._submission.run.task} parses no test text; see this run's `files`")
+        return self._results.parsed
 
     def stages(self) -> pd.DataFrame:
         """A row for each node of the report's diagram."""
@@ -108,14 +124,17 @@ class Run:
         """Write the files of `--out`."""
         self._submission.publish(self._results, OutFolder(Path(folder).expanduser().absolute()))
 
-    @property
-    def _plan(self) -> NetworkPlan:
-        assert isinstance(self._submission.plan, NetworkPlan)
-        return self._submission.plan
+    def _file(self, name: str) -> Any:
+        if name not in self.files:
+            raise AttributeError(f"{self._submission.run.task} makes no {name}; see this run's `files`")
+        return self.files[name]
 
     @cached_property
     def _nodes(self) -> list[Node]:
-        return measured_nodes(self._plan.corpora, self._submission.run.store, self._plan.goals[::2], self.grammar)[0]
+        plan, store = self._submission.plan, self._submission.run.store
+        if isinstance(plan, NetworkPlan):
+            return measured_nodes(plan.corpora, store, plan.goals[::2], self.grammar)[0]
+        return nodes_of(store, plan.goals)
 
 
 def _plan_function(name: str, network: Network, job: NetworkJob) -> Plan:
