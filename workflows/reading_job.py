@@ -29,8 +29,12 @@ class ReadingJob(Job):
     @property
     def reader(self) -> Reader:
         marks = {"auto": None, "none": ""}.get(self.punctuation, self.punctuation)
-        language = language_code(self.language) if self.language else None
+        language = language_code(self.language) if self._declares("language") and self.language else None
         return Reader(Path(self.store, "downloads"), self.format, self.encoding, self.tags, marks, language)
+
+    def _declares(self, option: str) -> bool:
+        """Whether the option of this name is Lateen's. One that a user's task declares means what they like."""
+        return next(cls for cls in type(self).__mro__ if option in vars(cls)).__module__.startswith("lateen.")
 
 
 def corpus_option() -> Any:

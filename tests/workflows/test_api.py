@@ -8,9 +8,11 @@ from lateen.data.grammar import DBM3, Counts, View
 from lateen.data.reading import Reading, heads_among_words
 from lateen.kernels.grammar import CategoryChart
 from lateen.workflows import EM, Compare, Draft, api
+from lateen.workflows.grammar.job import NetworkJob
 from lateen.workflows.grammar.operators import soft_em
 from lateen.workflows.grammar.rules import RuleFrequencies
 from lateen.workflows.stages import transform
+from lateen.workflows.stages.options import number_option, text_option
 from support import blinded, luigi, sample_text, write_sample
 
 OPTIONS = {"iterations": 3, "decoding": "viterbi"}
@@ -142,3 +144,14 @@ def test_a_task_with_further_rounds_is_run_to_its_end(folder):
     (folder / "table").write_text("corpus\ntrain.conllu")
     run = api.run(Compare, corpora=folder / "table", networks="EM iterations=1", seeds=1, store=folder / ".lateen")
     assert "restarts in the time of EM" in run.files["results.csv"]
+
+
+def test_a_users_task_may_give_its_own_meaning_to_classes_lengths_and_language(folder):
+    class OwnOptions(NetworkJob):
+        classes, lengths, language = text_option("open"), number_option(7, "Words."), text_option("My dialect")
+
+        def network(self, text):
+            return soft_em(text.nothing, text.raw(self.lengths), DBM3, 1).named(self.classes)
+
+    run = api.run(OwnOptions, corpus=folder / "train.conllu", classes="closed", store=folder / ".lateen")
+    assert run.stages().stage[0] == "closed" and "directed_up_to_15" in run.scores["accuracy"]

@@ -57,10 +57,12 @@ class NetworkJob(ReadingJob):
         corpora = read_corpora(
             self.reader, self.corpus, self.test, self.prior, self.lexicon, self.constraints, self.brackets
         )
-        return replace(corpora, lengths=lengths_in(self.lengths))
+        return replace(corpora, lengths=lengths_in(self.lengths)) if self._declares("lengths") else corpora
 
     def text_over(self, corpora: Corpora, seed: int) -> Text:
         """What `network` is given."""
+        if not self._declares("classes"):
+            return Text.over(corpora, seed)
         if corpora.reading.tags != "induced" or corpora.predicts_tags:
             refuse_unused(self, ["classes"], "with given or predicted tags; add --tags induced")
         return Text.over(corpora, seed, self.classes)

@@ -17,7 +17,7 @@ Digests = dict[str, dict[str, str]]  # For each option's text, the digests of th
 class Inputs:
     files: Digests = field(default_factory=dict)
     replaceable: Digests = field(default_factory=dict)  # Those that the run may overwrite.
-    is_whole: bool = True  # Whether the plan rests on nothing but these files and the job's `request`.
+    is_whole: bool = True  # Whether the plan rests on nothing but these files and the job's options.
 
     @property
     def digests(self) -> dict[str, str]:
