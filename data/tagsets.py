@@ -61,18 +61,27 @@ def tag_column(treebank: Treebank, column: str = "auto") -> Column:
     Among UPOS tags, a rare one that is not UPOS is a slip, and counts as no tag.
     """
     if ("tags", column) not in treebank.derived:
-        treebank.derived["tags", column] = _tags(treebank, column)
+        treebank.derived["tags", column] = _without_slips(_chosen_column(treebank, column)[1])
     return treebank.derived["tags", column]
 
 
-def _tags(treebank: Treebank, column: str) -> Column:
+def column_in_use(treebank: Treebank, column: str) -> str:
+    """Which of `upos` and `xpos` is meant by `auto`."""
+    return _chosen_column(treebank, column)[0] if column == "auto" else column
+
+
+def _chosen_column(treebank: Treebank, column: str) -> tuple[str, Column]:
     upos, xpos = (treebank.column(name).map(lambda tag: composed(tag).strip() or EMPTY) for name in ("upos", "xpos"))
     has_upos, has_xpos = (treebank.sentences_with(tags.test(EMPTY.__ne__)) for tags in (upos, xpos))
     # A format with one tag column puts it in XPOS, where it may be universal all the same.
     lacking = np.repeat(~has_upos, treebank.lengths)
     if column != "xpos" and lacking.any() and _mostly_in(UPOS | _COARSE, xpos.take(lacking).counts(), str.upper):
         upos, has_upos = xpos.where(lacking, upos), has_upos | has_xpos
-    tags = xpos if column == "xpos" or (column == "auto" and 2 * has_upos.sum() < has_xpos.sum()) else upos
+    is_xpos = column == "xpos" or (column == "auto" and 2 * has_upos.sum() < has_xpos.sum())
+    return ("xpos", xpos) if is_xpos else ("upos", upos)
+
+
+def _without_slips(tags: Column) -> Column:
     if not _mostly_in(UPOS, tags.counts(), str.upper):
         return tags.take(slice(None))
     tags = tags.map(str.upper)

@@ -8,7 +8,6 @@ import numpy as np
 from lateen.data import tagsets
 from lateen.data.corpus import MAX_WORDS, Corpus
 from lateen.data.grammar import Grammar
-from lateen.data.treebank import EMPTY
 from lateen.kernels import grammar as kernels
 from lateen.kernels.parser.evaluation import accuracies
 from lateen.kernels.significance import paired_bootstrap
@@ -42,8 +41,9 @@ def _scores(corpora: Corpora, learned: Corpus, grammar: Grammar, parsed: ParsedT
     training = test = kernels.cross_entropies(grammar, corpora.training)
     if not corpora.tests_on_training:
         test = kernels.cross_entropies(grammar, corpora.test)
+    column = tagsets.column_in_use(corpora.training_text, corpora.reading.tags)
     scores: dict[str, Any] = {
-        "tags": _tag_column(corpora),
+        "tags": "predicted" if corpora.predicts_tags else column,
         "prior": corpora.prior_name,
         "supervision": corpora.supervision,
         "lexicon_entries": len(corpora.lexicon),
@@ -80,16 +80,6 @@ def _rival(corpora: Corpora, parsed: ParsedText, grammar: Grammar, parse: Sequen
         scores["accuracy"] = accuracies(gold, other.heads, other.labels, corpora.lengths)
         scores |= paired_bootstrap(own - theirs, gold.by_sentence(gold.scored))._asdict()
     return scores
-
-
-def _tag_column(corpora: Corpora) -> str:
-    if corpora.predicts_tags:
-        return "predicted"
-    if corpora.reading.tags != "auto":
-        return corpora.reading.tags
-    text = corpora.training_text
-    upos, xpos = (text.sentences_with(text.column(name).test(EMPTY.__ne__)).sum() for name in ("upos", "xpos"))
-    return "xpos" if 2 * upos < xpos else "upos"
 
 
 def _size(corpus: Corpus) -> dict[str, int]:
