@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, zip_longest
+from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -181,29 +181,6 @@ class Treebank:
         """An error at the file and line of a token, numbered through the whole treebank."""
         sentence = min(int(np.searchsorted(self.offsets, token, side="right")), len(self)) - 1
         return self.sentence(sentence).error(int(token - self.offsets[sentence]), cause)
-
-    def check_same_words(self, other: "Treebank") -> None:
-        """Refuse a treebank whose sentences are not this one's."""
-        shared, numbering = min(len(self), len(other)), Numbering()
-        alike = int(np.argmax(np.append(self.lengths[:shared] != other.lengths[:shared], True)))
-        forms = (side.column("forms") for side in (self, other))
-        first, second = (numbering.of(map(composed, one.names))[one.numbers[: self.offsets[alike]]] for one in forms)
-        for token in np.flatnonzero(first != second)[:1]:
-            alike = int(np.searchsorted(self.offsets, token, side="right")) - 1
-        if alike < shared:
-            raise _difference(self.sentence(alike), other.sentence(alike))
-        if len(self) != len(other):
-            cause = f"ends after {counted(len(other), 'sentence')}, but {self.files[0]} has {len(self):,}"
-            raise other.sentence(-1).error(-1, cause)
-
-
-def _difference(ours: Sentence, theirs: Sentence) -> InputError:
-    pairs = enumerate(zip_longest(map(composed, ours.forms), map(composed, theirs.forms)))
-    token, pair = next((token, pair) for token, pair in pairs if pair[0] != pair[1])
-    wanted, found = ("the sentence's end" if form is None else excerpt(form) for form in pair)
-    place = f"{ours.path}:{ours.line_numbers[min(token, len(ours.words) - 1)]}"
-    cause = f"the words differ from those at {place}: {found} for {wanted}"
-    return theirs.error(min(token, len(theirs.words) - 1), cause)
 
 
 def _head_number(text: str) -> int:

@@ -9,6 +9,7 @@ from lateen.data.arrays import Bools, Ints, owners, positions
 from lateen.data.column import Column
 from lateen.data.errors import InputError
 from lateen.data.reading import heads_among_words, skip_marks, word_offsets
+from lateen.data.same_words import check_same_words
 from lateen.data.treebank import EMPTY, NO_HEAD, Treebank, head_indices
 
 LENGTHS = (10, 15)
@@ -28,7 +29,7 @@ class Gold:
     @classmethod
     def of_text(cls, treebank: Treebank, text: Treebank) -> "Gold":
         """Refuses a treebank that has no trees, or other words than the text to be scored."""
-        treebank.check_same_words(text)
+        check_same_words(treebank, text)
         if not treebank.has_trees:
             raise treebank.error(0, "no gold trees to score against")
         return cls(treebank)

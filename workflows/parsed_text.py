@@ -15,6 +15,7 @@ from lateen.data.errors import counted
 from lateen.data.formats import conllu
 from lateen.data.parser import LabelledTrees
 from lateen.data.reading import Reading
+from lateen.data.same_words import check_same_words
 from lateen.data.treebank import NO_HEAD, Treebank, head_indices
 from lateen.kernels.scoring import Gold, has_labels
 from lateen.workflows.reports.trees import Tree
@@ -112,7 +113,7 @@ class ParsedText:
 def given_trees(treebank: Treebank, gold: Treebank | None = None, sentences: slice = slice(None)) -> list[Tree]:
     """The trees that a file holds, with their labels, and beside those of `gold`."""
     if gold:
-        gold.check_same_words(treebank)
+        check_same_words(gold, treebank)
     chosen, gold_heads = range(len(treebank))[sentences], _scored_heads(gold) if gold else None
     return _trees(treebank, chosen, "auto", treebank.heads, gold_heads, treebank.column("labels"))
 

@@ -17,6 +17,7 @@ from lateen.data.lexicon import FUNCTION_TAGS, read_lexicon
 from lateen.data.lines import read_lines
 from lateen.data.model_tags import check_tags
 from lateen.data.reading import Reading
+from lateen.data.same_words import check_same_words
 from lateen.data.spelling import respelled, vocabulary_of
 from lateen.data.treebank import Treebank
 from lateen.kernels.brackets import Brackets
@@ -121,5 +122,5 @@ def _read_lexicon(
 def _read_brackets(reader: Reader, spec: str, test_text: Treebank) -> Brackets:
     trees = [tree for file in input_files(spec) for tree in penn.read_trees(file, read_lines(file, reader.encoding))]
     treebank = Treebank.of(sentence for sentence, _ in trees) if trees else reader.read(spec)
-    test_text.check_same_words(treebank)
+    check_same_words(test_text, treebank)
     return Brackets([spans for _, spans in trees], treebank.offsets, tagsets.punctuation(treebank))

@@ -7,6 +7,7 @@ from lateen.data.column import Column
 from lateen.data.errors import InputError
 from lateen.data.formats import conllu
 from lateen.data.known_heads import KnownHeads
+from lateen.data.same_words import check_same_words
 from lateen.data.sentence import MAX_TOKENS
 from lateen.data.treebank import NO_HEAD
 from support import real_data, sample_text
@@ -129,9 +130,9 @@ def test_whether_there_are_trees_to_score(read, text, has_trees):
 )
 def test_a_file_with_other_words_is_refused(read, other, message):
     gold = read("a b\né d\n", format="tokenized")
-    gold.check_same_words(read("a b\ne\u0301 d\n", format="tokenized"))
+    check_same_words(gold, read("a b\ne\u0301 d\n", format="tokenized"))
     with pytest.raises(InputError, match=message):
-        gold.check_same_words(read(other, format="tokenized"))
+        check_same_words(gold, read(other, format="tokenized"))
 
 
 def test_known_heads_apply_to_every_sentence_with_their_words(read):
