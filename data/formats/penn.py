@@ -1,4 +1,4 @@
-"""Penn-style bracketed trees, for their words and tags their constituents and the dependencies that head rules give."""
+"""Penn-style bracketed trees, for their words and tags, their constituents, and the dependencies of head rules."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -104,9 +104,7 @@ def report_or_note(run: RunRecord) -> bytes | str:
 def stage_command(store: Store, key: str) -> str:
     """The command that runs one stage alone."""
     entry, options = store.entry(key), ["--key", key, "--store", str(store.folder), "--local-scheduler"]
-    return store.state(key).get("command") or shlex.join(
-        ["luigi", "--module", entry["module"], f"Stage.{entry.get('task')}", *options]
-    )
+    return shlex.join(["luigi", "--module", entry["module"], f"Stage.{entry.get('task')}", *options])
 
 
 def _describe_network(page: Report, run: RunRecord, statuses: dict[str, str]) -> None:
