@@ -26,6 +26,7 @@ from lateen.workflows import cli
 from support import BIN, CHECKOUT, sample_text, write_sample
 
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+SOURCES = [file for top in ("data", "kernels", "workflows") for file in (CHECKOUT / top).rglob("*.py")]
 LANGUAGES = {"sh", "python", "console", "text", "json", "toml", "ini"}
 SET_UP = re.compile(r"pip install|apt-get|-m venv|\bpytest\b|\.ci/")
 """`.ci/run` runs the README's set-up commands."""
@@ -122,7 +123,7 @@ def check_options(line):
     lexer.whitespace_split = True
     for command in re.split(r"\0[;|&<>()]+\0", "\0".join(lexer)):
         words = command.split("\0")
-        for script in (word for word in words if re.fullmatch(r"(benchmarks|examples)/\S+\.py", word)):
+        for script in (word for word in words if re.fullmatch(r"(benchmarks|examples)/\S+", word)):
             assert (CHECKOUT / script).exists(), script
         program = next((n for n, word in enumerate(words) if re.fullmatch(r"(\S*bin/)?(luigi|lateen)", word)), None)
         if program is None:
@@ -157,9 +158,34 @@ def test_page(page, reader, monkeypatch):
         for line in lines_of(re.sub(r"(?m)^> ", "  ", code)) if language == "console" else []:
             if line.startswith(("$ ", "  ")) and re.search(r"\b(luigi|lateen|python) ", line):
                 check_options(line.removeprefix("$ "))
-    for link in re.findall(r"\]\((?!\w+:|#)([^)#]+)", re.sub(r"(?ms)```.*?```|`[^`]*`", "", text)):
-        assert (page.parent / link).exists(), link
     reader.follow(text)
+
+
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_links_lead_to_a_file_and_a_heading():
+    for page in [*PAGES, CHECKOUT / "CHANGELOG.md"]:
+        prose = re.sub(r"(?ms)```.*?```|`[^`]*`", "", page.read_text("utf-8"))
+        for file, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)", prose):
+            target = page.parent / file if file else page
+            assert target.exists() and (not anchor or anchor in anchors_of(target)), f"{page.name}: {file}#{anchor}"
+
+
+def test_the_source_points_to_pages_that_exist():
+    named = {page for file in SOURCES for page in re.findall(r"docs/\w+\.md", file.read_text("utf-8"))}
+    assert named and not [page for page in named if not (CHECKOUT / page).exists()]
+
+
+def test_the_architecture_names_every_folder_and_no_other():
+    named = re.findall(
+        r"`((?:data|kernels|workflows)/[\w/]*)/`", (CHECKOUT / "docs/architecture.md").read_text("utf-8")
+    )
+    folders = {file.parent for file in SOURCES if file.parent.parent != CHECKOUT}
+    assert folders <= {CHECKOUT / name for name in named}
+    assert [name for name in named if not (CHECKOUT / name).is_dir()] == []
 
 
 @pytest.mark.parametrize(
