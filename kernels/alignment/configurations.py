@@ -30,7 +30,11 @@ def relations(heads: Ints, offsets: Ints, sentences: Ints, head_senses: Ints, se
     """Arcs must come in order of their source `sentences`, whose trees may cross and have several roots."""
     starts = offsets_of(np.bincount(sentences, minlength=len(offsets) - 1))
     arrays = (np.asarray(array, np.int64) for array in (heads, offsets, starts, head_senses, senses))
-    return Relations(*_relations(*arrays))
+    found = Relations(np.empty(len(senses), np.int8), *np.empty((2, len(senses)), np.int16))
+    size = np.diff(offsets).max() + 2
+    tree = np.full(size, -1), np.empty((size, size), bool)
+    _relations(*arrays, *found, *tree, np.empty((size, size), np.int8), np.empty((size, KINDS, 2), np.int16))
+    return found
 
 
 def permitted(allowed: Sequence[str]) -> Bools:
@@ -42,34 +46,33 @@ def permitted(allowed: Sequence[str]) -> Bools:
 
 
 @kernel
-def _relations(heads: Ints, offsets: Ints, starts: Ints, head_senses: Ints, senses: Ints) -> tuple[Ints, Ints, Ints]:
-    kinds, sizes, sizes_on_side = (
-        np.empty(len(senses), np.int8),
-        np.empty(len(senses), np.int16),
-        np.empty(len(senses), np.int16),
-    )
+def _relations(
+    heads: Ints, offsets: Ints, starts: Ints, head_senses: Ints, senses: Ints,
+    kinds: Ints, sizes: Ints, sizes_on_side: Ints, up: Ints, above: Bools, table: Ints, tally: Ints,
+) -> None:  # fmt: skip
     for sentence in range(len(offsets) - 1):
         m = offsets[sentence + 1] - offsets[sentence]
         # In the tree, node 0 is the wall.
-        up, above = np.full(m + 1, -1), np.zeros((m + 1, m + 1), np.bool_)
         for node in range(1, m + 1):
             up[node] = heads[offsets[sentence] + node - 1]
         for node in range(1, m + 1):
+            for other in range(m + 1):
+                above[other, node] = False
             ancestor = up[node]
             while ancestor >= 0:
                 above[ancestor, node], ancestor = True, up[ancestor]
-        table, tally = np.full((m + 2, m + 1), UNLINKED), np.zeros((m + 2, KINDS, 2), np.int16)
         for a in range(WALL, m + 1):
+            for kind in range(KINDS):
+                tally[a + 1, kind, 0] = tally[a + 1, kind, 1] = 0
             for b in range(m + 1):
-                if b > 0:
-                    table[a + 1, b] = OTHER if a == 0 else _kind(up, above, max(a, 0), b)
-                tally[a + 1, table[a + 1, b], int(b > a)] += 1
+                kind = UNLINKED if b == 0 else OTHER if a == 0 else _kind(up, above, 0 if a == WALL else a, b)
+                table[a + 1, b] = kind
+                tally[a + 1, kind, 1 if b > a else 0] += 1
         for arc in range(starts[sentence], starts[sentence + 1]):
             a, b = head_senses[arc], senses[arc]
             kinds[arc] = kind = table[a + 1, b]
             sizes[arc] = tally[a + 1, kind, 0] + tally[a + 1, kind, 1]
-            sizes_on_side[arc] = tally[a + 1, kind, int(b > a)]
-    return kinds, sizes, sizes_on_side
+            sizes_on_side[arc] = tally[a + 1, kind, 1 if b > a else 0]
 
 
 @inlined

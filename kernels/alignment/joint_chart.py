@@ -38,19 +38,20 @@ class SentenceOffsets(NamedTuple):
     """Of each sentence's senses."""
 
 
-@kernel
 def sum_over_trees(layout: SentenceOffsets, weights: RuleValues, posteriors: RuleValues) -> Floats:
     """Each sentence's total, which is 0 if out of range. The others' posteriors are added to `posteriors`."""
-    totals = np.empty(len(layout.offsets) - 1)
+    totals = np.zeros(len(layout.offsets) - 1)
     for sentence in range(len(totals)):
         nodes = layout.nodes[layout.offsets[sentence] : layout.offsets[sentence + 1] + 1]
-        totals[sentence] = _sentence(
-            nodes - nodes[0], _part(layout, sentence, weights), _part(layout, sentence, posteriors)
-        )
+        n, size = len(nodes) - 1, nodes[-1] - nodes[0]
+        inside, outside = ((*np.zeros((2, size, 2, n)), np.zeros((size, size))) for _ in range(2))
+        chart = nodes - nodes[0], *_part(layout, sentence, weights), *inside
+        if 1e-290 < (total := _inside(*chart)) < 1e290:
+            totals[sentence] = total
+            _outside(*chart, total, *outside, *_part(layout, sentence, posteriors))
     return totals
 
 
-@kernel
 def _part(layout: SentenceOffsets, sentence: int, rules: RuleValues) -> RuleValues:
     start, end = layout.offsets[sentence], layout.offsets[sentence + 1]
     n, size = end - start, layout.nodes[end] - layout.nodes[start]
@@ -63,10 +64,10 @@ def _part(layout: SentenceOffsets, sentence: int, rules: RuleValues) -> RuleValu
 
 
 @kernel
-def _sentence(nodes: Ints, weights: RuleValues, posteriors: RuleValues) -> float:
-    arcs, decisions, senses = weights
-    n, size = len(nodes) - 1, nodes[-1]
-    opened, closed, links = np.zeros((size, 2, n)), np.zeros((size, 2, n)), np.zeros((size, size))
+def _inside(
+    nodes: Ints, arcs: Floats, decisions: Floats, senses: Floats, opened: Floats, closed: Floats, links: Floats
+) -> float:
+    n = len(nodes) - 1
     for width in range(n):
         for side in range(2):
             d = 2 * side - 1
@@ -77,7 +78,7 @@ def _sentence(nodes: Ints, weights: RuleValues, posteriors: RuleValues) -> float
                     for v in range(nodes[j], nodes[j + 1] if width else 0):
                         under = 0.0
                         for k in range(h, j, d):
-                            step = decisions[h, k, side, _GO] * arcs[h, j, int(k != h)]
+                            step = decisions[h, k, side, _GO] * arcs[h, j, 0 if k == h else 1]
                             under += opened[u, side, k] * step * closed[v, 1 - side, k + d]
                         links[u, v] = under * senses[1 + u, v]
                     for v in range(nodes[h + 1 if side else j], nodes[j + 1 if side else h]):
@@ -88,37 +89,45 @@ def _sentence(nodes: Ints, weights: RuleValues, posteriors: RuleValues) -> float
     for h in range(n):
         for u in range(nodes[h], nodes[h + 1]):
             total += arcs[h, h, 0] * senses[0, u] * closed[u, 0, 0] * closed[u, 1, n - 1]
-    if not 1e-290 < total < 1e290:
-        return 0.0
+    return total
 
-    # The same steps backwards. Each of these is the derivative of log(total) by the item that it is named after.
-    by_opened, by_closed, by_links = np.zeros((size, 2, n)), np.zeros((size, 2, n)), np.zeros((size, size))
+
+@kernel
+def _outside(
+    nodes: Ints, arcs: Floats, decisions: Floats, senses: Floats, opened: Floats, closed: Floats, links: Floats,
+    total: float, by_opened: Floats, by_closed: Floats, by_links: Floats,
+    used_arcs: Floats, used_decisions: Floats, used_senses: Floats,
+) -> None:  # fmt: skip
+    """The same steps backwards. Each `by_` is the derivative of log(total) by the item that it is named after."""
+    n = len(nodes) - 1
     for h in range(n):
         for u in range(nodes[h], nodes[h + 1]):
             root = arcs[h, h, 0] * senses[0, u] / total
             by_closed[u, 0, 0], by_closed[u, 1, n - 1] = root * closed[u, 1, n - 1], root * closed[u, 0, 0]
-            posteriors.senses[0, u] += by_closed[u, 0, 0] * closed[u, 0, 0]
-            posteriors.arcs[h, h, 0] += by_closed[u, 0, 0] * closed[u, 0, 0]
+            used_senses[0, u] += by_closed[u, 0, 0] * closed[u, 0, 0]
+            used_arcs[h, h, 0] += by_closed[u, 0, 0] * closed[u, 0, 0]
     for width in range(n - 1, -1, -1):
         for side in range(2):
             d = 2 * side - 1
             for h in range(0 if side else width, n - width if side else n):
                 j = h + d * width
                 for u in range(nodes[h], nodes[h + 1]):
-                    posteriors.decisions[h, j, side, _STOP] += by_closed[u, side, j] * closed[u, side, j]
+                    used_decisions[h, j, side, _STOP] += by_closed[u, side, j] * closed[u, side, j]
                     by_half = by_opened[u, side, j] + by_closed[u, side, j] * decisions[h, j, side, _STOP]
                     for v in range(nodes[h + 1 if side else j], nodes[j + 1 if side else h]):
                         by_links[u, v] += by_half * closed[v, side, j]
                         by_closed[v, side, j] += by_half * links[u, v]
                     for v in range(nodes[j], nodes[j + 1] if width else 0):
-                        posteriors.senses[1 + u, v] += by_links[u, v] * links[u, v]
+                        used_senses[1 + u, v] += by_links[u, v] * links[u, v]
                         for k in range(h, j, d):
                             step = (
-                                by_links[u, v] * senses[1 + u, v] * decisions[h, k, side, _GO] * arcs[h, j, int(k != h)]
+                                by_links[u, v]
+                                * senses[1 + u, v]
+                                * decisions[h, k, side, _GO]
+                                * arcs[h, j, 0 if k == h else 1]
                             )
                             by_opened[u, side, k] += step * closed[v, 1 - side, k + d]
                             by_closed[v, 1 - side, k + d] += step * opened[u, side, k]
                             used = step * opened[u, side, k] * closed[v, 1 - side, k + d]
-                            posteriors.arcs[h, j, int(k != h)] += used
-                            posteriors.decisions[h, k, side, _GO] += used
-    return total
+                            used_arcs[h, j, 0 if k == h else 1] += used
+                            used_decisions[h, k, side, _GO] += used
