@@ -16,6 +16,8 @@ from lateen.data.records import record
 from lateen.data.treebank import EMPTY, composed, rootless
 
 UNJUDGED = -1
+MAX_KINDS = 2000
+"""Of tags, and of entity types. The model has a table of each against itself."""
 _COLUMNS = ("words", "tags", "labels", "entities")
 
 
@@ -75,10 +77,11 @@ class Ranker:
 def read_questions(files: Files, encoding: str = "utf-8") -> tuple[Questions, Ints]:
     """The questions, and for each candidate 1 if it is correct, 0 if not, or UNJUDGED."""
     entries, paths = [], paths_of(files)
+    seen: dict[str, set[str]] = {"tags": set(), "entities": set()}
     for path in paths:
         for number, line in read_lines(path, encoding):
             try:
-                entries += [_checked(json.loads(line))] if line.strip() else []
+                entries += [_checked(json.loads(line), seen)] if line.strip() else []
             except json.JSONDecodeError as error:
                 raise InputError.at(path, number, f"expected a JSON object a line ({error.msg.lower()})") from None
             except (ValueError, RecursionError) as error:
@@ -95,7 +98,7 @@ def read_questions(files: Files, encoding: str = "utf-8") -> tuple[Questions, In
     return questions, np.array([UNJUDGED if one.get("correct") is None else one["correct"] for one in candidates], int)
 
 
-def _checked(entry: Any) -> dict[str, Any]:
+def _checked(entry: Any, seen: dict[str, set[str]]) -> dict[str, Any]:
     if not isinstance(entry, dict) or "question" not in entry or not isinstance(entry.get("candidates"), list):
         raise ValueError("expected an object with a `question` and a list of `candidates`")
     try:
@@ -105,6 +108,10 @@ def _checked(entry: Any) -> dict[str, Any]:
     for number, sentence in enumerate([entry["question"], *entry["candidates"]]):
         if cause := _fault(sentence):
             raise ValueError(f"{f'candidate {number}' if number else 'the question'}: {cause}")
+        for name, kinds in seen.items():
+            kinds.update(sentence.get(name) or ())
+            if len(kinds) > MAX_KINDS:
+                raise ValueError(f"over {MAX_KINDS:,} different `{name}` so far; expected types, such as NN or PERSON")
     return entry
 
 

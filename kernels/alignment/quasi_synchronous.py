@@ -6,6 +6,7 @@ tokens that fit, and last its word.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from lateen.data.arrays import Floats, Ints, offsets_of, owners
 from lateen.data.treebank import NO_HEAD
 from lateen.kernels.alignment.agreement import support
 from lateen.kernels.alignment.configurations import KINDS, SAME_NODE, UNLINKED, permitted, relations
-from lateen.kernels.alignment.known_tree import SenseTrees
+from lateen.kernels.alignment.known_tree import Arcs, SenseTrees
 from lateen.kernels.alignment.tallies import tally
 from lateen.kernels.alignment.word_aligner import token_classes, unigram_entropy
 from lateen.kernels.em import Step, run_em
@@ -59,30 +60,33 @@ def align_trees(
     trees = SenseTrees(
         target_heads[target], text.target.offsets, start.positions[kept], offsets_of(kept.sum(axis=1)[target])
     )
-    arcs, words = _Arcs(text, source_heads[source], trees, allowed), _Words(text, trees, start.ratios[kept])
-    unigram = unigram_entropy(bitext.target)
+    configurations, words = (
+        _Configurations(text, source_heads[source], trees, allowed),
+        _Words(text, trees, start.ratios[kept]),
+    )
+    arcs, unigram = configurations.arcs, unigram_entropy(bitext.target)
 
     def evaluate(counts: list[Floats]) -> dict[str, Step]:
-        sums = trees.sum(arcs.weights(counts[0]), words.ratios(counts[1]))
+        sums = trees.sum(arcs, configurations.table(counts[0]), words.ratios(counts[1]))
         possible = np.isfinite(sums.log_totals)
         bits = -sums.log_totals[possible].sum() / np.log(2) / max(text.target.lengths[possible].sum(), 1)
-        return {"cross_entropy": Step(unigram + bits, [arcs.counts(sums.arcs), sums.senses])}
+        return {"cross_entropy": Step(unigram + bits, [sums.counts, sums.senses])}
 
     believed = start.posteriors[kept] + _LEAST_POSTERIOR
-    first = trees.sum(np.ones(len(arcs.rules)), believed)
-    last = run_em([arcs.counts(first.arcs), first.senses], evaluate, monitor, steps - 1, None)[1]["cross_entropy"]
+    first = trees.sum(arcs._replace(shares=np.ones_like(arcs.shares)), np.ones(configurations.shape), believed)
+    last = run_em([first.counts, first.senses], evaluate, monitor, steps - 1, None)[1]["cross_entropy"]
 
     # The word aligner knows of word order and of the other direction, so it has a vote on the links.
     rules, links = last.counts
     votes = np.where(start.positions == NULL, _NULL_SUPPORT, support(bitext, start, others))[kept]
-    sums = trees.sum(arcs.weights(rules), np.sqrt(words.ratios(links) * believed) * votes)
+    sums = trees.sum(arcs, configurations.table(rules), np.sqrt(words.ratios(links) * believed) * votes)
     senses = replace(start, posteriors=np.where(target[:, None], 0, start.posteriors))
     senses.posteriors[kept] = sums.senses
-    uses, impossible = arcs.counts(sums.arcs)[:, 0].sum(axis=(0, 2)), int(np.isinf(sums.log_totals).sum())
+    uses, impossible = sums.counts[:, 0].sum(axis=(0, 2)), int(np.isinf(sums.log_totals).sum())
     return Aligned(senses.beliefs, last.cost if sums.senses.any() else None, uses, impossible)
 
 
-class _Arcs:
+class _Configurations:
     """p(sense | the head's sense). A token's context is its class, its head's, and the side and length of its arc."""
 
     def __init__(self, bitext: Bitext, source_heads: Ints, trees: SenseTrees, allowed: Sequence[str]) -> None:
@@ -97,25 +101,21 @@ class _Arcs:
         self._length: Ints = abs(span[examples])
         self._pair = np.unique(self._child * 2 * size + self._head, return_inverse=True)[1]
 
-        tokens, a, own = trees.arcs()
-        b = trees.senses[own]
+        tokens, a, b = trees.arcs()
         found = relations(source_heads, bitext.source.offsets, owners(trees.offsets)[tokens], a, b)
         turned = (a > 0) & (found.kinds != UNLINKED) & (found.kinds != SAME_NODE) & ((b > a) != (span > 0)[tokens])
-        self.rules = ((2 * contexts[tokens] + (a == NULL)) * KINDS + found.kinds) * 2 + turned
-        self._shares, self._permitted = 1 / found.sizes_on_side, permitted(allowed)
+        starts, rules = offsets_of(np.bincount(tokens))[:-1], ((a == NULL) * KINDS + found.kinds) * 2 + turned
+        self.shape, self._permitted = (len(examples), 2, KINDS, 2), permitted(allowed)
+        self.arcs = Arcs(starts, contexts * prod(self.shape[1:]), rules, 1 / found.sizes_on_side)
 
-    def counts(self, posteriors: Floats) -> Floats:
+    def table(self, counts: Floats) -> Floats:
         """[context, whether the head is NULL, kind, whether the order is turned]"""
-        return tally(self.rules, posteriors, len(self._pair), 2, KINDS, 2)
-
-    def weights(self, counts: Floats) -> Floats:
         kinds = (counts[..., 0] + counts[..., 1]) * self._permitted
         overall = (kinds.sum(axis=0) + 1) * self._permitted
         overall /= overall.sum(axis=-1, keepdims=True)
         by_child, by_head = (_smoothed(kinds, ends, overall, _CONTEXT_WEIGHT) for ends in (self._child, self._head))
         by_both = _smoothed(kinds, self._pair, (by_child + by_head) / 2, _CONTEXT_WEIGHT)
-        table = by_both[..., None] * _smoothed(counts, self._length, 0.5, 1.0)
-        return table.ravel()[self.rules] * self._shares
+        return by_both[..., None] * _smoothed(counts, self._length, 0.5, 1.0)
 
 
 def _smoothed(counts: Floats, groups: Ints, coarser: Floats | float, weight: float) -> Floats:

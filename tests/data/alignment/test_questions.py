@@ -37,6 +37,7 @@ def test_a_null_id_is_no_id(tmp_path):
         (entry({"words": [1]}), "must be strings"),
         (entry({"words": ["a"], "correct": "no"}), "true or false"),
         (entry({"words": ["\ud83d"]}), "half of a character"),
+        pytest.param(entry(*({"words": ["a"], "tags": [str(n)]} for n in range(2001))), "different `tags`", id="tags"),
     ],
 )
 def test_bad_questions_are_refused(tmp_path, line, message):

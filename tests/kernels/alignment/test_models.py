@@ -1,3 +1,4 @@
+import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from lateen.data.alignment import CONFIGURATIONS, SYNCHRONOUS, Bitext, Links
 from lateen.data.alignment.projection import Guide
+from lateen.data.alignment.questions import ParsedSentences, Questions
 from lateen.data.arrays import owners, positions
 from lateen.data.files import SAMPLE
 from lateen.data.formats import read_treebank
@@ -17,7 +19,7 @@ from lateen.data.grammar.prior import UNIVERSAL, read_prior
 from lateen.data.reading import Reading, heads_among_words
 from lateen.data.treebank import NO_HEAD, Treebank
 from lateen.kernels import alignment, grammar
-from lateen.kernels.alignment import cells, projection
+from lateen.kernels.alignment import answers, cells, projection
 from lateen.kernels.alignment.lexicon import likeness
 from lateen.kernels.monitor import Monitor
 
@@ -166,6 +168,32 @@ def test_only_one_to_one_links_carry_arcs_over():
     links, words = links_of((0, 2), (1, 0), (2, 3), (2, 4), (3, 5)), np.arange(6) != 1
     heads = alignment.projected_heads(bitext, np.array([2, 0, 2, 3]), links, words)
     assert heads.tolist() == [0, 1, NO_HEAD, NO_HEAD, NO_HEAD]
+
+
+def questions_of(asked, offered):
+    """A question and its candidates, of these lengths. Each word is headed by the one before."""
+
+    def sentences(lengths):
+        return ParsedSentences.of([{"words": list(map(str, range(n))), "heads": list(range(n))} for n in lengths])
+
+    return Questions(["1"], sentences([asked]), sentences(offered), np.array([0, len(offered)]))
+
+
+def test_batches_do_not_change_the_scores_of_answers(monkeypatch):
+    text, correct = questions_of(4, [1, 7, 3, 5]), np.arange(4) > 0
+    together = alignment.answer_scores(alignment.train_ranker(text, correct), text)
+    monkeypatch.setattr(answers, "_PAIRS_AT_ONCE", 1)
+    assert_allclose(alignment.answer_scores(alignment.train_ranker(text, correct), text), together)
+
+
+def test_the_longest_question_and_answer_take_little_memory():
+    ranker = alignment.train_ranker(questions_of(3, [3]), np.ones(1, bool))
+    tracemalloc.start()
+    scores = alignment.answer_scores(ranker, questions_of(400, [400]))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert np.isfinite(scores).all()
+    assert peak < 100e6
 
 
 def test_ranking_scores_cover_questions_with_both_kinds_of_candidate():

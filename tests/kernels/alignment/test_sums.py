@@ -12,7 +12,7 @@ from lateen.kernels.alignment.cells import Block
 from lateen.kernels.alignment.configurations import WALL, relations
 from lateen.kernels.alignment.joint_chart import RuleValues, SentenceOffsets, sum_over_trees
 from lateen.kernels.alignment.jumps import NULL_SHARE, sum_over_jumps
-from lateen.kernels.alignment.known_tree import SenseTrees
+from lateen.kernels.alignment.known_tree import Arcs, SenseTrees
 
 
 def random_forest(rng, n):
@@ -45,12 +45,14 @@ def test_the_sum_for_a_known_tree(seed):
     offsets = offsets_of([len(heads) for heads in forests])
     slots = offsets_of(rng.integers(1, 4, offsets[-1]))
     trees = SenseTrees(np.concatenate(forests), offsets, np.arange(slots[-1]), slots)
-    _, head_senses, senses = trees.arcs()
+    tokens, head_senses, senses = trees.arcs()
     arc_of = {pair: arc for arc, pair in enumerate(zip(head_senses.tolist(), senses.tolist(), strict=True))}
-    arc_weights, sense_weights = rng.random(len(senses)) * (rng.random(len(senses)) > 0.2), rng.random(slots[-1])
-    sums = trees.sum(arc_weights, sense_weights)
+    contexts, rules = rng.integers(3, size=offsets[-1]), rng.integers(5, size=len(senses))
+    parts = rng.random(len(senses)) * (rng.random(len(senses)) > 0.2)
+    table, sense_weights = rng.random((3, 5)), rng.random(slots[-1])
+    sums = trees.sum(Arcs(offsets_of(np.bincount(tokens)), 5 * contexts, rules, parts), table, sense_weights)
 
-    arcs, own = np.zeros(len(senses)), np.zeros(slots[-1])
+    arc_weights, counts, own = table[contexts[tokens], rules] * parts, np.zeros_like(table), np.zeros(slots[-1])
     for number, heads in enumerate(forests):
         choices = list(product(*(range(*slots[token : token + 2]) for token in range(*offsets[number : number + 2]))))
         used = [
@@ -60,16 +62,17 @@ def test_the_sum_for_a_known_tree(seed):
         weights = arc_weights[used].prod(axis=1) * sense_weights[choices].prod(axis=1)
         assert np.exp(sums.log_totals[number]) == pytest.approx(weights.sum(), rel=1e-9, abs=0)
         shares = weights[:, None] / (weights.sum() or 1)
-        np.add.at(arcs, np.array(used), shares)
+        np.add.at(counts, (contexts[tokens][used], rules[used]), shares)
         np.add.at(own, np.array(choices), shares)
-    assert_allclose(sums.arcs, arcs, atol=1e-12)
+    assert_allclose(sums.counts, counts, atol=1e-12)
     assert_allclose(sums.senses, own, atol=1e-12)
 
 
 @pytest.mark.parametrize("heads", [np.arange(400), np.minimum(np.arange(400), 1)], ids=["deep", "wide"])
 def test_a_large_tree_stays_in_range(heads):
     trees = SenseTrees(heads, np.array([0, 400]), np.zeros(800, int), 2 * np.arange(401))
-    sums = trees.sum(np.full(len(trees.arcs()[0]), 1e-6), np.ones(800))
+    shared = Arcs(np.zeros(400, int), np.zeros(400, int), np.zeros(4, int), np.ones(4))
+    sums = trees.sum(shared, np.full(1, 1e-6), np.ones(800))
     assert sums.log_totals[0] == pytest.approx(400 * np.log(2e-6))
     assert_allclose(sums.senses, 0.5)
 
