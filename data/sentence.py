@@ -77,5 +77,5 @@ def frame_of(text: str, tokens: int) -> bytes:
 
 def check_length(path: Path, line: int, tokens: int) -> None:
     if tokens > MAX_TOKENS:
-        cause = f"a sentence of {tokens:,} tokens (the limit is {MAX_TOKENS:,}); are sentence breaks missing?"
+        cause = f"a sentence of over {MAX_TOKENS:,} tokens, which is the limit; are sentence breaks missing?"
         raise InputError.at(path, line, cause)

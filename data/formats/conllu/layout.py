@@ -35,6 +35,8 @@ class FieldPositions:
         """The blank line that ends each whole sentence."""
         self.offsets = np.append(0, rows_before[closing])
         self.rows, self.comments = rows[: self.offsets[-1]], np.flatnonzero(is_comment)
+        self.open_rows = rows[self.offsets[-1] :]
+        """Those of a sentence that goes on past this stretch."""
         self.lines_used = int(self.closings[-1]) + 1 if len(closing) else 0
         self._first_breaks = np.append(0, line_feeds + 1)[self.rows]
 

@@ -37,6 +37,8 @@ def read(path: Path, batches: Iterable[bytes]) -> Iterator[Treebank]:
         layout = FieldPositions(b"".join(held), path, line)
         if layout.lines_used:
             yield _treebank(layout)
+        for row in layout.open_rows[:1]:
+            check_length(path, line + int(row), len(layout.open_rows))
         held, line = [layout.text[layout.starts[layout.lines_used] :]], line + layout.lines_used
         room = max(_BYTES_AT_ONCE, len(held[0]))
     for comment in layout.comments[layout.comments >= layout.lines_used][:1]:

@@ -1,4 +1,5 @@
 import tarfile
+from itertools import repeat
 
 import numpy as np
 import pytest
@@ -94,7 +95,7 @@ def test_comments_above_a_blank_line_join_the_next_sentence(read):
         (tree(0, "9" * 5000), "2: the head '999"),
         (tree(0, 2), "2: the heads above this word form a cycle"),
         (tree(0) + tree(2, 3, 1), "3: the heads above this word form a cycle"),
-        (tree(*[0] * (MAX_TOKENS + 1)), "1: a sentence of 10,001 tokens"),
+        (tree(*[0] * (MAX_TOKENS + 1)), "1: a sentence of over 10,000 tokens"),
     ],
     ids=lambda value: repr(value[:16]),
 )
@@ -189,3 +190,10 @@ def test_official_invalid_cases_are_refused_or_read_word_for_word(read):
             assert list(filter(None, written.split("\n"))) == without_the_graph(content), name
     assert {"duplicate-id", "empty-sentence", "extra-field", "invalid-head", "self-cycle-head"} <= refused
     assert not {"multiple-roots", "non-proj", "non-unix-newline", "trailing-tab", "lowercase-postag"} & refused
+
+
+def test_a_sentence_past_the_limit_is_refused_before_its_end(tmp_path):
+    batches = repeat(tree(*[0] * 1000).strip().encode() + b"\n", 1000)
+    with pytest.raises(InputError, match=":1: a sentence of over 10,000 tokens"):
+        next(conllu.read(tmp_path, batches))
+    assert len(list(batches)) > 800

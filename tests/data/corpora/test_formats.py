@@ -176,7 +176,7 @@ def test_a_fault_is_told_with_its_line(refusal, text, message):
 )
 def test_a_sentence_past_the_limit_is_refused(read, refusal, format, token):
     assert len(read(token * MAX_TOKENS, format=format)) == 1
-    assert refusal(token * (MAX_TOKENS + 1), format=format).startswith("1: a sentence of 10,001 tokens (the limit")
+    assert refusal(token * (MAX_TOKENS + 1), format=format).startswith("1: a sentence of over 10,000 tokens")
 
 
 def test_an_unknown_format_is_refused(read):
