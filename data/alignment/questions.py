@@ -9,8 +9,10 @@ import numpy as np
 
 from lateen.data.alignment.bitext import MAX_ALIGNED
 from lateen.data.arrays import Bools, Ints, any_in, items_of, offsets_of, owners
-from lateen.data.errors import InputError
+from lateen.data.column import Column
+from lateen.data.errors import InputError, excerpt
 from lateen.data.formats import Files, paths_of
+from lateen.data.formats.tokens import visible
 from lateen.data.lines import read_lines
 from lateen.data.records import record
 from lateen.data.treebank import EMPTY, composed, rootless
@@ -41,7 +43,10 @@ class ParsedSentences:
 
         offsets, heads = offsets_of([len(one["words"]) for one in sentences]), np.array(column("heads", -1), np.int32)
         treeless = any_in(offsets, (heads < 0) | rootless(heads, offsets))
-        words, tags, labels, entities = ([composed(text.strip()) for text in column(name, EMPTY)] for name in _COLUMNS)
+        words, tags, labels, entities = (
+            Column.of(column(name, EMPTY)).map(lambda text: composed(visible(text).strip())).strings()
+            for name in _COLUMNS
+        )
         return cls(words, tags, labels, entities, np.where(treeless[owners(offsets)], 0, heads), offsets, treeless)
 
     def tokens_of(self, sentences: Ints) -> tuple[Ints, Ints]:
@@ -115,6 +120,13 @@ def _checked(entry: Any, seen: dict[str, set[str]]) -> dict[str, Any]:
     return entry
 
 
+def _is_head(head: Any, length: int) -> bool:
+    """Tables and CoNLL readers leave a head as 2.0 or "2"."""
+    if isinstance(head, str):
+        return head.isascii() and head.isdecimal() and int(head) <= length
+    return type(head) in (int, float) and head in range(length + 1)
+
+
 def _fault(sentence: Any) -> str | None:
     if not isinstance(sentence, dict) or not isinstance(sentence.get("words"), list):
         return "expected an object with a list of `words`"
@@ -125,8 +137,9 @@ def _fault(sentence: Any) -> str | None:
         column = sentence[name]
         if not isinstance(column, list) or len(column) != length:
             return f"`{name}` must be a list with an item for each of the {length} words"
-        if name == "heads" and not all(type(head) is int and 0 <= head <= length for head in column):
-            return f"`heads` must be numbers from 0 to {length}"
+        for head in column if name == "heads" else ():
+            if not _is_head(head, length):
+                return f"`heads` must be numbers from 0 to {length}; found {excerpt(json.dumps(head))}"
         if name != "heads" and not all(isinstance(text, str) for text in column):
             return f"`{name}` must be strings"
     return None if sentence.get("correct") in (None, True, False) else "`correct` must be true or false"

@@ -21,6 +21,12 @@ def test_only_words_are_needed(tmp_path):
     assert text.candidates.heads.tolist() == [0, 0, 0]
 
 
+def test_values_as_other_programs_leave_them(tmp_path):
+    (path := tmp_path / "q").write_text(entry({"words": ["\x1b[32ma\x1b[0m", "b\0", " c"], "heads": [2.0, "0", 2]}))
+    candidates = read_questions(path)[0].candidates
+    assert (candidates.words, candidates.heads.tolist()) == (["a", "b", "c"], [2, 0, 2])
+
+
 def test_a_null_id_is_no_id(tmp_path):
     (path := tmp_path / "q").write_text(json.dumps(json.loads(entry({"words": ["a"]})) | {"id": None}))
     assert read_questions(path)[0].ids == ["1"]
@@ -32,7 +38,9 @@ def test_a_null_id_is_no_id(tmp_path):
         ("{", "a JSON object a line"),
         ("[]", "a `question`"),
         (entry({"words": []}), "candidate 1: 0 words"),
-        (entry({"words": ["a"], "heads": [2]}), "from 0 to 1"),
+        (entry({"words": ["a"], "heads": [2]}), "from 0 to 1; found .?2"),
+        (entry({"words": ["a"], "heads": [0.5]}), "from 0 to 1"),
+        (entry({"words": ["a"], "heads": [True]}), "from 0 to 1"),
         (entry({"words": ["a"], "tags": []}), "`tags` must be a list with an item"),
         (entry({"words": [1]}), "must be strings"),
         (entry({"words": ["a"], "correct": "no"}), "true or false"),
