@@ -26,9 +26,9 @@ class Links(Ragged):
     source: Ints
     target: Ints
     sure: Bools
+    """False for a gold link that is only possible."""
 
     by_token = ("source", "target", "sure")
-    """False for a gold link that is only possible."""
 
     @classmethod
     def of(cls, size: int, pairs: Ints, source: Ints, target: Ints, sure: Bools | None = None) -> "Links":

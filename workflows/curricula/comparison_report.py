@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from lateen.workflows.curricula.tables import aligned, as_json, means, plus_minus
+from lateen.workflows.curricula.tables import as_json, as_lines, means, plus_minus
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.plots import DASHED, DOTTED, GREY, Plot
 from lateen.workflows.reports.tables import csv_text
@@ -41,7 +41,7 @@ def comparison_results(rows: list[dict[str, Any]], plain: str, settings: dict[st
     caption = "After each stage, with the standard error over seeds."
     report.plot(caption, *(_stages(stages, name, plain) for name in measures))
     scores = {**settings, "seeds": seeds, "curricula": as_json(table), "baselines": baselines}
-    return Results("\n".join([heading, aligned(shown), *notes]), scores, report, {"results.csv": csv_text(stages)})
+    return Results("\n".join([heading, as_lines(shown), *notes]), scores, report, {"results.csv": csv_text(stages)})
 
 
 def _cells(row: "pd.Series[float]", is_plain: bool) -> dict[str, str]:

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import stats
 
 from lateen.data.arrays import Floats, Ints
-from lateen.workflows.curricula.tables import aligned, as_json, describe_departures, means, plus_minus
+from lateen.workflows.curricula.tables import as_json, as_lines, describe_departures, means, plus_minus
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.plots import BLACK, COLOURS, DASHED, DOTTED, Plot
 from lateen.workflows.reports.tables import csv_text
@@ -80,7 +80,7 @@ def synthetic_results(outcomes: list[Outcome], baseline: str, settings: dict[str
     describe_departures(report, table[list(outcomes[0].departure)].drop(baseline).reset_index().to_dict("records"))
     stages = csv_text(pd.concat([outcome.table() for outcome in outcomes]))
     scores = settings | {"curricula": as_json(table)}
-    return Results(f"{heading}\n{aligned(shown)}", scores, report, {"results.csv": stages})
+    return Results(f"{heading}\n{as_lines(shown)}", scores, report, {"results.csv": stages})
 
 
 def _cells(row: "pd.Series[float]", is_baseline: bool) -> dict[str, str]:
@@ -89,7 +89,7 @@ def _cells(row: "pd.Series[float]", is_baseline: bool) -> dict[str, str]:
         "stages": f"{row['stages']:.0f}",
         "accuracy": plus_minus(row, "accuracy"),
         "over no curriculum": "" if is_baseline else plus_minus(row, "gain", "+.1f"),
-        **{name: f"{value:.2f}" if value == value else "" for name, value in correlations.items()},
+        **{name: f"{value:.2f}" if pd.notna(value) else "" for name, value in correlations.items()},
     }
 
 

@@ -22,7 +22,7 @@ def means(runs: pd.DataFrame, columns: Sequence[str], with_errors: Sequence[str]
 
 def plus_minus(row: "pd.Series[float]", name: str, layout: str = ".1f") -> str:
     error = row[f"{name}_se"]
-    return f"{row[name]:{layout}}" + (f" ± {error:{layout.lstrip('+')}}" if error == error else "")
+    return f"{row[name]:{layout}}" + (f" ± {error:{layout.lstrip('+')}}" if pd.notna(error) else "")
 
 
 def as_json(table: pd.DataFrame) -> dict[str, Any]:
@@ -40,8 +40,8 @@ def describe_departures(report: Report, rows: Sequence[Any]) -> None:
     report.table(rows, digits=3)
 
 
-def aligned(rows: Sequence[dict[str, Any]]) -> str:
-    """Rows as lines for the terminal."""
+def as_lines(rows: Sequence[dict[str, Any]]) -> str:
+    """A table for the terminal."""
     lines = [list(rows[0]), *([str(cell) for cell in row.values()] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
