@@ -48,8 +48,7 @@ def train_ranker(
         log_totals, expected = _expect(coded, chosen, counts)
         return {"cross_entropy": Step(-log_totals.sum() / np.log(2) / words, expected)}
 
-    start: dict[str, Floats] = {name: np.zeros(shape) for name, shape in coded.shapes.items()}
-    return replace(ranker, counts=frequencies | run_em(start, evaluate, monitor, steps, None)[0])
+    return replace(ranker, counts=frequencies | run_em(coded.no_counts(), evaluate, monitor, steps, None)[0])
 
 
 def answer_scores(ranker: Ranker, text: Questions) -> Floats:
@@ -63,7 +62,7 @@ def _expect(coded: "_Coded", chosen: Ints, counts: dict[str, Floats]) -> tuple[F
     tables["configuration"] = _estimate(counts["configuration"], permitted(CONFIGURATIONS)[:, None])
     lengths = np.maximum(np.diff(text.questions.offsets)[owners(text.offsets)], np.diff(text.candidates.offsets))
     # Each batch is laid out anew at every step, so that memory does not grow with the text.
-    log_totals, expected = np.empty(len(chosen)), {name: np.zeros(shape) for name, shape in coded.shapes.items()}
+    log_totals, expected = np.empty(len(chosen)), coded.no_counts()
     for batch in groups_of(lengths[chosen], _PAIRS_AT_ONCE):
         log_totals[batch], part = _Pairs(coded, chosen[batch]).expect(tables)
         for name in expected:
@@ -105,6 +104,9 @@ class _Coded:
             "asking": (size["entity"] + 2, size["asking"] + 1),
             "way": (size["tag"] + 2, _WAYS),
         }
+
+    def no_counts(self) -> dict[str, Floats]:
+        return {name: np.zeros(shape) for name, shape in self.shapes.items()}
 
 
 class _Pairs:

@@ -72,8 +72,8 @@ class Cells(NamedTuple):
 
 def keep_likeliest(block: Block, posteriors: Floats, ratios: Floats, senses: Senses) -> None:
     """Enter the likeliest cells of each of a block's rows. What a row's posteriors leave of 1 is NULL's."""
-    tables = senses.positions, senses.posteriors, senses.ratios
-    _likeliest(block.rows, posteriors, ratios, *(table[block.tokens] for table in tables))
+    tables = senses.positions[block.tokens], senses.posteriors[block.tokens], senses.ratios[block.tokens]
+    _likeliest(block.rows, posteriors, ratios, *tables)
 
 
 @kernel

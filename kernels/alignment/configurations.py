@@ -29,7 +29,7 @@ class Relations(NamedTuple):
 def relations(heads: Ints, offsets: Ints, sentences: Ints, head_senses: Ints, senses: Ints) -> Relations:
     """Arcs must come in order of their source `sentences`, whose trees may cross and have several roots."""
     starts = offsets_of(np.bincount(sentences, minlength=len(offsets) - 1))
-    arrays = (np.asarray(array, np.int64) for array in (heads, offsets, starts, head_senses, senses))
+    arrays = heads.astype(np.int64), offsets, starts, head_senses.astype(np.int64), senses.astype(np.int64)
     found = Relations(np.empty(len(senses), np.int8), *np.empty((2, len(senses)), np.int16))
     size = np.diff(offsets).max() + 2
     tree = np.full(size, -1), np.empty((size, size), bool)

@@ -44,7 +44,7 @@ def sum_over_trees(layout: SentenceOffsets, weights: RuleValues, posteriors: Rul
     for sentence in range(len(totals)):
         nodes = layout.nodes[layout.offsets[sentence] : layout.offsets[sentence + 1] + 1]
         n, size = len(nodes) - 1, nodes[-1] - nodes[0]
-        inside, outside = ((*np.zeros((2, size, 2, n)), np.zeros((size, size))) for _ in range(2))
+        inside, outside = ((np.zeros((size, 2, n)), np.zeros((size, 2, n)), np.zeros((size, size))) for _ in range(2))
         chart = nodes - nodes[0], *_part(layout, sentence, weights), *inside
         if 1e-290 < (total := _inside(*chart)) < 1e290:
             totals[sentence] = total

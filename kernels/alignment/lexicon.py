@@ -140,7 +140,7 @@ def _letter_pairs(words: Sequence[str]) -> Ints:
 
 @kernel
 def _refine(
-    kinds: Ints, counts: Floats, rarity: Floats, totals: Floats, weight: float,
+    kinds: Ints, counts: Floats, rarity: Floats, totals: Floats, weight: np.float32,
     offsets: Ints, sources: Ints, table: Floats,
     pairs: Ints, link_sources: Ints, link_targets: Ints, own: Floats, of_linked: Floats,
 ) -> None:  # fmt: skip

@@ -19,7 +19,8 @@ def symmetrised(bitext: Bitext, forward: Beliefs, backward: Beliefs, threshold: 
     shape = len(bitext), MAX_ALIGNED, MAX_ALIGNED
     codes, link = np.unique(np.ravel_multi_index((pairs, source, target), shape), return_inverse=True)
     kept = codes[np.bincount(link, np.concatenate([forward.posteriors, backward.posteriors])) > 2 * threshold]
-    return Links.of(len(bitext), *(column.astype(np.int32) for column in np.unravel_index(kept, shape)))
+    pairs, source, target = np.array(np.unravel_index(kept, shape), np.int32)
+    return Links.of(len(bitext), pairs, source, target)
 
 
 def link_scores(found: Links, gold: Links) -> dict[str, float | None]:
