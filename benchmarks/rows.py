@@ -115,7 +115,7 @@ TASKS = [
     task("Project", *PAIRS, SIDES),
     task("RankAnswers", *QUESTIONS, "--corpus {0} --test data/trecqa/dev.jsonl.gz"),
     task("Permute, a linear ordering", *MATRICES, "--problem {0}"),
-    task("Permute --no-comparison, a tour", *TOURS, "--problem {0}", peer=LKH, result=r"(?:network|length) +(\d+)"),
+    task("Permute, a tour", *TOURS, "--problem {0}", peer=LKH, result=r"(?:network|length) +(\d+)"),
     task("LearnReordering --learner perceptron --features words", *LINES, SIDES),
 ]  # fmt: skip
 REORDERER = TASKS[-1]

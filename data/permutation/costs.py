@@ -11,6 +11,7 @@ from lateen.data.errors import InputError
 from lateen.data.records import record
 
 MAX_ITEMS = 1000
+MAX_CITIES = 5000
 MAX_ITEMS_WITH_TRIPLES = 100
 MAX_ARCS = 2**24
 """Of an automaton: items × states × states."""
@@ -32,6 +33,8 @@ def _numbers(values: ArrayLike, name: str) -> Floats:
 
 def _square(values: ArrayLike, dimensions: int = 2, limit: int = MAX_ITEMS) -> Floats:
     """A checked copy, with 0 wherever an item meets itself."""
+    if isinstance(values, np.ndarray):  # It may be mapped from a file too large to copy.
+        check_size(max(values.shape, default=1), limit)
     array = _numbers(values, "the matrix")
     if array.ndim != dimensions or len(set(array.shape)) != 1:
         raise InputError(f"the matrix is not {'square' if dimensions == 2 else 'a cube'}: its shape is {array.shape}")
@@ -130,7 +133,7 @@ class Costs:
     @classmethod
     def of_tour(cls, matrix: ArrayLike) -> "Costs":
         """Travelling salesman: `matrix[x, y]` is paid if y is next after x, or if x is last and y first."""
-        steps = _square(matrix)
+        steps = _square(matrix, limit=MAX_CITIES)
         return cls(len(steps), steps=steps)
 
     @classmethod
@@ -199,6 +202,11 @@ class Costs:
     def path_steps(self) -> Floats | None:
         """The matrix of `of_path`, if that is all that these costs are."""
         return self.automaton.path_steps if self.automaton and self.parts == ["automaton"] else None
+
+    @property
+    def is_route(self) -> bool:
+        """Whether this is just a tour or just a path, and long enough to cut in several places."""
+        return self.size >= 4 and (self.parts == ["steps"] or self.path_steps is not None)
 
     @cached_property
     def is_cyclic(self) -> bool:

@@ -21,9 +21,9 @@ _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+([eE][-+]?\d+)?")
 _MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
-def stated_size(path: Path, line: Line) -> int:
-    if not line[1].isdecimal() or not 1 <= float(line[1]) <= MAX_ITEMS:
-        raise InputError.at(path, line[0], f"the size is {excerpt(line[1])}; it must be from 1 to {MAX_ITEMS:,} items")
+def stated_size(path: Path, line: Line, limit: int = MAX_ITEMS) -> int:
+    if not line[1].isdecimal() or not 1 <= float(line[1]) <= limit:
+        raise InputError.at(path, line[0], f"the size is {excerpt(line[1])}; it must be from 1 to {limit:,} items")
     return int(line[1])
 
 

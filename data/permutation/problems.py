@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from lateen.data import records
 from lateen.data.errors import InputError
 from lateen.data.lines import read_lines
-from lateen.data.permutation.costs import Costs, check_size
+from lateen.data.permutation.costs import Costs
 from lateen.data.permutation.matrices import read_matrix
 from lateen.data.permutation.tsplib import read_tsplib
 
@@ -32,7 +32,6 @@ def read_problem(file: str | PathLike[str], objective: str = "auto", encoding: s
     matrix, usual = (_read_npy(path), "gains") if path.suffix == ".npy" else _read_text(path, encoding)
     objective = usual if objective == "auto" else objective
     try:
-        check_size(max(np.shape(matrix), default=1))
         costs = OBJECTIVES[objective](matrix)
         costs.check_orders_differ("if it holds distances, give --objective tour")
         return costs, objective

@@ -1,6 +1,8 @@
 """TSPLIB's files and its rules for rounding distances (Reinelt 1995)."""
 
+from array import array
 from collections.abc import Callable, Iterable
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +11,16 @@ import numpy as np
 from lateen.data.arrays import Floats
 from lateen.data.errors import InputError, counted, excerpt
 from lateen.data.lines import Line
+from lateen.data.permutation.costs import MAX_CITIES
 from lateen.data.permutation.matrices import number_at, stated_size
 
 
-def _gaps(points: Floats) -> Floats:
-    return np.abs(points[:, None] - points)
+def _gaps(axis: Floats) -> Floats:
+    return np.abs(axis[:, None] - axis)
 
 
-def _squares(points: Floats) -> Floats:
-    return (_gaps(points) ** 2).sum(2)
+def _squares(points: Floats) -> Any:
+    return sum(_gaps(axis) ** 2 for axis in points.T)
 
 
 def _geographic(points: Floats) -> Floats:
@@ -34,8 +37,8 @@ _DISTANCES: dict[str, Callable[[Floats], Floats]] = {
     "CEIL_2D": lambda points: np.ceil(np.sqrt(_squares(points))),
     "GEO": _geographic,
     **dict.fromkeys(["EUC_2D", "EUC_3D"], lambda points: np.floor(np.sqrt(_squares(points)) + 0.5)),
-    **dict.fromkeys(["MAN_2D", "MAN_3D"], lambda points: np.floor(_gaps(points).sum(2) + 0.5)),
-    **dict.fromkeys(["MAX_2D", "MAX_3D"], lambda points: np.floor(_gaps(points).max(2) + 0.5)),
+    **dict.fromkeys(["MAN_2D", "MAN_3D"], lambda points: np.floor(sum(map(_gaps, points.T)) + 0.5)),
+    **dict.fromkeys(["MAX_2D", "MAX_3D"], lambda points: np.floor(reduce(np.maximum, map(_gaps, points.T)) + 0.5)),
 }
 # Which cells are listed, row by row. The columns of one triangle are the rows of the other.
 _LAYOUTS: dict[str, Any] = {
@@ -81,7 +84,7 @@ def read_tsplib(path: Path, lines: Iterable[Line]) -> Floats:
         return _DISTANCES[kind](points)
     if needed("EDGE_WEIGHT_FORMAT") not in _LAYOUTS:
         raise InputError.at(path, last, "EXPLICIT weights need an EDGE_WEIGHT_FORMAT such as FULL_MATRIX")
-    listed = _LAYOUTS[header["EDGE_WEIGHT_FORMAT"]](*np.indices((size, size)))
+    listed = _LAYOUTS[header["EDGE_WEIGHT_FORMAT"]](*np.indices((size, size), sparse=True))
     matrix = np.zeros((size, size))
     matrix[listed] = section("EDGE_WEIGHT_SECTION", int(listed.sum()))
     return np.where(listed, matrix, matrix.T)
@@ -93,10 +96,10 @@ def _are_crowded(points: Floats) -> bool:
     return bool(((squares > 0) & (squares < 0.5**2)).any(1).mean() > 0.1)
 
 
-def _parse(path: Path, lines: Iterable[Line]) -> tuple[dict[str, str], dict[str, list[float]], int]:
+def _parse(path: Path, lines: Iterable[Line]) -> tuple[dict[str, str], dict[str, "array[float]"], int]:
     """The header, the sections' numbers, and the last line's number."""
     header: dict[str, str] = {}
-    sections: dict[str, list[float]] = {}
+    sections: dict[str, array[float]] = {}
     name, number = "", 1
     for number, text in lines:
         key, colon, value = (part.strip() for part in text.partition(":"))
@@ -105,14 +108,14 @@ def _parse(path: Path, lines: Iterable[Line]) -> tuple[dict[str, str], dict[str,
         if not colon and not key.upper().endswith("_SECTION"):
             if name not in sections:
                 raise InputError.at(path, number, f"{excerpt(text)} is neither KEY: value nor part of a section")
-            sections[name] += [number_at(path, number, word) for word in text.split()]
+            sections[name].extend([number_at(path, number, word) for word in text.split()])
             continue
         name = key.upper()
         header[name] = value.upper().partition(" ")[0]
         if name == "DIMENSION":
-            stated_size(path, (number, header[name]))
+            stated_size(path, (number, header[name]), MAX_CITIES)
         elif name in _SECTIONS:
-            sections[name] = []
+            sections[name] = array("d")
         elif name.endswith("_SECTION"):
             raise InputError.at(path, number, f"{excerpt(name)} is not supported")
         elif name in _CHOICES and header[name] not in _CHOICES[name]:

@@ -4,6 +4,7 @@ from .descent import best_neighbour as best_neighbour
 from .descent import descend as descend
 from .learning import learn_reorderer as learn_reorderer
 from .problems import Ordering as Ordering
+from .problems import OrderProblem as OrderProblem
 from .problems import ordering_problem as ordering_problem
 from .reordering import OrderScorer as OrderScorer
 from .reordering import reorder as reorder

@@ -26,11 +26,11 @@ class Inserts(NamedTuple):
     def of(cls, pairs: Floats) -> "Inserts":
         size, changes = len(pairs), pairs - pairs.T
         passing = np.zeros((size + 1, -(-(size + 1) // _LANES) * _LANES), np.int32)
-        passing[:size, :size] = in_whole_numbers(changes, np.abs(changes).sum(1).max())
+        passing[:size, :size] = _in_whole_numbers(changes, np.abs(changes).sum(1).max())
         return cls(passing, *np.zeros((3, passing.shape[1]), np.int32), np.zeros(size, bool))  # type: ignore[call-arg]
 
 
-def in_whole_numbers(values: Floats, largest: float) -> Ints:
+def _in_whole_numbers(values: Floats, largest: float) -> Ints:
     """Scaled by the power of two that brings `largest` just under 2³⁰, which keeps smaller whole numbers exact."""
     return np.rint(np.ldexp(values, 30 - np.frexp(largest)[1])).astype(np.int32)
 

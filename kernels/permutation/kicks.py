@@ -1,23 +1,22 @@
-"""Iterated local search: each round kicks the order, lets it settle, and keeps the result by an annealing rule."""
+"""Iterated local search for linear ordering: a round kicks the order, lets it settle, and keeps it by annealing."""
 
 import numpy as np
 
-from lateen.data.arrays import Bools, Ints
+from lateen.data.arrays import Bools, Floats, Ints
 from lateen.kernels.jit import inlined, kernel
 from lateen.kernels.permutation.inserts import Inserts, kick_order, settle_order
-from lateen.kernels.permutation.tours import Tours, kick_tour, settle_tour
+
+_HEAT = 1.5
 
 
-def iterate(
-    inserts: Inserts | None, tours: Tours | None, order: Ints, doubts: Bools, rounds: int, heat: float, seed: int
-) -> Ints:
-    """The best order met, given the tables for either a linear ordering or a tour.
+def iterate(pairs: Floats, order: Ints, doubts: Bools, rounds: int, seed: int) -> Ints:
+    """The best order met.
 
-    A kick is aimed at one of the `doubts`: a pair to reverse, or a city to cut at. The temperature falls evenly to 0.
-    It is a multiple of the geometric mean of the setbacks so far, which suits costs of any scale.
+    A kick reverses a pair that is one of the `doubts`. The temperature falls evenly to 0. It is a multiple of the
+    geometric mean of the setbacks so far, which suits costs of any scale.
     """
     aims = np.ascontiguousarray(np.argwhere(doubts))
-    return _iterate(inserts, tours, order.astype(np.uint16), aims, rounds, heat * doubts.mean(), seed)
+    return _iterate(Inserts.of(pairs), order.astype(np.uint16), aims, rounds, _HEAT * doubts.mean(), seed)
 
 
 @inlined
@@ -27,20 +26,14 @@ def _copy(source: Ints, target: Ints) -> None:
 
 
 @kernel
-def _iterate(
-    inserts: Inserts | None, tours: Tours | None, order: Ints, doubts: Ints, rounds: int, heat: float, seed: int
-) -> Ints:
+def _iterate(inserts: Inserts, order: Ints, doubts: Ints, rounds: int, heat: float, seed: int) -> Ints:
     np.random.seed(seed)
     kept, best = order.copy(), order.copy()
     cost, least, setbacks, log_setbacks = 0, 0, 0, 0.0
     for number in range(rounds + 1):
-        change, doubt = 0, int(np.random.random() * len(doubts))
-        if inserts is not None:
-            change += kick_order(inserts, order, doubts[doubt, 0], doubts[doubt, 1]) if number else 0
-            change += settle_order(inserts, order)
-        if tours is not None:
-            change += kick_tour(tours, order, doubts[doubt, 0]) if number else 0
-            change += settle_tour(tours, order)
+        doubt = int(np.random.random() * len(doubts))
+        change = kick_order(inserts, order, doubts[doubt, 0], doubts[doubt, 1]) if number else 0
+        change += settle_order(inserts, order)
         if change > 0:
             setbacks, log_setbacks = setbacks + 1, log_setbacks + np.log(change)
             temperature = heat * np.exp(log_setbacks / setbacks) * (1 - number / rounds)

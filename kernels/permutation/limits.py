@@ -1,7 +1,7 @@
 """What a search would take, so that one out of reach is refused before it starts. This loads no kernel."""
 
 from lateen.data.errors import InputError
-from lateen.data.permutation import SWAP, Costs, Neighbourhood
+from lateen.data.permutation import MAX_ITEMS, SWAP, Costs, Neighbourhood
 from lateen.data.permutation.neighbourhood import KINDS
 
 MAX_CHART_MOVES = 1_000_000
@@ -9,6 +9,8 @@ MAX_CHART_CELLS = 50_000_000
 MAX_CANDIDATES = 20_000_000
 """Of a beam: its width × items × states."""
 ANNEALING_STEPS = 100
+_MOST_GENERATIONS = 10_000
+"""Breeding stands still long before."""
 
 
 def needs_states(costs: Costs, neighbourhood: Neighbourhood) -> bool:
@@ -35,12 +37,12 @@ def check_step(costs: Costs, neighbourhood: Neighbourhood) -> None:
     """Refuse a problem for which one step in the neighbourhood is too large."""
     if needs_states(costs, neighbourhood):
         check_chart(costs, neighbourhood)
-    _check_triples(costs, neighbourhood)
+    _check_costs(costs, neighbourhood)
 
 
 def check_chart(costs: Costs, neighbourhood: Neighbourhood) -> None:
     """Refuse a problem whose chart is too large."""
-    _check_triples(costs, neighbourhood)
+    _check_costs(costs, neighbourhood)
     size, moves, states = costs.size, neighbourhood.moves(costs.size), _states(costs)
     cells = 3 * size * min(neighbourhood.span, size) * states**2
     if cells > MAX_CHART_CELLS or moves > MAX_CHART_MOVES:
@@ -52,12 +54,19 @@ def check_chart(costs: Costs, neighbourhood: Neighbourhood) -> None:
 
 def check_beam(costs: Costs, width: int) -> None:
     """Refuse a beam that is too wide for the problem."""
+    _check_size(costs)
     most = MAX_CANDIDATES // (costs.size * (len(costs.automaton.ends) if costs.automaton else 1))
     if not 1 <= width <= most:
         raise InputError(f"a beam of {width:,}; for this problem it must be from 1 to {most:,}")
 
 
-def _check_triples(costs: Costs, neighbourhood: Neighbourhood) -> None:
+def _check_size(costs: Costs) -> None:
+    if costs.size > MAX_ITEMS:
+        raise InputError(f"{costs.size:,} cities; only the network searches more than {MAX_ITEMS:,}")
+
+
+def _check_costs(costs: Costs, neighbourhood: Neighbourhood) -> None:
+    _check_size(costs)
     if neighbourhood.kind == "trees" and not costs.is_cyclic:
         raise InputError("twisted trees need triples that cost the same in every rotation; use move or dynasearch")
 
@@ -91,6 +100,6 @@ def default_rounds(costs: Costs) -> int:
     size = costs.size
     if costs.parts == ["pairs"]:
         return min(4 * size**2, 4_000_000 // size, 1_000_000_000 // size**2)
-    if costs.parts == ["steps"] or costs.path_steps is not None:
-        return min(200 * size, 40_000)
+    if costs.is_route:
+        return _MOST_GENERATIONS
     return min(size**2 // 4, 20_000_000 // step_work(costs, kick_neighbourhood(costs))) + 1

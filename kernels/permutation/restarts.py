@@ -14,7 +14,7 @@ from lateen.kernels.monitor import Monitor
 from lateen.kernels.permutation.beam import beam_search
 from lateen.kernels.permutation.descent import descend
 from lateen.kernels.permutation.limits import ANNEALING_STEPS, step_work, widest, within
-from lateen.kernels.permutation.problems import Ordering
+from lateen.kernels.permutation.problems import OrderProblem
 from lateen.kernels.permutation.walks import anneal
 
 _MOVES = {"SWAP": SWAP, "INSERT": INSERT, "BLOCK": BLOCK}
@@ -22,9 +22,9 @@ _WORK_A_ROW = 5e8
 _MOST_RUNS = 10
 
 
-def restart(problem: Ordering, seconds: float, seed: int, monitor: Monitor) -> Ints:
+def restart(problem: OrderProblem, seconds: float, seed: int, monitor: Monitor) -> Ints:
     """The best of the problem's own searches from no counts, until they have used this much CPU time."""
-    started, nothing = time.process_time(), np.zeros((problem.costs.size,) * 2, np.int16)
+    started, nothing = time.process_time(), problem.nothing
     best: Ints = nothing
     least, used = np.inf, 0.0
     while best is nothing or used < seconds:

@@ -20,12 +20,13 @@ def load_kernels() -> None:
         load_kernels_for(costs_of(np.tri(4)))
 
 
-def load_kernels_for(costs: Costs) -> None:
-    """Those of the search that suits these costs."""
-    is_tour = costs.parts == ["steps"] or costs.path_steps is not None
-    tiny = (Costs.of_tour if is_tour else Costs.of_pairs)(np.tri(4))
-    ordering_problem(tiny, 1).optimize(np.zeros((4, 4), np.int16), 0, Monitor())
-    anneal(Costs.of_pairs(np.tri(4)), descend(tiny, np.arange(4), BLOCK), 1)
+def load_kernels_for(costs: Costs, neighbourhoods: bool = True) -> None:
+    """Those of the network that suits these costs, and perhaps those that search any neighbourhood."""
+    tiny = (Costs.of_tour if costs.is_route else Costs.of_pairs)(np.tri(4))
+    problem = ordering_problem(tiny, 1)
+    problem.optimize(problem.optimize(problem.nothing, 0, Monitor()), 0, Monitor())
+    if neighbourhoods:
+        anneal(Costs.of_pairs(np.tri(4)), descend(tiny, np.arange(4), BLOCK), 1)
 
 
 def load_learners(learners: Sequence[str]) -> None:

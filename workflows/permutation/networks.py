@@ -1,4 +1,4 @@
-"""The fork/join network for permutations."""
+"""The networks for permutations."""
 
 from numpy.typing import ArrayLike
 
@@ -30,7 +30,9 @@ def fork_join(problem: Stage, solution: Stage) -> Stage:
     return best(problem, [solution, recombine(problem, forks, rounds=2)])
 
 
-def network(problem: Stage, starts: list[Stage]) -> Stage:
+def network(costs: Costs, problem: Stage, starts: list[Stage]) -> Stage:
+    if costs.is_route:  # Breeding needs variety, which a tournament would spend early, so all the pools meet at once.
+        return combine(problem, starts)
     solution = tournament(problem, starts)
     for number in range(1, _FORKS + 1):
         with scope(f"fork {number}"):
@@ -39,9 +41,8 @@ def network(problem: Stage, starts: list[Stage]) -> Stage:
 
 
 def problem_and_starts(costs: Costs, rounds: int | None, starts: int) -> tuple[Stage, list[Stage]]:
-    given = source(costs, "costs")
-    problem = ordering(given, default_rounds(costs) if rounds is None else rounds)
-    return problem, [no_order(given, number) for number in range(starts)]
+    problem = ordering(source(costs, "costs"), default_rounds(costs) if rounds is None else rounds)
+    return problem, [no_order(problem, number) for number in range(starts)]
 
 
 def permute(
@@ -52,5 +53,5 @@ def permute(
     checked.check_orders_differ("if it holds distances, give Costs.of_tour(matrix)")
     with seeding(seed):
         problem, nothing = problem_and_starts(checked, rounds, max(1, starts))
-        order = order_of(problem, network(problem, nothing))
+        order = order_of(problem, network(checked, problem, nothing))
     return (store or Store()).compute(order)

@@ -1,10 +1,8 @@
-"""The operators of permutation search. Their counts are precedence matrices."""
+"""The operators of permutation search. Their counts are precedence matrices, or pools of tours."""
 
 from __future__ import annotations
 
 from typing import Any
-
-import numpy as np
 
 from lateen.data.arrays import Ints
 from lateen.data.permutation import Costs, Neighbourhood
@@ -14,19 +12,19 @@ from lateen.workflows.stages import inline, optimizer, transform
 
 
 @inline
-def ordering(costs: Costs, rounds: int) -> permutation.Ordering:
+def ordering(costs: Costs, rounds: int) -> permutation.OrderProblem:
     """The problem for `optimize` and the joins."""
     return permutation.ordering_problem(costs, rounds)
 
 
 @inline
-def no_order(costs: Costs, number: int) -> Ints:
+def no_order(problem: permutation.OrderProblem, number: int) -> Ints:
     """Counts that know nothing. Each number gives the search from them other random numbers."""
-    return np.zeros((costs.size, costs.size), np.int16)
+    return problem.nothing
 
 
 @inline
-def order_of(problem: permutation.Ordering, solution: Ints) -> Ints:
+def order_of(problem: permutation.OrderProblem, solution: Ints) -> Ints:
     return problem.order_of(solution)
 
 
@@ -44,29 +42,29 @@ def forget_items(problem: permutation.Ordering, solution: Ints, share: float, *,
 
 @optimizer
 def steepest_descent(
-    problem: permutation.Ordering, start: Ints, neighbourhood: Neighbourhood, *, seed: int, monitor: Monitor
+    problem: permutation.OrderProblem, start: Ints, neighbourhood: Neighbourhood, *, seed: int, monitor: Monitor
 ) -> Ints:
     return problem.counts_of(permutation.descend(problem.costs, problem.order_of(start, seed), neighbourhood, monitor))
 
 
 @optimizer
-def annealing(problem: permutation.Ordering, start: Ints, neighbourhood: Neighbourhood, *, seed: int) -> Ints:
+def annealing(problem: permutation.OrderProblem, start: Ints, neighbourhood: Neighbourhood, *, seed: int) -> Ints:
     """A step for each of the problem's rounds."""
     order = problem.order_of(start, seed)
     return problem.counts_of(permutation.anneal(problem.costs, order, problem.rounds, neighbourhood, seed))
 
 
 @optimizer
-def beam_search(problem: permutation.Ordering, width: int) -> Ints:
+def beam_search(problem: permutation.OrderProblem, width: int) -> Ints:
     return problem.counts_of(permutation.beam_search(problem.costs, width))
 
 
 @optimizer
-def random_restarts(problem: permutation.Ordering, seconds: float, *, seed: int, monitor: Monitor) -> Ints:
+def random_restarts(problem: permutation.OrderProblem, seconds: float, *, seed: int, monitor: Monitor) -> Ints:
     """A yardstick: being timed, it is the one search whose result does not repeat."""
     return permutation.restart(problem, seconds, seed, monitor)
 
 
 @optimizer
-def compare_searches(problem: permutation.Ordering, *, seed: int) -> list[dict[str, Any]]:
+def compare_searches(problem: permutation.OrderProblem, *, seed: int) -> list[dict[str, Any]]:
     return permutation.compare_searches(problem.costs, seed)

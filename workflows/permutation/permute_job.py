@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lateen.data.errors import InputError
-from lateen.data.permutation import MAX_ITEMS, Costs, Neighbourhood, read_problem
+from lateen.data.permutation import MAX_CITIES, MAX_ITEMS, Costs, Neighbourhood, read_problem
 from lateen.data.permutation.neighbourhood import KINDS
 from lateen.data.permutation.problems import OBJECTIVES
 from lateen.kernels import permutation as kernels
@@ -27,7 +27,10 @@ _UNUSED = {"network": ("narrow", "span", "beam"), "anneal": ("beam",), "beam": (
 class Permute(Job):
     """Find a good order for a linear ordering problem, a travelling salesman, or any saved costs."""
 
-    problem = text_option("", f"A LOLIB, TSPLIB or .npy file, or saved costs (.npz), of up to {MAX_ITEMS:,} items.")
+    problem = text_option(
+        "",
+        f"A LOLIB, TSPLIB or .npy file, or saved costs (.npz), of up to {MAX_ITEMS:,} items or {MAX_CITIES:,} cities.",
+    )
     objective = choice_option(
         "auto",
         ("auto", *OBJECTIVES),
@@ -40,17 +43,16 @@ class Permute(Job):
     )
     rounds = number_option(
         None,
-        f"Effort: the most kicks in each search of the network, by default to suit the problem's size; or the steps "
-        f"of annealing, by default {limits.ANNEALING_STEPS}.",
+        f"Effort: the most kicks in each search of the network, by default to suit the problem's size; the most "
+        f"generations for a tour; or the steps of annealing, by default {limits.ANNEALING_STEPS}.",
         most=10**12,
     )
-    starts = number_option(STARTS, "How many random orders to search from.", least=1, most=256)
+    starts = number_option(STARTS, "How many searches begin from nothing. More give better tours.", least=1, most=256)
     narrow = number_option(MAX_ITEMS, "Outside the network, the most items in a move's narrower block.", 1, MAX_ITEMS)
     span = number_option(MAX_ITEMS, "Outside the network, the most items in both blocks of a move.", 2, MAX_ITEMS)
     beam = number_option(100, "The width of --search beam.", least=1)
-    no_comparison = flag_option(
-        "Leave the neighbourhoods and the random restarts out of the report, to halve the time."
-    )
+    comparison = flag_option("Compare with the neighbourhoods and random restarts even for a tour or a path.")
+    no_comparison = flag_option("Leave that comparison out for any problem, to halve the time.")
 
     writes = ("order.txt",)
 
@@ -60,16 +62,25 @@ class Permute(Job):
         costs, objective = read_problem(file := input_file(self.problem), self.objective, self.encoding)
         rounds = limits.ANNEALING_STEPS if self.search == "anneal" and self.rounds is None else self.rounds
         problem, starts = problem_and_starts(costs, rounds, self.starts)
-        comparison = [] if self.no_comparison else [operators.compare_searches(problem)]
+        if self.no_comparison:
+            refuse_unused(self, ("comparison",), "with --no-comparison")
+        compares = self.comparison or not (self.no_comparison or costs.is_route)
+        comparison = [operators.compare_searches(problem)] if compares else []
         solution = self._solution(costs, problem, starts)
         search = Search(file, objective, self.search, self.seed, costs, problem, solution, comparison)
-        return Plan([solution, *comparison], search.results, lambda: kernels.load_kernels_for(costs), search.restarts)
+        neighbourhoods = compares or self.search != "network"
+        return Plan(
+            [solution, *comparison],
+            search.results,
+            lambda: kernels.load_kernels_for(costs, neighbourhoods),
+            search.restarts,
+        )
 
     def _solution(self, costs: Costs, problem: Stage, starts: list[Stage]) -> Stage:
         unused = _UNUSED.get(self.search, ("rounds", "beam"))
         refuse_unused(self, unused, f"with --search {self.search}")
         if self.search == "network":
-            return network(problem, starts)
+            return network(costs, problem, starts)
         if self.search == "beam":
             limits.check_beam(costs, self.beam)
             return operators.beam_search(problem, self.beam)

@@ -14,7 +14,7 @@ from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.nodes import Node
 from lateen.workflows.reports.plots import Plot
 
-_MOST_CELLS = 32
+_MOST_CELLS, _MOST_SAMPLED = 32, 8
 
 Progress = list[tuple[float, float]]
 """The CPU seconds used, and the lowest cost found by then."""
@@ -107,9 +107,8 @@ class SearchOutcome:
         report.code(" ".join(map(str, self.order)))
         matrix = self.costs.steps if self.costs.pairs is None else self.costs.pairs
         if matrix is not None:
-            shades = np.searchsorted(np.sort(np.abs(matrix), None), np.abs(matrix)) / matrix.size
-            _add_matrix(report, "as given", shades, np.arange(len(matrix)))
-            _add_matrix(report, "in the order found", shades, self.order)
+            _add_matrix(report, "as given", matrix, np.arange(len(matrix)))
+            _add_matrix(report, "in the order found", matrix, self.order)
         return report
 
     def _gap(self, cost: float) -> float | None:
@@ -152,11 +151,15 @@ class SearchOutcome:
         report.table(rows)
 
 
-def _add_matrix(report: Report, how: str, shades: Floats, order: Ints) -> None:
+def _add_matrix(report: Report, how: str, matrix: Floats, order: Ints) -> None:
     size = -(-len(order) // _MOST_CELLS)
-    starts, names = np.arange(0, len(order), size), list(map(str, order[::size]))
-    sums = np.add.reduceat(np.add.reduceat(shades[np.ix_(order, order)], starts), starts, axis=1)
-    sizes = np.diff(starts, append=len(order))
-    blocks = f" A cell is the mean over {size} items each way, from the one named." if size > 1 else ""
-    caption = f"The matrix {how}, by the rank of each entry's size. Darker is larger.{blocks}"
+    stride = -(-size // _MOST_SAMPLED)
+    blocks = [order[start : start + size : stride] for start in range(0, len(order), size)]
+    sizes, names = np.array(list(map(len, blocks))), [str(block[0]) for block in blocks]
+    entries, starts = np.abs(matrix[np.ix_(*[np.concatenate(blocks)] * 2)]), sizes.cumsum() - sizes
+    shades = np.searchsorted(np.sort(entries, None), entries) / entries.size
+    sums = np.add.reduceat(np.add.reduceat(shades, starts), starts, axis=1)
+    sample = "a sample of " * (stride > 1)
+    cells = f" A cell is the mean over {sample}{size} items each way, from the one named." if size > 1 else ""
+    caption = f"The matrix {how}, by the rank of each entry's size. Darker is larger.{cells}"
     report.heat_map(caption, sums / np.outer(sizes, sizes), names, names)

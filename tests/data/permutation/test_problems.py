@@ -131,6 +131,7 @@ def test_tsplib_distances(read, kind, point, distance):
         ("0 1 2\n1 0 3\n2 3 0\n", "symmetric, so all orders tie; if it holds distances, give --objective tour"),
         (HEADER + "EDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 .3 .1\n3 .9 .9", "scale the coordinates"),
         ("1001\nnever read\n", ":1: the size is '1001'; it must be from 1 to 1,000"),
+        ("DIMENSION: 5001\nnever read\n", ":1: the size is '5001'; it must be from 1 to 5,000"),
         ("0 " * 1001, ":1: the size is '1001'"),
         ("DIMENSION: 85900\nnever read\n", ":1: the size is '85900'"),
         (EXPLICIT.format("UPPER_ROW", "1 2"), "has 2 numbers, and 3 cities need 3"),

@@ -10,7 +10,6 @@ from lateen.data.permutation.costs import precedence
 from lateen.kernels.monitor import Monitor
 from lateen.kernels.permutation import best_neighbour, ordering_problem
 from lateen.kernels.permutation.inserts import Inserts, kick_order, settle_order
-from lateen.kernels.permutation.tours import Tours, kick_tour, settle_tour
 
 
 def matrix_of(size, seed=0, symmetric=False):
@@ -31,19 +30,6 @@ def test_inserts_account_for_every_change_and_end_at_a_local_optimum(size):
         assert costs(best_neighbour(costs, order, INSERT)) == costs(order)
 
 
-@pytest.mark.parametrize("symmetric", [False, True])
-@pytest.mark.parametrize("size", [4, 5, 11, 40])
-def test_tour_moves_account_for_every_change(size, symmetric):
-    costs, random = Costs.of_tour(matrix_of(size, symmetric=symmetric)), np.random.default_rng(0)
-    work, order = Tours.of(costs.steps), random.permutation(size).astype(np.uint16)
-    scale = work.steps.max() / costs.steps.max()
-    for _ in range(100):
-        before, change = costs(order), settle_tour(work, order)
-        assert change == scale * (costs(order) - before) <= 0
-        change += kick_tour(work, order, random.integers(size))
-        assert change == scale * (costs(order) - before)
-
-
 def kinds_of_costs(size):
     matrix, cube = matrix_of(size), np.random.default_rng(1).normal(size=(size,) * 3)
     yield Costs.of_pairs(matrix)
@@ -60,14 +46,13 @@ def kinds_of_costs(size):
 def test_small_problems_are_solved(size):
     for costs in kinds_of_costs(size):
         problem = ordering_problem(costs, 30)
-        solution = problem.optimize(np.zeros((size, size), np.int16), 0, Monitor())
+        solution = problem.optimize(problem.nothing, 0, Monitor())
         assert problem.score(solution) == pytest.approx(min(map(costs, permutations(range(size)))), rel=1e-9, abs=0)
 
 
-@pytest.mark.parametrize("make", [Costs.of_pairs, Costs.of_tour])
-def test_a_local_optimum_is_left_as_it_is(make):
-    problem = ordering_problem(make(matrix_of(25)), 200)
-    solution = problem.optimize(np.zeros((25, 25), np.int16), 0, Monitor())
+def test_a_local_optimum_is_left_as_it_is():
+    problem = ordering_problem(Costs.of_pairs(matrix_of(25)), 200)
+    solution = problem.optimize(problem.nothing, 0, Monitor())
     order, monitor = problem.order_of(solution), Monitor()
     assert problem.costs(best_neighbour(problem.costs, order, BLOCK)) == problem.score(solution)
     assert np.array_equal(problem.optimize(solution, 1, monitor), solution)

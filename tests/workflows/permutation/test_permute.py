@@ -78,6 +78,23 @@ def test_a_tour_starts_at_its_first_city(tmp_path):
     assert (scores_in(tmp_path / "run")["goal"], scores_in(tmp_path / "run")["value"]) == ("minimise", 600)
 
 
+@pytest.mark.parametrize("comparison", [False, True])
+def test_a_tour_is_compared_only_on_request(comparison, tmp_path):
+    np.save(tmp_path / "m.npy", MATRIX)
+    files = {"problem": tmp_path / "m.npy", "out": tmp_path / "run", "store": tmp_path / "store"}
+    assert luigi_library.build([Permute(objective="tour", comparison=comparison, **files)], local_scheduler=True)
+    scores = scores_in(tmp_path / "run")
+    assert ("restarts" in scores, "neighbourhoods" in scores, scores["found_by"]) == (comparison, comparison, "network")
+
+
+def test_only_the_network_takes_a_tour_of_over_a_thousand_cities(tmp_path):
+    np.save(tmp_path / "m.npy", np.ones((1001, 1001), np.int8))
+    assert Permute(problem=tmp_path / "m.npy", objective="tour").plan().goals
+    for search in "move", "beam":
+        with pytest.raises(InputError, match="only the network"):
+            Permute(problem=tmp_path / "m.npy", objective="tour", search=search).plan()
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -85,6 +102,7 @@ def test_a_tour_starts_at_its_first_city(tmp_path):
         ({"search": "beam", "beam": 10**6}, "must be from 1 to"),
         ({"span": 3}, "--span has no use with --search network"),
         ({"beam": 3}, "--beam has no use"),
+        ({"comparison": True, "no_comparison": True}, "--comparison has no use"),
         ({"search": "move", "rounds": 3}, "--rounds has no use"),
         ({"search": "beam", "starts": 3}, "--starts has no use"),
     ],
