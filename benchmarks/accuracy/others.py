@@ -61,14 +61,10 @@ def error_rates(source: str, target: str, gold: str, skip: int) -> dict[str, flo
         *links, sure = columns[:, columns[0] >= skip]
         return Links.of(len(found[0]), *links, sure.astype(bool))
 
-    found = {
-        f"`Align --aligner {name}`": union(results(Align, source=source, target=target, **options) / "links.txt")
-        for name, options in [
-            ("qg", {"no_table": True}),
-            ("hmm", {"aligner": "hmm"}),
-            ("model1", {"aligner": "model1"}),
-        ]
-    }
+    found = {}
+    for aligner in "qg", "hmm", "model1":
+        folder = results(Align, source=source, target=target, aligner=aligner, no_table=aligner == "qg")
+        found[f"`--aligner {aligner}`"] = union(folder / "links.txt")
     subprocess.run([sys.executable, PEERS, "eflomal", source, target, "eflomal"], check=True, stdout=sys.stderr)
     found["eflomal"] = union("eflomal/f", "eflomal/r")
     return {name: link_scores(links, union(gold))["error_rate"] for name, links in found.items()}
