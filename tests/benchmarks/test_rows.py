@@ -3,7 +3,8 @@
 import re
 import runpy
 
-from lateen.workflows import api, cli, tasks
+from lateen import workflows
+from lateen.workflows import api, cli
 from support import CHECKOUT
 
 TABLE = runpy.run_path(str(CHECKOUT / "benchmarks/rows.py"))
@@ -12,7 +13,7 @@ ROWS = TABLE["ROWS"]
 
 def test_every_task_has_a_row_with_a_large_input():
     timed = {name for row in ROWS.values() if row.large for name in re.findall(r"lateen.workflows (\w+)", row.command)}
-    assert timed == set(tasks.__all__)
+    assert timed == set(workflows.__all__)
 
 
 def test_every_verb_has_a_row():

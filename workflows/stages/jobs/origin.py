@@ -31,11 +31,11 @@ def note_origin(submission: Submission, request: Any) -> None:
 
 def recall(out: OutFolder, request: Any) -> bool:
     """Whether the folder holds the whole results of this request on today's files. If so, its notices are told."""
-    if not (_is_lateens_alone() and (origin := out.origin)):
+    if not (_is_lateens_alone() and (origin := out.origin) and (key := out.key)):
         return False
     checks = [
         lambda: not have_changed(origin["inputs"]),
-        lambda: out.summary_of(out.key) is not None and origin["request"] == _digest_of(request),
+        lambda: out.summary_of(key) is not None and origin["request"] == _digest_of(request),
     ]
     with suppress(InputError, OSError, LookupError, TypeError, AttributeError):  # Planning tells what is wrong.
         if all(in_threads(call, checks)):
