@@ -1,5 +1,6 @@
 """Word embeddings, and the text files of word2vec and GloVe."""
 
+import re
 from collections.abc import Container, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -7,12 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints
-from lateen.data.errors import InputError, counted, notify
+from lateen.data.errors import InputError, counted, excerpt, notify
 from lateen.data.lines import read_lines
 from lateen.data.records import record
 from lateen.data.treebank import composed
 
 COMMONEST = 100_000
+MAX_DIMENSIONS = 1024
+_NUMBER = re.compile(r"[-+]?\.?\d")
 _UNDECODED = "\ufffd"
 _BINARY = "a binary file, or not utf-8 text; save it as plain text in UTF-8, as word2vec does with -binary 0"
 
@@ -59,7 +62,9 @@ def read_vectors(path: Path, wanted: Container[str] = ()) -> Vectors:
         if not size and len(fields) == 2 and all(map(str.isdecimal, fields)):
             header, size = (number, int(fields[0])), int(fields[1])
             continue
-        size, count = size or len(fields) - 1, count + 1
+        size, count = size or _dimensions(fields), count + 1
+        if size > MAX_DIMENSIONS:
+            raise InputError.at(path, number, f"vectors of {size:,} numbers; the limit is {MAX_DIMENSIONS:,}")
         # Some of GloVe's words hold spaces, so the numbers are counted from the end.
         if size < 2 or len(fields) <= size or (len(fields) > size + 1 and _numbers(fields[-size - 1 :]) is not None):
             expected = f"expected a word and {size if size >= 2 else 'its'} numbers, with spaces between"
@@ -71,7 +76,8 @@ def read_vectors(path: Path, wanted: Container[str] = ()) -> Vectors:
             cut.append(number)
         elif word not in found and (count <= COMMONEST or word in wanted):
             if (values := _numbers(fields[-size:])) is None:
-                raise InputError.at(path, number, f"expected a word and {size} finite numbers, written as 0.25")
+                wrong = excerpt(next(field for field in fields[-size:] if _numbers([field]) is None))
+                raise InputError.at(path, number, f"{wrong} is not a finite number such as 0.25")
             found[word] = values
     if header and header[1] != count:
         raise InputError.at(path, header[0], f"the header promises {counted(header[1], 'word')}, but {count:,} follow")
@@ -80,6 +86,11 @@ def read_vectors(path: Path, wanted: Container[str] = ()) -> Vectors:
     if cut:
         notify(InputError.at(path, cut[0], f"skipped {counted(len(cut), 'word')} cut in the middle of a character"))
     return Vectors.of(list(found), np.stack(list(found.values())))
+
+
+def _dimensions(fields: list[str]) -> int:
+    """How many fields follow the first line's word, which may hold spaces."""
+    return next((len(fields) - at for at, field in enumerate(fields) if at and _NUMBER.match(field)), 0)
 
 
 def _numbers(fields: list[str]) -> Floats | None:

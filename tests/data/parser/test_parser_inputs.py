@@ -48,8 +48,10 @@ def test_vectors_read_the_same_however_they_are_saved(file, saved):
     [
         ("a 1 2 3\nb 1 2\n", ":2: expected a word and 3 numbers"),
         ("a 1 2\nb 1 2 3\n", ":2: expected a word and 2 numbers"),
-        ("a 1 2\nb 1 nan\n", ":2: expected a word and 2 finite"),
-        ("a 0,5 0,1\n", ":1: expected a word and 2 finite"),
+        ("a 1 2\nb 1 nan\n", ":2: 'nan' is not a finite"),
+        ("a 0,5 0,1\n", ":1: '0,5' is not a finite"),
+        ("a nan 1 2\nb 0 1 2\n", ":2: expected a word and 2 numbers"),
+        pytest.param("a" + " 1" * 1025, ":1: vectors of 1,025 numbers", id="too wide"),
         ("a,1,2\n", ":1: expected a word and its numbers"),
         ("3 2\na 1 2\n", ":1: the header promises 3 words, but 1 follow"),
         ("\n", "no vectors"),
@@ -58,6 +60,10 @@ def test_vectors_read_the_same_however_they_are_saved(file, saved):
 def test_bad_vectors_are_refused(file, text, message):
     with pytest.raises(InputError, match=message):
         read_vectors(file(text))
+
+
+def test_the_first_word_may_hold_spaces(file):
+    assert read_vectors(file("New York\t1\t2\nthe\t3\t1\n")).words == ["New York", "the"]
 
 
 def test_rare_vectors_are_kept_only_if_wanted(file, monkeypatch):
