@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lateen.data.arrays import Bools, Ints, owners, positions
+from lateen.data.arrays import Bools, Ints, items_of, owners, positions
 from lateen.data.column import Column
 from lateen.kernels.jit import kernel
 
@@ -36,6 +36,19 @@ def _hang_marks(heads: Ints, offsets: Ints, is_mark: Bools, places: Ints) -> Non
                 span = length if head < 0 else abs(head - word) if (head < mark) != (word < mark) else length + 1
                 if not is_mark[start + word] and span < shortest:
                     shortest, heads[start + mark] = span, word + 1
+
+
+def pair_heads(offsets: Ints) -> Ints:
+    """The head of each pair of tokens, where each sentence's matrix [child, head] follows the last."""
+    return items_of(offsets, owners(offsets))
+
+
+def among_tokens(among_words: np.ndarray, offsets: Ints, is_word: Bools) -> np.ndarray:
+    """Such matrices over each sentence's words, widened to its tokens. Punctuation gets zeros."""
+    has_words = np.repeat(is_word, np.diff(offsets)[owners(offsets)]) & is_word[pair_heads(offsets)]
+    widened = np.zeros(len(has_words), among_words.dtype)
+    widened[has_words] = among_words
+    return widened
 
 
 def plain_labels(heads: Ints, is_mark: Bools) -> Column:

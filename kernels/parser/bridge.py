@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from lateen.data.arrays import Floats, Ints, offsets_of, owners, positions
+from lateen.data.arrays import Floats, Ints
 from lateen.data.grammar import Grammar
 from lateen.data.parser import Sentences
-from lateen.kernels.chart import pair_rows
 from lateen.kernels.grammar import arc_posteriors
 from lateen.kernels.pieces import groups_of
+from lateen.kernels.trees import among_tokens
 
 TEMPLATES = ("p.grammar",)
 TRUST = 0.1
@@ -28,15 +28,9 @@ def token_posteriors(grammar: Grammar, text: Sentences) -> Floats:
 
 def _token_posteriors(grammar: Grammar, text: Sentences) -> Floats:
     treebank = text.treebank()
-    corpus, words = grammar.reading.corpus(treebank), np.flatnonzero(~grammar.reading.punctuation(treebank))
-    posteriors = np.zeros((text.lengths**2).sum(), np.float32)
-    if len(words):
-        rows = offsets_of(corpus.lengths[owners(corpus.offsets)])
-        modifiers = owners(rows)
-        heads = corpus.offsets[owners(corpus.offsets)][modifiers] + positions(rows)
-        cells = pair_rows(text.offsets)[words[modifiers]] + positions(text.offsets)[words[heads]]
-        posteriors[cells] = arc_posteriors(grammar, corpus.raw())
-    return posteriors
+    corpus, is_word = grammar.reading.corpus(treebank).raw(), ~grammar.reading.punctuation(treebank)
+    posteriors = arc_posteriors(grammar, corpus) if is_word.any() else np.zeros(0)
+    return among_tokens(posteriors.astype(np.float32), text.offsets, is_word)
 
 
 def levels(posteriors: Floats) -> Ints:

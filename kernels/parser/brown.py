@@ -6,15 +6,16 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import xlogy
 
-from lateen.data.arrays import Floats, positions
+from lateen.data.arrays import Floats
 from lateen.data.categories import Categories
 from lateen.data.corpus import Corpus
+from lateen.kernels.classes.context import ring_of
 
 
 def bit_strings(classes: Categories, corpus: Corpus) -> Categories:
     """The same classes, each named by its path from the top of the tree. A shared prefix is a coarser class."""
     size = len(classes)
-    text = np.insert(corpus.under(classes).tags, np.flatnonzero(positions(corpus.offsets) == 0), size)
+    text = ring_of(corpus, corpus.under(classes).tags, size).clip(max=size)
     bigrams = np.bincount(text * (size + 1) + np.roll(text, -1), minlength=(size + 1) ** 2)
     return replace(classes, names=paths(merges(bigrams.reshape(size + 1, -1).astype(float)), size))
 

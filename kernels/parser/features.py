@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from lateen.data import tagsets
-from lateen.data.arrays import Bools, Floats, Ints, items_of, offsets_of, owners, positions
+from lateen.data.arrays import Bools, Floats, Ints, items_of, offsets_of
 from lateen.data.parser import Knowledge, Scorer, Sentences
 from lateen.kernels.pair_features import END_TEMPLATES, NEIGHBOUR_TEMPLATES, PairFeatures, pair_scores
-from lateen.kernels.parser import bridge, drafts
+from lateen.kernels.parser import bridge, second_pass
 from lateen.kernels.parser.columns import for_each_clustering, tagged_columns
 from lateen.kernels.parser.decoding import decode
 from lateen.kernels.parser.products import Term
+from lateen.kernels.trees import pair_heads
 
 # fmt: off
 _ARC_TEMPLATES = (*END_TEMPLATES, "h.tag b.tag m.tag", "h.fine m.fine")
@@ -55,9 +56,9 @@ class Arcs:
             hints["grammar"], self._head_start = bridge.levels(posteriors), bridge.TRUST * posteriors
             templates += bridge.TEMPLATES
         if text.draft:
-            columns |= drafts.tree_columns(text.draft, text.offsets, columns)
-            hints |= drafts.hints(text.draft, text.offsets, columns)
-        templates += drafts.TEMPLATES if text.draft else _CONTEXT_TEMPLATES
+            columns |= second_pass.tree_columns(text.draft, text.offsets, columns)
+            hints |= second_pass.hints(text.draft, text.offsets, columns)
+        templates += second_pass.TEMPLATES if text.draft else _CONTEXT_TEMPLATES
         self.features = PairFeatures.of(templates, columns, text.offsets, hints)
 
     def offsets(self, sentences: Ints) -> Ints:
@@ -88,6 +89,4 @@ class Arcs:
     @cached_property
     def _on_marks(self) -> Bools:
         """The arcs that would make punctuation a head, or the root."""
-        pairs = self.features.pair_offsets
-        heads = self.text.offsets[owners(pairs)] + positions(pairs) % self.lengths[owners(pairs)]
-        return tagsets.punctuation(self.text.treebank())[heads]
+        return tagsets.punctuation(self.text.treebank())[pair_heads(self.text.offsets)]

@@ -10,7 +10,7 @@ from lateen.kernels.hashing import word_keys
 from lateen.kernels.monitor import Monitor
 from lateen.kernels.parser.classifier import classify, learn_classifier
 from lateen.kernels.parser.columns import for_each_clustering, tagged_columns
-from lateen.kernels.parser.drafts import at, family
+from lateen.kernels.parser.second_pass import at, family
 from lateen.kernels.trees import plain_labels
 
 # fmt: off

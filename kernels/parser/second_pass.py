@@ -1,4 +1,4 @@
-"""Features from a draft tree, by which a second pass sees siblings, grandparents and the edges of phrases."""
+"""The second pass's features: the siblings, grandparents and edges of phrases in the first pass's draft tree."""
 
 from collections.abc import Mapping
 

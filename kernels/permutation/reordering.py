@@ -48,7 +48,8 @@ def descend_by_trees(pairs: Floats, start: Ints, steps: int) -> Ints:
     """`descend` through twisted trees, without its checks, which would cost more than a short sentence does."""
     order, size = start, len(start)
     for _ in range(steps):
-        moved = best_moves(Blocks(pair_sums(pairs, order), np.zeros((0, 0, 0))), size, size, size > 0)
+        nested = size > 0  # Always, but numba would compile `best_moves` again for a constant.
+        moved = best_moves(Blocks(pair_sums(pairs, order), np.zeros((0, 0, 0))), size, size, nested)
         changed = False
         for place in range(size):
             changed |= moved[place] != place

@@ -63,11 +63,8 @@ class TrainParser(BridgeJob):
         test, given = texts.test_sentences, texts.columns.given(texts.test_text)
         goals = [pipeline, op.annotate(pipeline, source(test, "test text"), given)]
         if texts.gold and texts.has_tags and given.mean() > 0.5:
-            goals.append(
-                op.annotate(pipeline, source(test.untagged(), "test words"), np.zeros_like(given)).named(
-                    "tag and annotate"
-                )
-            )
+            words = source(test.untagged(), "test words")
+            goals.append(op.annotate(pipeline, words, np.zeros_like(given)).named("tag and annotate"))
         return Plan(goals, partial(_results, texts, trees, bridge, self.seed, goals), bridge.load_kernels)
 
     def _lesson(self, texts: Treebanks, trees: Sentences, held_out: Treebank, bridge: Bridge) -> networks.Lesson:

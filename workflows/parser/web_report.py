@@ -49,13 +49,8 @@ def _rows(gold: Gold, heads: Mapping[Trial, Ints]) -> Iterator[dict[str, Any]]:
         gains = right - baselines.setdefault((run.experiment, run.tags), right)
         for genre, part in parts.items():
             if total := words[part].sum():
-                figures = {"directed": 100 * right[part].sum() / total}
-                yield {
-                    **run._asdict(),
-                    "genre": genre,
-                    **figures,
-                    **paired_bootstrap(gains[part], words[part])._asdict(),
-                }
+                interval = paired_bootstrap(gains[part], words[part])._asdict()
+                yield {**run._asdict(), "genre": genre, "directed": 100 * right[part].sum() / total, **interval}
 
 
 def web_results(gold: Gold, heads: Mapping[Trial, Ints], scores: dict[str, Any]) -> Results:

@@ -86,12 +86,9 @@ class SearchOutcome:
     def summary(self) -> str:
         scores = self.scores()
         lines = [f"{self.name}: {counted(scores['items'], 'item')}, {self.objective} to {self.goal}"]
-        for name, found in (
-            (self.search, scores | {"value": scores["search_value"]}),
-            ("restarts", scores.get("restarts")),
-        ):
-            if found:
-                lines.append(f"{name:<11}{found['value']} in {found['cpu_seconds']:.1f} CPU seconds")
+        lines.append(f"{self.search:<11}{scores['search_value']} in {self.cpu_seconds:.1f} CPU seconds")
+        if restarts := scores.get("restarts"):
+            lines.append(f"restarts   {restarts['value']} in {restarts['cpu_seconds']:.1f} CPU seconds")
         if self.better:
             lines.append(f"order.txt has the best order of the comparison: {scores['value']}, by {scores['found_by']}")
         return "\n".join(lines)
@@ -119,8 +116,8 @@ class SearchOutcome:
     def _add_restarts(self, report: Report) -> None:
         report.heading("The network against random restarts")
         found, rival = self.costs(self.searched), self.restarts[-1][1]
-        verdict = "They tie" if np.isclose(found, rival, 1e-12, 0) else "The network wins"
-        verdict = "The restarts win" if verdict != "They tie" and rival < found else verdict
+        winner = "The restarts win" if rival < found else "The network wins"
+        verdict = "They tie" if np.isclose(found, rival, 1e-12, 0) else winner
         report.text(
             f"The network's own search ran {counted(len(self.restarts), 'time')} from random orders, until it had "
             f"used the network's CPU time. {verdict}."

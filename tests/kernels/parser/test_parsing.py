@@ -13,7 +13,7 @@ from lateen.data.treebank import head_indices, rootless
 from lateen.kernels import grammar as induction
 from lateen.kernels import parser as kernels
 from lateen.kernels.hashing import new_weights
-from lateen.kernels.parser import bridge, drafts, parsing
+from lateen.kernels.parser import bridge, parsing, second_pass
 from lateen.kernels.parser.features import Arcs
 from lateen.kernels.parser.labelling import label
 from lateen.kernels.scoring import Gold
@@ -70,20 +70,20 @@ def test_a_very_long_sentence_gets_one_tree_with_punctuation_on_words(parser, he
 def test_what_a_draft_says_of_words_and_pairs():
     # 0 <- 1 <- 2 -> 4 -> 3, and 2 -> 5
     heads, offsets, numbers = np.array([2, 3, 0, 5, 3, 3]), np.array([0, 6]), np.arange(10, 16, dtype=np.uint32)
-    family = drafts.family(heads, offsets, {"word": numbers, "tag": numbers})
+    family = second_pass.family(heads, offsets, {"word": numbers, "tag": numbers})
     assert [family[f"{kin}_word"][2] for kin in ("first", "second", "last")] == [11, 14, 15]
     assert family["previous_word"].tolist() == [0, 0, 0, 0, 11, 14]
-    hints = drafts.hints(LabelledTrees(heads, Column.of("aaaaaa")), offsets, {"label": numbers})
+    hints = second_pass.hints(LabelledTrees(heads, Column.of("aaaaaa")), offsets, {"label": numbers})
     kinship, sibling, outer = (hints[name].reshape(6, 6) for name in ("kinship", "sibling", "outer"))
     assert kinship[4].tolist() == [
-        drafts.COUSIN,
-        drafts.SIBLING,
-        drafts.PARENT,
-        drafts.CHILD,
-        drafts.GRANDPARENT,
-        drafts.SIBLING,
+        second_pass.COUSIN,
+        second_pass.SIBLING,
+        second_pass.PARENT,
+        second_pass.CHILD,
+        second_pass.GRANDPARENT,
+        second_pass.SIBLING,
     ]
-    assert kinship[3, 2] == drafts.GRANDPARENT
+    assert kinship[3, 2] == second_pass.GRANDPARENT
     assert (sibling[5, 2], sibling[4, 2], outer[4, 2], outer[3, 2], outer[0, 2]) == (15, 0, 16, 15, 0)
 
 
