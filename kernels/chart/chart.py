@@ -12,20 +12,17 @@ from lateen.data.grammar.view import Constraint
 from lateen.data.treebank import NO_HEAD
 from lateen.kernels.chart.descent import Descent
 from lateen.kernels.chart.factors import UNNUMBERED, Factor
-from lateen.kernels.chart.lanes import LANES, LogSum, Max, Ring, Sum
+from lateen.kernels.chart.lanes import LANES, LogSum, Max, Ring, SingleSum, Sum
 from lateen.kernels.chart.layout import ARCS, DECISIONS, FORBIDDEN, RECORD, Batches, Weighing, room_for
 from lateen.kernels.chart.rules import keep_known_heads, write_rules
 from lateen.kernels.chart.sweeps import Sweep, parse_batches, sum_batches
-from lateen.kernels.chart.weights import Weights
+from lateen.kernels.chart.weights import Weights, suit_singles
 from lateen.kernels.threads import in_threads
 
 # A run of batches is worth a thread from about this many chart steps. Runs depend on the inputs alone.
 _RUN_COST = 400_000
 _NONE, _NO_COUNTS, _NO_OFFSETS = np.empty(0), np.empty((0, 2)), np.empty(0, np.int64)
-_TOTALS_ONLY = _NONE, _NO_COUNTS, _NO_OFFSETS, _NONE
-_NO_TREES = Descent(
-    False, np.empty(0, np.uint64), np.empty(0, np.int32), np.empty(0, np.int32), np.empty((0, 4), np.int64)
-)
+_NO_TREES = Descent(np.empty(0, np.uint64), np.empty(0, np.int32), np.empty(0, np.int32), np.empty((0, 4), np.int64))
 
 # glibc keeps freed memory up to the largest block that it has seen go. Fresh pages would take a quarter of the time.
 np.empty(2**25 - 2**16, np.uint8)
@@ -48,9 +45,10 @@ class Chart:
     Totals are natural logs, one for each input. An input with no tree has -inf, no counts, and NO_HEAD for heads.
     `offsets` [input + 1] part the words; `fragments` and `known_heads` are [word], as a `Corpus` has them.
     Counts are [rule, 2], as the weights are. `inside.py` has the recurrence, and `layout.py` a picture of the memory.
+    Counts and posteriors are summed in single precision wherever that is in range, and are right to about six digits.
     """
 
-    _most_runs = 8
+    _most_runs, _has_singles = 8, True
     _sum: Callable[..., None] = staticmethod(sum_batches)
     _parse: Callable[..., None] = staticmethod(parse_batches)
 
@@ -86,19 +84,25 @@ class Chart:
         in_threads(prepare, self._runs)
         self._counted = self._rules
         if known_heads is not None and (known_heads != NO_HEAD).any():
-            self._rules = self._rules.copy()
+            self._rules, self._has_singles = self._rules.copy(), False  # A LAST_RESORT is too small for them.
             keep_known_heads(self._rules, batches, known_heads.astype(np.int32))
 
     def log_totals(self, weights: Weights) -> Floats:
         """The summed weight of each input's trees."""
-        return self._run_in_range(self._sum, weights, lambda _: _TOTALS_ONLY)
+        return self._run_in_range(self._parse, weights, lambda _: (_NO_TREES,))
 
     def expected_counts(self, weights: Weights, input_weights: Floats | None = None) -> tuple[Floats, Floats]:
         """The totals, and the expected counts of the model's rules."""
         shares = _NONE if input_weights is None else np.array(input_weights, np.float64)
         # A run's table is made as it starts, so that it is in the cache of the core that adds to it.
         tables = cache(lambda _: np.zeros((len(weights), 2)))
-        totals = self._run_in_range(self._sum, weights, lambda run: (shares, tables(run), _NO_OFFSETS, _NONE))
+
+        def arguments(run: int) -> tuple:
+            return shares, tables(run), _NO_OFFSETS, _NONE
+
+        if not suit_singles(shares) or np.isnan(totals := self._run_in_singles(weights, arguments)).any():
+            tables.cache_clear()
+            totals = self._run_in_range(self._sum, weights, arguments)
         counts = tables(0)
         for run in range(1, len(self._runs)):
             counts += tables(run)
@@ -109,12 +113,17 @@ class Chart:
         """Each input's matrix [child, head] of arc probabilities, with the root's on the diagonal, end to end."""
         pairs = offsets_of(self.lengths**2)
         posteriors = np.zeros(pairs[-1])
-        self._run_in_range(self._sum, weights, lambda _: (_NONE, _NO_COUNTS, pairs, posteriors))
+
+        def arguments(_: int) -> tuple:
+            return _NONE, _NO_COUNTS, pairs, posteriors
+
+        if np.isnan(totals := self._run_in_singles(weights, arguments)).any():
+            self._run_in_range(self._sum, weights, arguments, totals)
         return posteriors
 
     def count_trees(self, allowed: Weights) -> Floats:
         """How many trees each input has under weights of 0 and 1, whatever the bias; NaN for none, or past counting."""
-        return np.rint(np.exp(self._run(self._sum, Sum(), allowed.plain, None, lambda _: _TOTALS_ONLY)))
+        return np.rint(np.exp(self._run(self._parse, Sum(), allowed.plain, None, lambda _: (_NO_TREES,))))
 
     def best_weights(self, weights: Weights) -> Floats:
         """The weight of each input's best tree, which is quicker to find than the tree."""
@@ -126,47 +135,54 @@ class Chart:
 
     def highest_scoring(self, scores: Floats, seed: int | Ints = 0) -> BestTrees:
         """`best_trees` for a table of `rounded` logs."""
-        descent = self._descent(False, seed)
+        descent = self._descent(seed)
         totals = self._run(self._parse, Max(), scores, self._bias.scores, lambda _: (descent,))
         return BestTrees(totals, descent.heads, descent.used)
 
     def sample(self, weights: Weights, seed: int | Ints = 0) -> BestTrees:
         """A tree for each input, drawn in proportion to its weight, and the totals."""
-        descent = self._descent(True, seed)
+        descent = self._descent(seed)
         return BestTrees(self._run_in_range(self._parse, weights, lambda _: (descent,)), descent.heads, descent.used)
 
-    def _descent(self, draw: bool, seed: int | Ints) -> Descent:
+    def _descent(self, seed: int | Ints) -> Descent:
         seeds = np.asarray(seed, np.uint64) if isinstance(seed, np.ndarray) else input_seeds(seed, len(self.lengths))
         words = self.offsets[-1]
-        return Descent(draw, seeds, self._counted, np.full(words, NO_HEAD, np.int32), np.zeros((words, 4), np.int64))
+        return Descent(seeds, self._counted, np.full(words, NO_HEAD, np.int32), np.zeros((words, 4), np.int64))
 
-    def _run_in_range(self, kernel: Callable[..., None], weights: Weights, arguments: Callable[[int], tuple]) -> Floats:
-        """Work in probabilities; redo what leaves their range scaled by its best tree, and failing that in logs."""
-        totals = self._run(kernel, Sum(), weights.plain, self._bias.plain, arguments)
-        if not np.isnan(totals).any():
-            return totals
-        best = self._run(self._parse, Max(), weights.logs, self._bias.logs, lambda _: (_NO_TREES,), totals.copy())
-        totals[best == -np.inf] = -np.inf
-        log_boosts = np.nan_to_num(-best / np.maximum(self.lengths, 1) - 0.5)
-        self._run(kernel, Sum(), weights.plain, self._bias.plain, arguments, totals, log_boosts)
+    def _run_in_singles(self, weights: Weights, arguments: Callable[[int], tuple]) -> Floats:
+        """Sum in single precision. Inputs that it cannot take are left with NaN for a total."""
+        if not (self._has_singles and weights.suit_singles and self._bias.suit_singles):
+            return self._no_totals.copy()
+        return self._run(self._sum, SingleSum(), weights.plain, self._bias.plain, arguments)
+
+    def _run_in_range(
+        self, kernel: Callable[..., None], weights: Weights, arguments: Callable[[int], tuple],
+        totals: Floats | None = None,
+    ) -> Floats:  # fmt: skip
+        """Work in probabilities, and redo in logs any input that has a tree and leaves their range."""
+        totals = self._run(kernel, Sum(), weights.plain, self._bias.plain, arguments, totals)
+        if np.isnan(totals).any():
+            best = self._run(self._parse, Max(), weights.logs, self._bias.logs, lambda _: (_NO_TREES,), totals.copy())
+            totals[best == -np.inf] = -np.inf
         if np.isnan(totals).any():
             self._run(kernel, LogSum(), weights.logs, self._bias.logs, arguments, totals)
         return totals
 
     def _run(
         self, kernel: Callable[..., None], ring: Ring, table: Floats, bias: Floats | None,
-        arguments: Callable[[int], tuple], totals: Floats | None = None, log_boosts: Floats = _NONE,
+        arguments: Callable[[int], tuple], totals: Floats | None = None,
     ) -> Floats:  # fmt: skip
         """Find the totals, or those of `totals` that are NaN."""
         totals = self._no_totals.copy() if totals is None else totals
         weighing = Weighing(
             self._rules, table, *((self._rules[:0], table) if bias is None else (self._bias_rules, bias))
         )
-        sweep = Sweep(self._batches, weighing, self._strict, log_boosts, totals)
+        sweep = Sweep(self._batches, weighing, self._strict, totals)
 
         def sweep_run(run: int) -> None:
             start, stop = self._runs[run]
-            kernel(ring, sweep, start, stop, room_for(self._batches.widths[stop - 1]), *arguments(run))
+            chart = room_for(self._batches.widths[stop - 1], np.float32 if isinstance(ring, SingleSum) else np.float64)
+            kernel(ring, sweep, start, stop, chart, *arguments(run))
 
         in_threads(sweep_run, range(len(self._runs)))
         return totals

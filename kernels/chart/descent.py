@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints
-from lateen.kernels.chart.arithmetic import times
-from lateen.kernels.chart.lanes import Ring, lane_of
+from lateen.kernels.chart.lanes import lane_of
 from lateen.kernels.chart.layout import (
     ARC_LEFT,
     ARC_RIGHT,
@@ -43,10 +42,8 @@ _BELOW_ANY_TREE = -1e300
 
 
 class Descent(NamedTuple):
-    """How trees are chosen, and where they go."""
+    """The random numbers that trees are chosen by, and where the trees go."""
 
-    draw: bool
-    """In proportion to their weights. Otherwise the best, with ties broken evenly."""
     seeds: Ints
     """For each input, so that trees do not depend on batches or threads."""
     rules: Ints
@@ -66,19 +63,27 @@ def _uniform(state: np.uint64) -> tuple[float, np.uint64]:
 
 
 @inlined
+def _times(logs: bool, a: float, b: float) -> float:
+    return a + b if logs else a * b
+
+
+@inlined
 def choose(
-    ring: Ring, chart: Floats, lane: int, count: int, these: tuple[int, int], those: tuple[int, int],
+    logs: bool, chart: Floats, lane: int, count: int, these: tuple[int, int], those: tuple[int, int],
     first: float, later: float, draw: bool, state: np.uint64,
 ) -> tuple[int, np.uint64]:  # fmt: skip
-    """The largest product along two lines of cells, each a start and a step. Gumbel noise turns that into a draw."""
+    """The largest product along two lines of cells, each a start and a step, with ties broken evenly.
+
+    Gumbel noise turns that into a draw.
+    """
     (a, a_step), (b, b_step) = these, those
     choice, best, ties, weight = 0, _BELOW_ANY_TREE, 0, first
     for number in range(count):
-        term = times(ring, times(ring, lane_of(chart, a, lane), lane_of(chart, b, lane)), weight)
+        term = _times(logs, _times(logs, lane_of(chart, a, lane), lane_of(chart, b, lane)), weight)
         a, b, weight = a + a_step, b + b_step, later
         if draw:
             chance, state = _uniform(state)
-            term = (term if ring.one == 0 else log(term)) - log(-log(chance))
+            term = (term if logs else log(term)) - log(-log(chance))
         if term == best:
             ties += 1
             chance, state = _uniform(state)
@@ -90,26 +95,26 @@ def choose(
 
 
 @inlined
-def _weights(ring: Ring, weighing: Weighing, at: int, lane: int) -> tuple[float, float]:
+def _weights(logs: bool, weighing: Weighing, at: int, lane: int) -> tuple[float, float]:
     rule = np.uint32(lane_of(weighing.rules, at, lane) >> 1)
     first, later = weighing.weights[rule, FIRST], weighing.weights[rule, LATER]
     if len(weighing.bias_rules):
         rule = np.uint32(lane_of(weighing.bias_rules, at, lane) >> 1)
-        first = times(ring, first, weighing.bias_weights[rule, FIRST])
-        later = times(ring, later, weighing.bias_weights[rule, LATER])
+        first = _times(logs, first, weighing.bias_weights[rule, FIRST])
+        later = _times(logs, later, weighing.bias_weights[rule, LATER])
     return first, later
 
 
 @inlined
 def descend(
-    ring: Ring, chart: Floats, n: int, lane: int, weighing: Weighing, first_span: int, strict: bool,
+    logs: bool, draw: bool, chart: Floats, n: int, lane: int, weighing: Weighing, first_span: int, strict: bool,
     descent: Descent, number: int, begin: int, length: int, stack: Ints,
 ) -> None:  # fmt: skip
     """Find the tree of input `number`, whose words are `length` from `begin`. `stack` is scratch space, of n + 2."""
-    draw, state, one, rules = descent.draw, descent.seeds[number], ring.one, descent.rules
+    state, one, rules = descent.seeds[number], 0.0 if logs else 1.0, descent.rules
     heads, used = descent.heads[begin:], descent.used[begin:]
     to_the_end = by_end(n, 0, length - 1) + CLOSED_RIGHT, RECORD
-    h, state = choose(ring, chart, lane, length, (margin(0) + ROOTED + LEFT, MARGIN), to_the_end, one, one, draw, state)
+    h, state = choose(logs, chart, lane, length, (margin(0) + ROOTED + LEFT, MARGIN), to_the_end, one, one, draw, state)
     heads[h] = 0
     used[h, 0], used[h, 1] = lane_of(rules, rules_of(first_span, n, h, h) + ARCS + LEFT, lane), 2 * NEUTRAL
     used[h, 2 + LEFT] = lane_of(rules, rules_of(first_span, n, 0, h) + DECISIONS + LEFT, lane) + STOP
@@ -138,14 +143,14 @@ def descend(
             while lane_of(chart, margin(nearest) + FRAGMENT, lane) == fragment:
                 nearest += s
         lines = (arcs + nearest * RECORD, step), (outer + j * row(n) + nearest * RECORD, step)
-        term, state = choose(ring, chart, lane, (j - nearest) * s + 1, lines[0], lines[1], one, one, draw, state)
+        term, state = choose(logs, chart, lane, (j - nearest) * s + 1, lines[0], lines[1], one, one, draw, state)
         d = nearest + s * term
 
         # ... and the edge k that the half had reached before it.
         arc = rules_of(first_span, n, min(h, d), max(h, d)) + ARCS + side
-        first, later = _weights(ring, weighing, arc, lane)
+        first, later = _weights(logs, weighing, arc, lane)
         lines = (goings + h * RECORD, step), (inner + d * row(n) + (h + s) * RECORD, step)
-        term, state = choose(ring, chart, lane, (d - h) * s, lines[0], lines[1], first, later, draw, state)
+        term, state = choose(logs, chart, lane, (d - h) * s, lines[0], lines[1], first, later, draw, state)
         k = h + s * term
 
         heads[d] = h + 1

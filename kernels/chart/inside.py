@@ -19,28 +19,32 @@ closed' is the child's half that faces its head. An arc to the right is built, a
 
 The loose punctuation constraint forbids stop and go where j lies inside another fragment than h's. The strict one also
 skips the d that are in h's fragment when j is not.
+
+Every tree has each word's right half once, so scaling that half scales all trees alike. A word's SCALE is the one that
+brings the subtrees over all the words after it to 1. Cells then stay near 1 in a sentence of any length.
 """
 
 from typing import Any
 
 from lateen.data.arrays import Floats
-from lateen.kernels.chart.arithmetic import zero
+from lateen.kernels.chart.arithmetic import reciprocal, zero
 from lateen.kernels.chart.lanes import Ring, load, store
 from lateen.kernels.chart.layout import (
     ARC_LEFT,
     ARC_RIGHT,
     ARCS,
-    BOOST,
     CLOSED_LEFT,
     CLOSED_RIGHT,
     DECISIONS,
     ENDS_HERE,
     GOING_LEFT,
     GOING_RIGHT,
+    IN_USE,
     LEFT,
     RECORD,
     RIGHT,
     ROOTED,
+    SCALE,
     STARTING_CLOSED_LEFT,
     STARTING_CLOSED_RIGHT,
     TOTAL,
@@ -61,29 +65,30 @@ _LAST_PART = (CLOSED_LEFT + RECORD, GOING_LEFT, CLOSED_RIGHT, ARC_LEFT)
 @inlined
 def _decide(
     ring: Ring, chart: Floats, weighing: Weighing, rules: int, starting: int, ending: int, left: Any, right: Any
-) -> Any:
-    """Keep a span's two halves as closed and as going. Returns the closed right one."""
+) -> tuple[Any, Any]:
+    """Keep a span's two halves as closed and as going. Returns the closed ones."""
     stop, go = weigh(ring, weighing, rules + DECISIONS + LEFT)
-    store(chart, starting + STARTING_CLOSED_LEFT, left * stop)
-    store(chart, ending + CLOSED_LEFT, left * stop)
+    closed_left = left * stop
+    store(chart, starting + STARTING_CLOSED_LEFT, closed_left)
+    store(chart, ending + CLOSED_LEFT, closed_left)
     store(chart, ending + GOING_LEFT, left * go)
     stop, go = weigh(ring, weighing, rules + DECISIONS + RIGHT)
     store(chart, starting + STARTING_CLOSED_RIGHT, right * stop)
     store(chart, ending + CLOSED_RIGHT, right * stop)
     store(chart, starting + GOING_RIGHT, right * go)
-    return right * stop
+    return closed_left, right * stop
 
 
 @inlined
 def inside(ring: Ring, chart: Floats, n: int, weighing: Weighing, first_span: int, strict: bool) -> None:
-    """Fill the spans from the last start to the first, and ROOTED and TOTAL. Needs FRAGMENT, ENDS_HERE and BOOST."""
-    none = zero(ring)
+    """Fill the spans from the last start to the first, and SCALE, ROOTED and TOTAL. Follows `open_batch`."""
+    none = subtrees = zero(ring)
     for i in range(n - 1, -1, -1):
         rules, starting = rules_of(first_span, n, i, i), by_start(n, i, i)
-        # Every tree has each word's left half once, so scaling that scales all trees alike.
-        left, right = load(ring, chart, margin(0) + BOOST + LEFT), load(ring, chart, margin(0) + BOOST + RIGHT)
-        closed = _decide(ring, chart, weighing, rules, starting, by_end(n, i, i), left, right)
-        to_the_end = closed * load(ring, chart, margin(i) + ENDS_HERE)
+        left, right = load(ring, chart, margin(0) + IN_USE), reciprocal(subtrees)
+        store(chart, margin(i) + SCALE, right)
+        childless, closed_right = _decide(ring, chart, weighing, rules, starting, by_end(n, i, i), left, right)
+        to_the_end, subtrees = closed_right * load(ring, chart, margin(i) + ENDS_HERE), none
         for j in range(i + 1, n):
             rules, ending, last = rules + RECORD, by_end(n, i, j), by_end(n, j, j)
             here = starting + (j - i) * RECORD
@@ -111,8 +116,10 @@ def inside(ring: Ring, chart: Floats, n: int, weighing: Weighing, first_span: in
             store(chart, ending + ARC_LEFT, first + to_left)
             left += (first + to_left) * load(ring, chart, starting + STARTING_CLOSED_LEFT)
 
-            closed = _decide(ring, chart, weighing, rules, here, ending, left, right)
-            to_the_end += closed * load(ring, chart, margin(j) + ENDS_HERE)
+            closed_left, closed_right = _decide(ring, chart, weighing, rules, here, ending, left, right)
+            to_the_end += closed_right * load(ring, chart, margin(j) + ENDS_HERE)
+            subtrees += closed_left * load(ring, chart, margin(j) + ROOTED + RIGHT)
+        subtrees += childless * to_the_end
         store(chart, margin(i) + ROOTED + RIGHT, to_the_end)
 
     total = zero(ring)

@@ -21,6 +21,13 @@ class Sum(NamedTuple):
     one: float = 1.0
 
 
+class SingleSum(NamedTuple):
+    """Probabilities in single precision, whose cells take half the time to load."""
+
+    zero: float = 0.0
+    one: float = 1.0
+
+
 class Max(NamedTuple):
     """Log weights, of the best tree."""
 
@@ -42,11 +49,15 @@ class Integers(NamedTuple):
     one: int = 1
 
 
-Ring = Sum | Max | LogSum
+Ring = Sum | SingleSum | Max | LogSum
 
 DOUBLE, INT = ir.DoubleType(), ir.IntType(32)
 VECTOR, PAIR = ir.VectorType(DOUBLE, LANES), ir.VectorType(DOUBLE, 2)
-INTEGERS = ir.VectorType(ir.IntType(64), LANES)
+SINGLES, INTEGERS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(64), LANES)
+
+
+def vector_of(ring: type[Ring | Integers]) -> ir.VectorType:
+    return INTEGERS if ring is Integers else SINGLES if ring is SingleSum else VECTOR
 
 
 class Lanes(types.Type):
@@ -60,12 +71,12 @@ class Lanes(types.Type):
 @register_model(Lanes)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: Lanes) -> None:
-        super().__init__(manager, lanes, INTEGERS if lanes.ring is Integers else VECTOR)
+        super().__init__(manager, lanes, vector_of(lanes.ring))
 
 
-def filled(value: float) -> ir.Constant:
+def filled(ring: type[Ring], value: float) -> ir.Constant:
     """A constant with one value in every lane."""
-    return ir.Constant(VECTOR, [value] * LANES)
+    return ir.Constant(vector_of(ring), [value] * LANES)
 
 
 def shuffle(builder: Any, first: Any, second: Any, picks: list[int]) -> Any:
@@ -107,7 +118,7 @@ def load(_: Any, ring: Any, cells: Any, cell: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector = context.get_value_type(signature.return_type)
-        return builder.load(address_in(context, builder, cells, args[1], args[2], LANES, vector), align=8)
+        return builder.load(address_in(context, builder, cells, args[1], args[2], LANES, vector), align=4)
 
     return Lanes(ring.instance_class)(ring, cells, types.intp), emit
 
@@ -143,7 +154,8 @@ def gather(_: Any, weights: Any, rules: Any, cell: Any, ring: Any) -> Any:
             shuffle(builder, shuffle(builder, a, b, picks), shuffle(builder, c, d, picks), list(range(LANES)))
             for picks in ([0, 4, 2, 6], [1, 5, 3, 7])
         ]
-        return context.make_tuple(builder, signature.return_type, columns)
+        narrowed = [builder.fptrunc(column, vector_of(ring.instance_class)) for column in columns]
+        return context.make_tuple(builder, signature.return_type, narrowed)
 
     return types.UniTuple(Lanes(ring.instance_class), 2)(weights, rules, types.intp, ring), emit
 
@@ -153,8 +165,9 @@ def scatter(_: Any, counts: Any, rules: Any, cell: Any, first: Any, second: Any)
     """Add to both columns of `counts`, at the rows that a cell of `rules` names."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        columns = builder.fpext(args[3], VECTOR), builder.fpext(args[4], VECTOR)
         for lane, address in enumerate(_rule_addresses(context, builder, signature, args)):
-            pair = shuffle(builder, args[3], args[4], [lane, LANES + lane])
+            pair = shuffle(builder, *columns, [lane, LANES + lane])
             builder.store(builder.fadd(builder.load(address, align=8), pair), address, align=8)
 
     return types.void(counts, rules, types.intp, first, second), emit

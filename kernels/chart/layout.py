@@ -1,6 +1,6 @@
 """Where things are: sentences in batches, cells in a chart, rules in a table of weights.
 
-A *cell* is one quantity for the eight inputs of a batch, and fills a cache line. Four cells make a span's *record*:
+A *cell* is one quantity for the eight inputs of a batch, a cache line of doubles. Four cells make a *record*:
 
                   lane 0  lane 1      lane 7
                 ┌───────┬───────┬ ─ ┬───────┐
@@ -50,8 +50,8 @@ CLOSED_LEFT, GOING_LEFT, CLOSED_RIGHT, ARC_LEFT = range(RECORD)
 LATER_CHILD, HALF = 0, 2
 
 # The margin has these cells for each word, most of them for each side, and before the first word those of the batch.
-FRAGMENT, ENDS_HERE, ROOTED, CHILDLESS, HAS_CHILD, FIRST_CHILD, MARGIN = 0, 1, 2, 4, 6, 8, 10
-BOOST, TOTAL, WEIGHT = -4, -2, -1
+FRAGMENT, ENDS_HERE, SCALE, ROOTED, CHILDLESS, HAS_CHILD, FIRST_CHILD, MARGIN = 0, 1, 2, 3, 5, 7, 9, 12
+IN_USE, TOTAL, WEIGHT, OUTSIDE_SUM = -4, -3, -2, -1
 
 
 class Batches(NamedTuple):
@@ -133,7 +133,7 @@ def margin(word: int) -> int:
 _KEPT, _HUGE_PAGE = threading.local(), 2**21
 
 
-def room_for(n: int) -> Floats:
+def room_for(n: int, precision: type) -> Floats:
     """This thread's chart, for a batch of up to n words. It is kept, and where the system allows lies in huge pages."""
     size = ((n + 1) * MARGIN + n * (n + 2) * RECORD + n * n) * LANES
     chart = getattr(_KEPT, "chart", np.empty(0))
@@ -142,4 +142,4 @@ def room_for(n: int) -> Floats:
         chart = room[-room.ctypes.data % _HUGE_PAGE // room.itemsize :]
         if size <= _HUGE_PAGE // 4:
             _KEPT.chart = chart
-    return chart
+    return chart.view(precision)

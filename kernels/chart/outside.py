@@ -3,8 +3,8 @@
 from typing import Any
 
 from lateen.data.arrays import Floats
-from lateen.kernels.chart.arithmetic import probability, remainder, zero
-from lateen.kernels.chart.lanes import Ring, Sum, load, scatter, store
+from lateen.kernels.chart.arithmetic import probability, remainder, ring_of_counts, zero
+from lateen.kernels.chart.lanes import Ring, load, scatter, store
 from lateen.kernels.chart.layout import (
     ARC_LEFT,
     ARC_RIGHT,
@@ -21,6 +21,7 @@ from lateen.kernels.chart.layout import (
     HAS_CHILD,
     LATER_CHILD,
     LEFT,
+    OUTSIDE_SUM,
     RECORD,
     RIGHT,
     ROOTED,
@@ -69,7 +70,7 @@ def _arc_outside(
     both, firsts = probability(arc * load(ring, chart, arc_at)), probability(first * load(ring, chart, facing))
     if len(counts):
         scatter(counts, weighing.rules, rule, firsts, remainder(both, firsts))
-        store(chart, head + HAS_CHILD, load(Sum(0.0, 1.0), chart, head + HAS_CHILD) + firsts)
+        store(chart, head + HAS_CHILD, load(ring_of_counts(ring), chart, head + HAS_CHILD) + firsts)
     else:
         store(chart, posterior_at, both)
     return first, arc * later
@@ -81,9 +82,10 @@ def outside(
 ) -> None:
     """Add to `counts`, or find each `posterior` if that is empty. TOTAL must now be each lane's WEIGHT over its total.
 
-    Each span pulls from the wider ones that use it, so its outside weights are stored only once.
+    Each span pulls from the wider ones that use it, so its outside weights are stored only once. Their OUTSIDE_SUM
+    tells how much a cell that underflowed could have mattered.
     """
-    share, down, plain = load(ring, chart, margin(0) + TOTAL), row(n), Sum(0.0, 1.0)
+    share, down, plain = load(ring, chart, margin(0) + TOTAL), row(n), ring_of_counts(ring)
     for h in range(n):
         # Halves with no child are set aside, so that the sums take in later children alone.
         for side, going in (LEFT, by_end(n, h, h) + GOING_LEFT), (RIGHT, by_start(n, h, h) + GOING_RIGHT):
@@ -93,7 +95,7 @@ def outside(
         # FIRST_CHILD + RIGHT is for a closed left half that faces the word before it; to begin with, the root.
         store(chart, margin(h) + FIRST_CHILD + RIGHT, share * load(ring, chart, margin(h) + ROOTED + RIGHT))
 
-    none = zero(ring)
+    none = outside_sum = zero(ring)
     for i in range(n - 1):
         under_root = share * load(ring, chart, margin(i) + ROOTED + LEFT)
         store(chart, margin(i) + FIRST_CHILD + LEFT, zero(ring))
@@ -156,6 +158,8 @@ def outside(
             store(chart, margin(j) + FIRST_CHILD + RIGHT, first)
             store(chart, ending + HALF + RIGHT, right)
             store(chart, ending + LATER_CHILD + RIGHT, to_right)
+            outside_sum += (closed_left + closed_right) + (going_left + going_right) + (arc_left + arc_right)
+    store(chart, margin(0) + OUTSIDE_SUM, outside_sum)
 
     for h in range(n):
         rules, left = rules_of(first_span, n, h, h), load(ring, chart, by_start(n, 0, h) + STARTING_CLOSED_LEFT)

@@ -6,7 +6,7 @@ from math import inf, log
 import numpy as np
 
 from lateen.data.arrays import Floats
-from lateen.kernels.chart.layout import FIXED_WEIGHTS
+from lateen.kernels.chart.layout import FIRST_RULE, FIXED_WEIGHTS
 from lateen.kernels.jit import inlined, kernel
 
 # Log weights are rounded to this, so that their sums are exact in any order and ties are true ties.
@@ -37,6 +37,10 @@ class Weights:
         return len(self.plain)
 
     @cached_property
+    def suit_singles(self) -> bool:
+        return suit_singles(self.plain[FIRST_RULE:])
+
+    @cached_property
     def logs(self) -> Floats:
         logs = np.empty_like(self.plain)
         _take_logs(self.plain, logs)
@@ -45,6 +49,11 @@ class Weights:
     @cached_property
     def scores(self) -> Floats:
         return rounded(self.logs)
+
+
+def suit_singles(values: Floats) -> bool:
+    """Whether a product of two of these is in the range of single precision. Some processors are slow below it."""
+    return not (((values > 0) & (values < 1e-15)) | (values > 1e15)).any()
 
 
 def rounded(logs: Floats) -> Floats:

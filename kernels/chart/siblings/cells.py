@@ -7,9 +7,9 @@ from numba import types
 from numba.extending import intrinsic
 
 from lateen.data.arrays import Floats, Ints
-from lateen.kernels.chart.arithmetic import unless_left_behind, zero
+from lateen.kernels.chart.arithmetic import one, unless_left_behind, zero
 from lateen.kernels.chart.lanes import DOUBLE, INT, LANES, VECTOR, Lanes, Ring, address_in, gather, load
-from lateen.kernels.chart.layout import BOOST, FIRST_RULE, RIGHT, Weighing, margin, rules_of
+from lateen.kernels.chart.layout import FIRST_RULE, Weighing, rules_of
 from lateen.kernels.jit import inlined
 
 # The record of a word and another on one side of it. A cell's outside weight lies OUTSIDE cells further on.
@@ -52,8 +52,7 @@ def bias_weights(ring: Ring, space: Workspace, at: int) -> tuple[Any, Any]:
     """The bias's two weights of a cell of rules; 1 if there is no bias."""
     if len(space.weighing.bias_rules):
         return gather(space.weighing.bias_weights, space.weighing.bias_rules, at, ring)
-    one = load(ring, space.chart, margin(0) + BOOST + RIGHT)
-    return one, one
+    return one(ring), one(ring)
 
 
 @inlined

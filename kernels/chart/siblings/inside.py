@@ -15,9 +15,22 @@ it and `going` are each kept twice: for a c that is *near*, in its head's fragme
 
 from typing import Any
 
-from lateen.kernels.chart.arithmetic import zero
+from lateen.kernels.chart.arithmetic import reciprocal, zero
 from lateen.kernels.chart.lanes import Ring, gather, load, store
-from lateen.kernels.chart.layout import ARCS, BOOST, DECISIONS, ENDS_HERE, FIRST, LATER, LEFT, RIGHT, TOTAL, margin
+from lateen.kernels.chart.layout import (
+    ARCS,
+    DECISIONS,
+    ENDS_HERE,
+    FIRST,
+    IN_USE,
+    LATER,
+    LEFT,
+    RIGHT,
+    ROOTED,
+    SCALE,
+    TOTAL,
+    margin,
+)
 from lateen.kernels.chart.siblings.cells import (
     ARC,
     BETWEEN_FAR,
@@ -52,10 +65,7 @@ def first_child_term(ring: Ring, space: Workspace, side: int, h: int, d: int) ->
 @inlined
 def root_factors(ring: Ring, space: Workspace, h: int) -> tuple[Any, Any, Any]:
     """The weight of `h` as the root, and its halves that reach the two ends of each lane's input."""
-    right = zero(ring)
-    for j in range(h, space.n):
-        closed = load(ring, space.cells, record(space, RIGHT, h, j) + CLOSED)
-        right += closed * load(ring, space.chart, margin(j) + ENDS_HERE)
+    right = load(ring, space.chart, margin(h) + ROOTED + RIGHT)
     root, _ = weigh(ring, space.weighing, span_rules(space, LEFT, h, h) + ARCS)
     return root, load(ring, space.cells, record(space, LEFT, h, 0) + CLOSED), right
 
@@ -102,18 +112,28 @@ def _span(ring: Ring, space: Workspace, side: int, h: int, d: int) -> None:
 
 @inlined
 def inside(ring: Ring, space: Workspace) -> None:
-    """Fill the spans from the last start to the first, and TOTAL. Needs ENDS_HERE and BOOST."""
-    for h in range(space.n):
+    """Fill the spans from the last start to the first, and TOTAL. Words are scaled as in the first-order chart."""
+    chart, cells, subtrees = space.chart, space.cells, zero(ring)
+    for i in range(space.n - 1, -1, -1):
+        store(chart, margin(i) + SCALE, reciprocal(subtrees))
         for side in range(2):
-            stop, go = weigh(ring, space.weighing, span_rules(space, side, h, h) + DECISIONS)
-            boost = load(ring, space.chart, margin(0) + BOOST + side)
-            store(space.cells, record(space, side, h, h) + CLOSED, boost * stop)
-            store(space.cells, record(space, side, h, h) + GOING_NEAR, boost * go)
-    for i in range(space.n - 2, -1, -1):
+            stop, go = weigh(ring, space.weighing, span_rules(space, side, i, i) + DECISIONS)
+            half = load(ring, chart, margin(i) + SCALE if side == RIGHT else margin(0) + IN_USE)
+            store(cells, record(space, side, i, i) + CLOSED, half * stop)
+            store(cells, record(space, side, i, i) + GOING_NEAR, half * go)
         for j in range(i + 1, space.n):
             _between(ring, space, i, j)
             _span(ring, space, RIGHT, i, j)
             _span(ring, space, LEFT, j, i)
+        to_the_end = subtrees = zero(ring)
+        for j in range(i, space.n):
+            to_the_end += load(ring, cells, record(space, RIGHT, i, j) + CLOSED) * load(
+                ring, chart, margin(j) + ENDS_HERE
+            )
+        store(chart, margin(i) + ROOTED + RIGHT, to_the_end)
+        for h in range(i, space.n):
+            left = load(ring, cells, record(space, LEFT, h, i) + CLOSED)
+            subtrees += left * load(ring, chart, margin(h) + ROOTED + RIGHT)
     total = zero(ring)
     for h in range(space.n):
         root, left, right = root_factors(ring, space, h)

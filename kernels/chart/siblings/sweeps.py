@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints
+from lateen.kernels.chart.arithmetic import in_logs, opaque
 from lateen.kernels.chart.descent import Descent
 from lateen.kernels.chart.lanes import LANES, Ring, set_lane
 from lateen.kernels.chart.layout import words_in
@@ -35,7 +36,7 @@ def _room_for(n: int) -> tuple[Floats, Floats, Ints]:
 def _workspace(words: Words, sweep: Sweep, batch: int, chart: Floats, room: tuple[Floats, Floats, Ints]) -> Workspace:
     n, first_span = sweep.batches.widths[batch], sweep.batches.span_offsets[batch]
     parted = False
-    for lane in range(LANES):
+    for lane in range(opaque(LANES)):
         begin, length = words_in(sweep.batches, batch, lane)
         parted |= length > 0 and words.fragments[begin] != words.fragments[begin + length - 1]
     return Workspace(n, first_span, words.strict and parted, parted, sweep.weighing, chart, room[0], room[1], room[2])
@@ -43,15 +44,15 @@ def _workspace(words: Words, sweep: Sweep, batch: int, chart: Floats, room: tupl
 
 @inlined
 def _fill(ring: Ring, words: Words, sweep: Sweep, batch: int, space: Workspace, fresh: Ints) -> int:
-    if open_batch(ring, sweep, batch, space.chart, fresh):
-        for lane in range(LANES):
+    if open_batch(in_logs(ring), sweep.batches, sweep.log_totals, batch, space.chart, fresh):
+        for lane in range(opaque(LANES)):
             begin, length = words_in(sweep.batches, batch, lane)
             for i in range(-1, space.n + 1):
                 set_lane(space.fragments, i + 1, lane, words.fragments[begin + i] if 0 <= i < length else -1.0)
             for i in range(space.n):
                 set_lane(space.siblings, i, lane, words.siblings[begin + i] if i < length else 0)
         inside(ring, space)
-    return keep_totals(ring, sweep, batch, space.chart, fresh)
+    return keep_totals(in_logs(ring), space.n, sweep.log_totals, space.chart, fresh)
 
 
 @kernel
@@ -63,10 +64,10 @@ def sum_batches(
     fresh, room = np.empty(LANES, np.int64), _room_for(sweep.batches.widths[stop - 1])
     for batch in range(start, stop):
         space = _workspace(words, sweep, batch, chart, room)
-        if _fill(ring, words, sweep, batch, space, fresh) and len(counts) + len(posteriors):
-            start_backwards(ring, chart, fresh, input_weights)
+        if _fill(ring, words, sweep, batch, space, fresh):
+            start_backwards(in_logs(ring), chart, fresh, input_weights)
             outside(ring, space, counts)
-            keep_posteriors(chart, sweep.batches, batch, fresh, pair_offsets, posteriors)
+            keep_posteriors(chart, space.n, fresh, sweep.batches.offsets, pair_offsets, posteriors)
 
 
 @kernel
@@ -80,8 +81,8 @@ def parse_batches(
     for batch in range(start, stop):
         space = _workspace(words, sweep, batch, chart, room)
         _fill(ring, words, sweep, batch, space, fresh)
-        for lane in range(LANES if len(descent.heads) else 0):
+        for lane in range(opaque(LANES) if len(descent.heads) else 0):
             if fresh[lane] >= 0:
                 begin, length = words_in(sweep.batches, batch, lane)
                 heads = descent.heads[begin : begin + length]
-                descend(ring, space, lane, descent.draw, descent.seeds[fresh[lane]], heads, terms, stack)
+                descend(ring, space, lane, descent.seeds[fresh[lane]], heads, terms, stack)
