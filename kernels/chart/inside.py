@@ -28,7 +28,7 @@ from typing import Any
 
 from lateen.data.arrays import Floats
 from lateen.kernels.chart.arithmetic import reciprocal, zero
-from lateen.kernels.chart.lanes import Ring, load, store
+from lateen.kernels.chart.lanes import LANES, Ring, load, store
 from lateen.kernels.chart.layout import (
     ARC_LEFT,
     ARC_RIGHT,
@@ -51,28 +51,44 @@ from lateen.kernels.chart.layout import (
     Weighing,
     by_end,
     by_start,
+    kept_weights,
     margin,
     rules_of,
 )
 from lateen.kernels.chart.sums import four_sums, weigh
 from lateen.kernels.jit import inlined
+from lateen.kernels.prefetch import prefetch
 
 # Where the factors of the four sums lie, from the records of a split's two parts.
 _FIRST_PART = (GOING_RIGHT, STARTING_CLOSED_RIGHT - RECORD, ARC_RIGHT, STARTING_CLOSED_LEFT)
 _LAST_PART = (CLOSED_LEFT + RECORD, GOING_LEFT, CLOSED_RIGHT, ARC_LEFT)
+_RULES_AHEAD = 24 * RECORD
+
+_Keeping = tuple[bool, int]
+"""Whether to keep the weights for `outside`, and their `kept_weights`."""
+
+
+@inlined
+def _weigh(ring: Ring, chart: Floats, weighing: Weighing, keeping: _Keeping, rule: int) -> tuple[Any, Any]:
+    first, second = weigh(ring, weighing, rule)
+    if keeping[0]:
+        store(chart, keeping[1] + 2 * rule, first)
+        store(chart, keeping[1] + 2 * rule + 1, second)
+    return first, second
 
 
 @inlined
 def _decide(
-    ring: Ring, chart: Floats, weighing: Weighing, rules: int, starting: int, ending: int, left: Any, right: Any
-) -> tuple[Any, Any]:
+    ring: Ring, chart: Floats, weighing: Weighing, keeping: _Keeping,
+    rules: int, starting: int, ending: int, left: Any, right: Any,
+) -> tuple[Any, Any]:  # fmt: skip
     """Keep a span's two halves as closed and as going. Returns the closed ones."""
-    stop, go = weigh(ring, weighing, rules + DECISIONS + LEFT)
+    stop, go = _weigh(ring, chart, weighing, keeping, rules + DECISIONS + LEFT)
     closed_left = left * stop
     store(chart, starting + STARTING_CLOSED_LEFT, closed_left)
     store(chart, ending + CLOSED_LEFT, closed_left)
     store(chart, ending + GOING_LEFT, left * go)
-    stop, go = weigh(ring, weighing, rules + DECISIONS + RIGHT)
+    stop, go = _weigh(ring, chart, weighing, keeping, rules + DECISIONS + RIGHT)
     store(chart, starting + STARTING_CLOSED_RIGHT, right * stop)
     store(chart, ending + CLOSED_RIGHT, right * stop)
     store(chart, starting + GOING_RIGHT, right * go)
@@ -80,18 +96,23 @@ def _decide(
 
 
 @inlined
-def inside(ring: Ring, chart: Floats, n: int, weighing: Weighing, first_span: int, strict: bool) -> None:
+def inside(
+    ring: Ring, chart: Floats, n: int, weighing: Weighing, first_span: int, strict: bool, both_ways: bool
+) -> None:
     """Fill the spans from the last start to the first, and SCALE, ROOTED and TOTAL. Follows `open_batch`."""
     none = subtrees = zero(ring)
+    keeping = both_ways, kept_weights(n, first_span)
     for i in range(n - 1, -1, -1):
         rules, starting = rules_of(first_span, n, i, i), by_start(n, i, i)
         left, right = load(ring, chart, margin(0) + IN_USE), reciprocal(subtrees)
         store(chart, margin(i) + SCALE, right)
-        childless, closed_right = _decide(ring, chart, weighing, rules, starting, by_end(n, i, i), left, right)
+        childless, closed_right = _decide(ring, chart, weighing, keeping, rules, starting, by_end(n, i, i), left, right)
         to_the_end, subtrees = closed_right * load(ring, chart, margin(i) + ENDS_HERE), none
         for j in range(i + 1, n):
             rules, ending, last = rules + RECORD, by_end(n, i, j), by_end(n, j, j)
             here = starting + (j - i) * RECORD
+            prefetch(weighing.rules, (rules + _RULES_AHEAD + ARCS) * LANES)
+            prefetch(weighing.rules, (rules + _RULES_AHEAD + DECISIONS) * LANES)
             parts = (starting + RECORD, RECORD, _FIRST_PART), (ending + RECORD, RECORD, _LAST_PART)
             to_right, to_left, right, left = four_sums(
                 ring,
@@ -104,19 +125,19 @@ def inside(ring: Ring, chart: Floats, n: int, weighing: Weighing, first_span: in
                 (0, 1, 0),
                 (none, none, none, none),
             )
-            first, later = weigh(ring, weighing, rules + ARCS + RIGHT)
+            first, later = _weigh(ring, chart, weighing, keeping, rules + ARCS + RIGHT)
             to_right *= later
             first *= load(ring, chart, starting + GOING_RIGHT) * load(ring, chart, ending + RECORD + CLOSED_LEFT)
             store(chart, here + ARC_RIGHT, first + to_right)
             right += (first + to_right) * load(ring, chart, last + CLOSED_RIGHT)
 
-            first, later = weigh(ring, weighing, rules + ARCS + LEFT)
+            first, later = _weigh(ring, chart, weighing, keeping, rules + ARCS + LEFT)
             to_left *= later
             first *= load(ring, chart, last + GOING_LEFT) * load(ring, chart, here - RECORD + STARTING_CLOSED_RIGHT)
             store(chart, ending + ARC_LEFT, first + to_left)
             left += (first + to_left) * load(ring, chart, starting + STARTING_CLOSED_LEFT)
 
-            closed_left, closed_right = _decide(ring, chart, weighing, rules, here, ending, left, right)
+            closed_left, closed_right = _decide(ring, chart, weighing, keeping, rules, here, ending, left, right)
             to_the_end += closed_right * load(ring, chart, margin(j) + ENDS_HERE)
             subtrees += closed_left * load(ring, chart, margin(j) + ROOTED + RIGHT)
         subtrees += childless * to_the_end

@@ -11,7 +11,7 @@ A *cell* is one quantity for the eight inputs of a batch, a cache line of double
 
 Row r of the chart holds the spans that end at word r, and then those that start there:
 
-    margin  │ by_end(0, r) … by_end(r, r) │ by_start(r, r) … by_start(r, n − 1) │  … other rows …  │ posteriors
+    margin  │ by_end(0, r) … by_end(r, r) │ by_start(r, r) … by_start(r, n − 1) │ … other rows … │ posteriors │ weights
 """
 
 import threading
@@ -125,6 +125,12 @@ def posterior(n: int, head: int, child: int) -> int:
 
 
 @inlined
+def kept_weights(n: int, first_span: int) -> int:
+    """The way forwards keeps the two weights of cell `c` of the rules for the way back, `2 * c` cells from here."""
+    return posterior(n, 0, n) - 2 * first_span * RECORD
+
+
+@inlined
 def margin(word: int) -> int:
     """The first of a word's own cells."""
     return (word + 1) * MARGIN
@@ -135,7 +141,7 @@ _KEPT, _HUGE_PAGE = threading.local(), 2**21
 
 def room_for(n: int, precision: type) -> Floats:
     """This thread's chart, for a batch of up to n words. It is kept, and where the system allows lies in huge pages."""
-    size = ((n + 1) * MARGIN + n * (n + 2) * RECORD + n * n) * LANES
+    size = ((n + 1) * MARGIN + n * (n + 2) * RECORD + n * n + n * (n + 1) * RECORD) * LANES
     chart = getattr(_KEPT, "chart", np.empty(0))
     if size > len(chart):
         room = np.empty(max(size, _HUGE_PAGE // 4) + _HUGE_PAGE // 8)

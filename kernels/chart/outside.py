@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lateen.data.arrays import Floats
+from lateen.data.arrays import Floats, Ints
 from lateen.kernels.chart.arithmetic import probability, remainder, ring_of_counts, zero
 from lateen.kernels.chart.lanes import Ring, load, scatter, store
 from lateen.kernels.chart.layout import (
@@ -29,15 +29,15 @@ from lateen.kernels.chart.layout import (
     STARTING_CLOSED_RIGHT,
     TOTAL,
     WEIGHT,
-    Weighing,
     by_end,
     by_start,
+    kept_weights,
     margin,
     posterior,
     row,
     rules_of,
 )
-from lateen.kernels.chart.sums import four_sums, weigh
+from lateen.kernels.chart.sums import four_sums
 from lateen.kernels.jit import inlined
 
 # Where the factors of the four sums lie, from the records of a wider span and of its other part.
@@ -48,28 +48,28 @@ _PART_BEHIND = (GOING_RIGHT - RECORD, STARTING_CLOSED_RIGHT - RECORD, ARC_RIGHT,
 
 @inlined
 def _half_outside(
-    ring: Ring, chart: Floats, weighing: Weighing, counts: Floats, rule: int,
+    ring: Ring, chart: Floats, kept: int, numbers: Ints, counts: Floats, rule: int,
     closed: Any, going: Any, closed_at: int, going_at: int,
 ) -> Any:  # fmt: skip
     """Count a half's decision, from its outside weights as closed and as going. Returns that before the decision."""
     if len(counts):
         stops, goes = closed * load(ring, chart, closed_at), going * load(ring, chart, going_at)
-        scatter(counts, weighing.rules, rule, probability(stops), probability(goes))
-    stop, go = weigh(ring, weighing, rule)
+        scatter(counts, numbers, rule, probability(stops), probability(goes))
+    stop, go = load(ring, chart, kept + 2 * rule), load(ring, chart, kept + 2 * rule + 1)
     return closed * stop + going * go
 
 
 @inlined
 def _arc_outside(
-    ring: Ring, chart: Floats, weighing: Weighing, counts: Floats, rule: int,
+    ring: Ring, chart: Floats, kept: int, numbers: Ints, counts: Floats, rule: int,
     arc: Any, arc_at: int, head: int, facing: int, posterior_at: int,
 ) -> tuple[Any, Any]:  # fmt: skip
     """Count an arc, from its outside weight. Returns those of the child's facing half if first, and of later sums."""
-    first, later = weigh(ring, weighing, rule)
+    first, later = load(ring, chart, kept + 2 * rule), load(ring, chart, kept + 2 * rule + 1)
     first *= arc * load(ring, chart, head + CHILDLESS)
     both, firsts = probability(arc * load(ring, chart, arc_at)), probability(first * load(ring, chart, facing))
     if len(counts):
-        scatter(counts, weighing.rules, rule, firsts, remainder(both, firsts))
+        scatter(counts, numbers, rule, firsts, remainder(both, firsts))
         store(chart, head + HAS_CHILD, load(ring_of_counts(ring), chart, head + HAS_CHILD) + firsts)
     else:
         store(chart, posterior_at, both)
@@ -77,13 +77,11 @@ def _arc_outside(
 
 
 @inlined
-def outside(
-    ring: Ring, chart: Floats, n: int, weighing: Weighing, first_span: int, strict: bool, counts: Floats
-) -> None:
+def outside(ring: Ring, chart: Floats, n: int, numbers: Ints, first_span: int, strict: bool, counts: Floats) -> None:
     """Add to `counts`, or find each `posterior` if that is empty. TOTAL must now be each lane's WEIGHT over its total.
 
     Each span pulls from the wider ones that use it, so its outside weights are stored only once. Their OUTSIDE_SUM
-    tells how much a cell that underflowed could have mattered.
+    tells how much a cell that underflowed could have mattered. `numbers` are those of the spans' rules.
     """
     share, down, plain = load(ring, chart, margin(0) + TOTAL), row(n), ring_of_counts(ring)
     for h in range(n):
@@ -96,6 +94,7 @@ def outside(
         store(chart, margin(h) + FIRST_CHILD + RIGHT, share * load(ring, chart, margin(h) + ROOTED + RIGHT))
 
     none = outside_sum = zero(ring)
+    kept = kept_weights(n, first_span)
     for i in range(n - 1):
         under_root = share * load(ring, chart, margin(i) + ROOTED + LEFT)
         store(chart, margin(i) + FIRST_CHILD + LEFT, zero(ring))
@@ -134,11 +133,11 @@ def outside(
             closed_right += load(ring, chart, margin(i) + FIRST_CHILD + LEFT)
 
             left = _half_outside(
-                ring, chart, weighing, counts, rules + DECISIONS + LEFT,
+                ring, chart, kept, numbers, counts, rules + DECISIONS + LEFT,
                 closed_left, going_left, starting + STARTING_CLOSED_LEFT, ending + GOING_LEFT,
             )  # fmt: skip
             first, to_left = _arc_outside(
-                ring, chart, weighing, counts, rules + ARCS + LEFT,
+                ring, chart, kept, numbers, counts, rules + ARCS + LEFT,
                 arc_left + left * load(ring, chart, by_start(n, i, i) + STARTING_CLOSED_LEFT), ending + ARC_LEFT,
                 margin(j) + LEFT, starting - RECORD + STARTING_CLOSED_RIGHT, posterior(n, j, i),
             )  # fmt: skip
@@ -147,11 +146,11 @@ def outside(
             store(chart, ending + LATER_CHILD + LEFT, to_left)
 
             right = _half_outside(
-                ring, chart, weighing, counts, rules + DECISIONS + RIGHT,
+                ring, chart, kept, numbers, counts, rules + DECISIONS + RIGHT,
                 closed_right, going_right, starting + STARTING_CLOSED_RIGHT, starting + GOING_RIGHT,
             )  # fmt: skip
             first, to_right = _arc_outside(
-                ring, chart, weighing, counts, rules + ARCS + RIGHT,
+                ring, chart, kept, numbers, counts, rules + ARCS + RIGHT,
                 arc_right + right * load(ring, chart, last + CLOSED_RIGHT), starting + ARC_RIGHT,
                 margin(i) + RIGHT, ending + RECORD + CLOSED_LEFT, posterior(n, i, j),
             )  # fmt: skip
@@ -165,11 +164,11 @@ def outside(
         rules, left = rules_of(first_span, n, h, h), load(ring, chart, by_start(n, 0, h) + STARTING_CLOSED_LEFT)
         roots = probability(share * load(ring, chart, margin(h) + ROOTED + RIGHT) * left)
         if len(counts):
-            scatter(counts, weighing.rules, rules + ARCS + LEFT, roots, zero(plain))
+            scatter(counts, numbers, rules + ARCS + LEFT, roots, zero(plain))
             # A head that does not go on to a first child stops.
             for side in range(2):
                 goes = load(plain, chart, margin(h) + HAS_CHILD + side)
                 stops = remainder(load(plain, chart, margin(0) + WEIGHT), goes)
-                scatter(counts, weighing.rules, rules + DECISIONS + side, stops, goes)
+                scatter(counts, numbers, rules + DECISIONS + side, stops, goes)
         else:
             store(chart, posterior(n, h, h), roots)

@@ -124,10 +124,10 @@ def sum_batches(
     for batch in range(start, stop):
         n, first_span = batches.widths[batch], batches.span_offsets[batch]
         if open_batch(logs, batches, log_totals, batch, chart, fresh):
-            inside(ring, chart, n, weighing, first_span, strict)
+            inside(ring, chart, n, weighing, first_span, strict, True)
         if keep_totals(logs, n, log_totals, chart, fresh):
             start_backwards(logs, chart, fresh, input_weights)
-            outside(ring, chart, n, weighing, first_span, strict, counts)
+            outside(ring, chart, n, weighing.rules, first_span, strict, counts)
             keep_posteriors(chart, n, fresh, batches.offsets, pair_offsets, posteriors)
         for lane in range(opaque(LANES) if chart.itemsize == 4 else 0):
             if fresh[lane] >= 0 and not lane_of(chart, margin(0) + OUTSIDE_SUM, lane) < _MOST_OUTSIDE:
@@ -142,7 +142,7 @@ def parse_batches(ring: Ring, sweep: Sweep, start: int, stop: int, chart: Floats
     for batch in range(start, stop):
         n, first_span = batches.widths[batch], batches.span_offsets[batch]
         if open_batch(logs, batches, log_totals, batch, chart, fresh):
-            inside(ring, chart, n, weighing, first_span, strict)
+            inside(ring, chart, n, weighing, first_span, strict, False)
         keep_totals(logs, n, log_totals, chart, fresh)
         for lane in range(opaque(LANES) if len(descent.heads) else 0):
             if fresh[lane] >= 0:
