@@ -7,7 +7,7 @@ import pytest
 
 import enumeration as brute
 from lateen.data.grammar import DBM3, MODELS, Counts, Model, View
-from lateen.kernels.chart import FIRST_RULE, projective_trees
+from lateen.kernels.chart import FIRST_RULE, Chart, projective_trees
 from lateen.kernels.grammar import CategoryChart
 from lateen.kernels.grammar.unlexicalised import weights_of
 from lateen.kernels.grammar.word_chart import WordChart
@@ -27,9 +27,11 @@ def test_enumeration_finds_the_known_numbers_of_trees():
     assert [len(brute.projective_trees(n)) for n in range(1, 7)] == [1, 2, 7, 30, 143, 728]
 
 
+@pytest.mark.parametrize(("singles", "error"), [(True, 2e-6), (False, 1e-12)], ids=["single", "double"])
 @pytest.mark.parametrize("constraint", CONSTRAINTS)
 @pytest.mark.parametrize("model", [*PLAIN_MODELS, FINEST], ids=lambda model: model.name)
-def test_sums_counts_posteriors_and_best_trees(model, constraint):
+def test_sums_counts_posteriors_and_best_trees(model, constraint, singles, error, monkeypatch):
+    monkeypatch.setattr(Chart, "_has_singles", singles)
     rng = np.random.default_rng([len(constraint), *model.name.encode()])
     corpus = brute.random_corpus(rng, rng.permutation(LENGTHS))
     counts, shares = brute.random_counts(rng, corpus.categories, model), rng.random(len(corpus))
@@ -48,10 +50,11 @@ def test_sums_counts_posteriors_and_best_trees(model, constraint):
 
     chart = CategoryChart(View(corpus, None, constraint, shares))
     assert chart.log_likelihoods(counts) == pytest.approx([log(sum(forest.values())) for forest in forests])
-    assert chart.arc_posteriors(counts) == pytest.approx(posteriors)
-    found = chart.soft_step(counts).counts
+    assert chart.arc_posteriors(counts) == pytest.approx(posteriors, rel=error)
+    cost, found, _ = chart.soft_step(counts)
+    assert cost == pytest.approx(chart.chart.cost_of(shares @ chart.log_likelihoods(counts)), rel=error)
     for kind in "root", "child", "stop":
-        np.testing.assert_allclose(getattr(found, kind), getattr(expected, kind), atol=1e-12)
+        np.testing.assert_allclose(getattr(found, kind), getattr(expected, kind), rtol=0, atol=error)
     scores, heads = chart.best_trees(counts, 0)
     best = [max(forest.values()) for forest in forests]
     assert scores == pytest.approx(np.log(best))

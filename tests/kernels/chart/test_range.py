@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 import enumeration as brute
-from lateen.data.grammar import DBM3, View
+from lateen.data.grammar import DBM3, Counts, View
 from lateen.data.treebank import NO_HEAD, rootless
 from lateen.kernels.chart import FIRST_RULE, Chart, Codes, Factor, Weights, pair_rows
 from lateen.kernels.grammar import CategoryChart, Tables, chart_weights
+from lateen.kernels.grammar.unlexicalised import weights_of
 from support import corpus_of, real_data
 
 
@@ -21,15 +22,15 @@ def chart_by_child(n):
 
 @pytest.mark.parametrize(
     "weights",
-    [np.full(300, 1e-4), np.full(300, 50.0), np.repeat([1e-20, 1e20], 40)],
-    ids=["underflow", "overflow", "both at once"],
+    [np.full(300, 1e-4), np.full(300, 50.0), np.repeat([1e-20, 1e20], 40), np.repeat([1e-90, 1e90], 9)],
+    ids=["underflow", "overflow", "both at once", "beyond scaling"],
 )
 def test_totals_outside_the_range_of_doubles(weights):
     n, table = len(weights), Weights(np.repeat(weights, 2))
     chart = chart_by_child(n)
     totals, counts = chart.expected_counts(table)
-    assert totals == pytest.approx([log(comb(3 * n - 2, n - 1) // n) + np.log(weights).sum()], rel=1e-10)
-    assert counts[FIRST_RULE:].sum(1) == pytest.approx(np.ones(n))
+    assert totals == pytest.approx([log(comb(3 * n - 2, n - 1) // n) + np.log(weights).sum()], abs=1e-4)
+    assert counts[FIRST_RULE:].sum(1) == pytest.approx(np.ones(n), abs=1e-5)
     heads = chart.sample(table).heads
     assert (heads == 0).sum() == 1 and heads.min() == 0 and not rootless(heads, chart.offsets).any()
 
@@ -42,7 +43,23 @@ def test_a_long_sentence_does_not_disturb_those_beside_it():
     alone = [CategoryChart(View(sentence)).log_likelihoods(counts)[0] for sentence in brute.each_sentence(corpus)]
     assert together.log_likelihoods(counts).tolist() == alone
     assert alone[1] < log(1e-308)
-    assert np.add.reduceat(together.arc_posteriors(counts), pair_rows(corpus.offsets)) == pytest.approx(np.ones(312))
+    assert np.add.reduceat(together.arc_posteriors(counts), pair_rows(corpus.offsets)) == pytest.approx(np.ones(312), abs=1e-5)
+
+
+@pytest.mark.parametrize("spread", [1, 4, 10])
+def test_single_precision_is_right_or_gives_way(spread, monkeypatch):
+    """With the widest spread of weights, some sentences are in range going forwards, and not going back."""
+    rng = np.random.default_rng(spread)
+    corpus = brute.random_corpus(rng, rng.integers(1, 70, 64), tags="ABCDEFGH", marks=0.2)
+    chart = CategoryChart(View(corpus, None, "strict")).chart
+    weights = weights_of(Counts.empty(corpus.categories))
+    weights.plain[FIRST_RULE:] = np.exp(rng.normal(0, spread, weights.plain[FIRST_RULE:].shape).clip(-30, 30))
+    assert weights.suit_singles
+    (cost, counts), posteriors = chart.soft_step(weights), chart.arc_posteriors(weights)
+    monkeypatch.setattr(Chart, "_has_singles", False)
+    exact_cost, exact_counts = chart.soft_step(weights)
+    assert cost == pytest.approx(exact_cost, abs=1e-6) and counts == pytest.approx(exact_counts, rel=1e-5, abs=1e-4)
+    assert 0 < np.abs(posteriors - chart.arc_posteriors(weights)).max() < 1e-5
 
 
 def test_a_sentence_without_a_tree():
