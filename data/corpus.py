@@ -16,6 +16,7 @@ from lateen.data.treebank import EMPTY, NO_HEAD
 
 MAX_WORDS = 400
 """The longest input that is parsed exactly."""
+_MOST_SHORT = 100
 
 
 @record
@@ -57,8 +58,16 @@ class Corpus(Ragged):
         return self.take(np.flatnonzero((self.lengths > 0) & (self.lengths <= min(length, MAX_WORDS))))
 
     def short(self, length: int) -> "Corpus":
-        """`raw(length)`, or with as much higher a limit as it takes to hold a tenth of the words."""
-        return self.raw(self._limit_for_a_tenth(length))
+        """`raw(length)`, or with as much higher a limit as it takes to hold a tenth of the words.
+
+        A text whose sentences are nearly all very long gives its `pieces` instead.
+        """
+        kind, length = self._short_view(length)
+        return getattr(self, kind)(length)
+
+    def pieces(self, length: int) -> "Corpus":
+        """All the sentences, cut after every `length` words."""
+        return self.cut(positions(self.offsets) % length == 0).raw(length)
 
     def simple(self, length: int = MAX_WORDS) -> "Corpus":
         """The complete sentences of up to `length` words with no punctuation inside."""
@@ -70,7 +79,7 @@ class Corpus(Ragged):
 
     def view(self, kind: str, length: int) -> "Corpus":
         """What the method `kind` gives, in shards that are made from this corpus's, wherever those are."""
-        kind, length = ("raw", self._limit_for_a_tenth(length)) if kind == "short" else (kind, length)
+        kind, length = self._short_view(length) if kind == "short" else (kind, length)
         return self._by_shard(kind, [length] * len(self.shards))
 
     def subset(self, inputs: Ints) -> "Corpus":
@@ -148,9 +157,10 @@ class Corpus(Ragged):
         vars(made).update(origin=(self, method, arguments), shard_offsets=offsets_of(list(map(len, shards))).tolist())
         return made
 
-    def _limit_for_a_tenth(self, length: int) -> int:
+    def _short_view(self, length: int) -> tuple[str, int]:
         lengths = np.sort(self.lengths)
-        return max(length, int(lengths[np.searchsorted(np.cumsum(lengths), len(self.words) / 10)]))
+        limit = max(length, int(lengths[np.searchsorted(np.cumsum(lengths), len(self.words) / 10)]))
+        return ("raw", limit) if limit <= max(length, _MOST_SHORT) else ("pieces", length)
 
     def _run(self, start: int, stop: int) -> "Corpus":
         offsets = self.offsets[start : stop + 1]

@@ -162,3 +162,9 @@ def test_the_bias_finds_verbs_articles_and_prepositions_without_their_names():
         Counts.empty(disguised.categories), View(disguised, grammar.structural_bias(disguised)), DBM3, max_steps=5
     )
     assert names[learned.root.sum(0).argmax()] == "VERB"
+
+
+def test_a_text_of_only_very_long_sentences_is_learned_from_in_pieces():
+    rng = np.random.default_rng(0)
+    assert brute.random_corpus(rng, [70, 90, 500]).short(45).lengths.tolist() == [70]
+    assert brute.random_corpus(rng, [7, 101, 500]).view("short", 50).lengths.tolist() == [7, 50, 50, 1, *[50] * 10]
