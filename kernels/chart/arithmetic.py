@@ -7,7 +7,7 @@ from typing import Any
 from llvmlite import ir
 from numba import typeof, types
 from numba.core import cgutils
-from numba.extending import intrinsic, overload
+from numba.extending import intrinsic, lower_builtin, type_callable
 
 from lateen.kernels.chart.lanes import (
     DOUBLE,
@@ -171,18 +171,17 @@ def _multiply(builder: Any, ring: type[Ring], a: Any, b: Any) -> Any:
 
 
 def _define(operators: list[Callable[..., Any]], operation: Callable[..., Any]) -> None:
-    @intrinsic
-    def apply(_: Any, a: Any, b: Any) -> Any:
-        return a(a, b), lambda _, builder, __, args: operation(builder, a.ring, *args)
+    """An `overload` would compile a function for each operator and ring, and call it for each use."""
 
-    def on_lanes(a: Any, b: Any) -> Any:
-        def implementation(a: Any, b: Any) -> Any:
-            return apply(a, b)
+    def result_type(_: Any) -> Any:
+        return lambda a, b: a if isinstance(a, Lanes) and a == b else None
 
-        return implementation if isinstance(a, Lanes) and a == b else None
+    def emit(_: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return operation(builder, signature.return_type.ring, *args)
 
     for symbol in operators:
-        overload(symbol, jit_options={"forceinline": True})(on_lanes)
+        type_callable(symbol)(result_type)
+        lower_builtin(symbol, Lanes, Lanes)(emit)
 
 
 _define([operator.add, operator.iadd], _add)

@@ -86,7 +86,7 @@ def shuffle(builder: Any, first: Any, second: Any, picks: list[int]) -> Any:
 
 def address_in(context: Any, builder: Any, array_type: Any, array: Any, index: Any, stride: int, kind: Any) -> Any:
     """A pointer of type `kind` to item `index * stride` of an array."""
-    data = context.make_array(array_type)(context, builder, array).data
+    data = context.data_model_manager[array_type].get(builder, array, "data")
     return builder.bitcast(builder.gep(data, [builder.mul(index, index.type(stride))]), kind.as_pointer())
 
 
