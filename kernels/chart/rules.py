@@ -3,7 +3,7 @@
 import numpy as np
 
 from lateen.data.arrays import Ints
-from lateen.kernels.chart.arithmetic import differs, spread
+from lateen.kernels.chart.arithmetic import differs, opaque, spread
 from lateen.kernels.chart.factors import Codes
 from lateen.kernels.chart.lanes import LANES, Integers, load, set_lane, store
 from lateen.kernels.chart.layout import (
@@ -25,7 +25,7 @@ _HEAD, _OTHER, _OWN, _CUTS, _FRAGMENT, _PRESENT, _PARTS = 0, 2, 4, 6, 8, 9, 10
 def _lay_out(parts: Ints, batches: Batches, batch: int, codes: Codes, loose: bool) -> None:
     """Put the parts of each word's codes in lanes."""
     fragments = batches.fragments
-    for lane in range(LANES):
+    for lane in range(opaque(LANES)):
         begin, length = words_in(batches, batch, lane)
         for i in range(length):
             word, at = np.uint64(begin + i), i * _PARTS
@@ -78,7 +78,7 @@ def keep_known_heads(rules: Ints, batches: Batches, known: Ints) -> None:
     """Make arcs against `known` heads a last resort."""
     for batch in range(len(batches.widths)):
         n, first_span = batches.widths[batch], batches.span_offsets[batch]
-        for lane in range(LANES):
+        for lane in range(opaque(LANES)):
             begin, length = words_in(batches, batch, lane)
             for d in range(length):
                 for h in range(length if known[begin + d] >= 0 else 0):
