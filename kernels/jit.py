@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import multiprocessing
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,11 +14,14 @@ import numba
 from numba.extending import register_jitable
 
 from lateen.data.errors import InputError
+from lateen.kernels.threads import thread_count
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # A wrapper for C callers would be one more copy of each function for LLVM to optimise.
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_KERNELS: list[Any] = []
+_PATIENCE_SECONDS = 60
 
 if numba.config.DISABLE_JIT:
     raise InputError("NUMBA_DISABLE_JIT is set, but Lateen's kernels run only when compiled; unset it")
@@ -32,6 +36,7 @@ def kernel(function: F) -> F:
         # The stamp goes in the version, since the rest of an old index may name types that are gone.
         index = compiled._cache._cache_file
         index._version, index._source_stamp = index._version + _source_stamp(function.__module__), None
+    _KERNELS.append(compiled)
     return cast(F, compiled)
 
 
@@ -39,6 +44,28 @@ def inlined(function: F) -> F:
     """Compile a small helper into the kernels that call it. It may not allocate arrays."""
     # `njit` would compile it again for every constant that it is called with.
     return cast(F, register_jitable(forceinline=True, _nrt=False, **_OPTIONS)(function))
+
+
+def side_by_side(first: Callable[[], object], second: Callable[[], object]) -> None:
+    """Call two functions that use different kernels.
+
+    numba compiles on one core. So once it has had to compile, a forked process fills the cache for the second.
+    """
+    may_fork = sys.platform == "linux" and thread_count() > 1 and not multiprocessing.current_process().daemon
+    if may_fork and any(each.stats.cache_misses for each in _KERNELS):
+        helper = multiprocessing.get_context("fork").Process(target=_quietly, args=(second,), daemon=True)
+        helper.start()
+        first()
+        helper.join(_PATIENCE_SECONDS)
+        helper.kill()
+    else:
+        first()
+    second()
+
+
+def _quietly(use: Callable[[], object]) -> None:
+    with suppress(BaseException):  # The parent meets the same error, or the same Ctrl-C.
+        use()
 
 
 @cache

@@ -23,7 +23,7 @@ class Tally(NamedTuple):
         """The sum of tallies, as a table of counts."""
         table = np.zeros(2 * rules)
         for part in parts:
-            _add(table, *part)
+            np.add.at(table, *part)
         return table.reshape(-1, 2)
 
 
@@ -47,9 +47,3 @@ def _tally(used: Ints, shares: Floats, found: Numbering, counts: Floats) -> int:
                 size += 1
             counts[found.slots[slot] - FIRST_RULE] += share
     return size
-
-
-@kernel
-def _add(table: Floats, places: Ints, counts: Floats) -> None:
-    for number in range(len(places)):
-        table[places[number]] += counts[number]

@@ -5,6 +5,7 @@ import numpy as np
 from lateen.data.draft.tokens import Tokens
 from lateen.data.formats.text import tiny_text
 from lateen.kernels import alignment
+from lateen.kernels.chart import warm_up as chart
 from lateen.kernels.draft.decoding import analyse
 from lateen.kernels.draft.drafting import learn_text
 from lateen.kernels.draft.evidence import first_inputs
@@ -15,6 +16,7 @@ from lateen.kernels.draft.statistics import statistics_of
 
 def load_kernels() -> None:
     """Those that every draft uses. Training compiles one more."""
+    chart.load_kernels()
     tokens, rng = Tokens.of(tiny_text()), np.random.default_rng(0)
     statistics = statistics_of(tokens)
     guesser = new_net(first_inputs(tokens, statistics, {}).width, 4, ["line"], rng)

@@ -3,6 +3,7 @@
 from lateen.data.formats.text import tiny_text
 from lateen.data.grammar import DBM3, Counts, Grammar, OpenModel, View
 from lateen.data.reading import Reading
+from lateen.kernels.chart import warm_up as chart
 from lateen.kernels.grammar.lexicalised import LexicalisedParsing
 from lateen.kernels.grammar.optimizers import fit_model
 from lateen.kernels.grammar.parsing import parse
@@ -10,7 +11,8 @@ from lateen.kernels.monitor import Monitor
 
 
 def load_soft_kernels() -> View:
-    """Those of soft EM and parsing. The others add a third to the time of compiling."""
+    """Those of soft EM and parsing."""
+    chart.load_kernels()
     reading = Reading("induced")
     view = View(reading.corpus(tiny_text()))
     parse(Grammar([fit_model(Counts.empty(view.corpus.categories), view, DBM3, max_steps=1)], reading), view.corpus)

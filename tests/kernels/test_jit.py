@@ -24,3 +24,13 @@ def test_an_old_cache_that_names_a_type_that_is_gone_is_passed_over(tmp_path):
     for name in "Old", "Newer":
         (tmp_path / "toy.py").write_text(source.replace("T", name))
         subprocess.run([sys.executable, "-c", "import toy; assert toy.found == 7"], cwd=tmp_path, check=True)
+
+
+def test_a_second_process_compiles_the_second_of_two_uses(tmp_path):
+    source = "from lateen.kernels.jit import kernel, side_by_side\n"
+    source += "".join(f"@kernel\ndef {name}(): return 1\n" for name in "abc")
+    (tmp_path / "toy.py").write_text(f"{source}a()\nside_by_side(b, c)\n")
+    script = "import toy; print(*(len(each.stats.cache_hits) for each in (toy.a, toy.b, toy.c)))"
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=os.environ | {"LATEEN_THREADS": "2"},
+                          capture_output=True, text=True)  # fmt: skip
+    assert done.stdout.split() == ["0", "0", "1" if sys.platform == "linux" else "0"]

@@ -43,7 +43,9 @@ def test_a_long_sentence_does_not_disturb_those_beside_it():
     alone = [CategoryChart(View(sentence)).log_likelihoods(counts)[0] for sentence in brute.each_sentence(corpus)]
     assert together.log_likelihoods(counts).tolist() == alone
     assert alone[1] < log(1e-308)
-    assert np.add.reduceat(together.arc_posteriors(counts), pair_rows(corpus.offsets)) == pytest.approx(np.ones(312), abs=1e-5)
+    assert np.add.reduceat(together.arc_posteriors(counts), pair_rows(corpus.offsets)) == pytest.approx(
+        np.ones(312), abs=1e-5
+    )
 
 
 @pytest.mark.parametrize("spread", [1, 4, 10])
