@@ -74,7 +74,7 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, lanes, vector_of(lanes.ring))
 
 
-def filled(ring: type[Ring], value: float) -> ir.Constant:
+def filled(ring: type[Ring | Integers], value: float) -> ir.Constant:
     """A constant with one value in every lane."""
     return ir.Constant(vector_of(ring), [value] * LANES)
 
