@@ -18,14 +18,14 @@ from lateen.data.draft.tokens import NO_TAG, TAGS, Tokens
 from lateen.data.errors import notify
 from lateen.data.formats import conllu
 from lateen.data.lines import read_lines
-from lateen.data.sentence import EMPTY
-from lateen.data.treebank import NO_HEAD, Treebank
+from lateen.data.sentence import EMPTY, TOKEN
+from lateen.data.treebank import NO_HEAD, Treebank, composed
 
 
 @dataclass(frozen=True)
 class WorkingText:
     treebank: Treebank
-    """With only what people have given."""
+    """With only what people have given, and accents in Unicode's NFC, as UD requires."""
     split_by_lateen: Bools
     marks: str | None = None
     reads_tags: bool = True
@@ -45,6 +45,7 @@ class WorkingText:
         trees &= text.has_trees or not text.column("heads").test("0".__eq__).all()  # As some taggers write them.
         if not (tags and trees):
             text = with_only(text, np.array([tags, tags, tags, trees, trees]))
+        text = _composed(text)
         return cls(text, split | split_from_running_text(text), marks, tags)
 
     def split_as(self, splitting: Splitting) -> "WorkingText":
@@ -124,8 +125,17 @@ class WorkingText:
 
 def written(drafted: Treebank, originals: dict[int, bytes]) -> bytes:
     """In CoNLL-U, with these sentences as they were, enhanced graph and all."""
-    texts = conllu.write(drafted).split(b"\n\n") if originals else []
-    return b"".join(originals.get(one, text + b"\n\n") for one, text in enumerate(texts[:-1])) or conllu.write(drafted)
+    texts = conllu.write(drafted).split(b"\n\n")[:-1]
+    return b"".join(originals.get(number, text + b"\n\n") for number, text in enumerate(texts))
+
+
+def _composed(treebank: Treebank) -> Treebank:
+    frames = [
+        TOKEN.join(composed(part.decode()).encode() if part else part for part in frame.split(TOKEN))
+        for frame in treebank.frames
+    ]
+    columns = {name: treebank.column(name).map(composed) for name in ("words", "misc")}
+    return replace(treebank.with_columns(**columns), frames=frames)
 
 
 def _blocks(path: Path, encoding: str) -> Iterator[tuple[list[int], bytes]]:

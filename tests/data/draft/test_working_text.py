@@ -1,5 +1,6 @@
 import io
 import re
+import unicodedata
 from contextlib import redirect_stdout
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 from lateen.data.draft.morphology import Morphology
 from lateen.data.draft.splitting import Splitting
 from lateen.data.draft.stamps import given_fields, stamped, unstamped
-from lateen.data.draft.working import WorkingText
+from lateen.data.draft.working import WorkingText, written
 from lateen.data.errors import InputError
 from lateen.data.formats import conllu, read_treebank
 from support import blinded, sample_text
@@ -65,6 +66,13 @@ def test_a_round_trip_through_udapi_keeps_drafts_and_shows_its_edit(read, draft)
     assert unstamped(read(saved)).is_draft.tolist() == [True, False, True]
 
 
+def test_accents_are_composed_in_all_but_checked_sentences_which_stay_as_written(read):
+    bare = "# text = é dé\n" + rows("1 é _ _ _ _ _ Gloss=é", "2-3 dé _ _ _ _ _ _", "2 d _ _ _ _ _ _", "3 é _ _ _ _ _ _")
+    checked, typed = (unicodedata.normalize("NFD", text) for text in (rows("1 é é X _ 0 root _"), bare))
+    text = WorkingText.of(read(checked + typed))
+    assert written(text.treebank, text.checked_as_written("utf-8")).decode() == checked + bare
+
+
 def test_the_trees_of_an_induced_grammar_are_not_checked_ones(read):
     induced = rows("1 a _ X _ 2 dep _", "2 b _ X _ 0 root _")
     assert not WorkingText.of(read(induced)).is_begun.any()
@@ -82,7 +90,7 @@ def test_running_text_is_split_as_the_checked_sentences_are(read):
     splitting = Splitting.of(read(checked + rows("1 l' _ X _ 2 dep SpaceAfter=No", "2 eau _ X _ 0 root _")))
     text = WorkingText.of(read("Du gis-gis d'or, oui.\n")).split_as(splitting).treebank
     assert text.forms == ["De", "le", "gis-gis", "d'", "or", ",", "oui", "."]
-    assert "1-2\tDu\t" in (written := conllu.write(text).decode()) and written.count("SpaceAfter=No") == 3
+    assert "1-2\tDu\t" in (saved := conllu.write(text).decode()) and saved.count("SpaceAfter=No") == 3
     own = read(
         blinded(
             rows("1 du _ _ _ _ _ _", "2 a _ _ _ _ _ SpaceAfter=No", "3 - _ _ _ _ _ SpaceAfter=No", "4 b _ _ _ _ _ _")
