@@ -1,5 +1,6 @@
 """A donor: a treebank of another language, from which the weights learn what a word's statistics mean."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,6 +21,11 @@ LABELS = tuple(
 )
 NO_LABEL = -1
 _LABEL_NUMBERS = {label: number for number, label in enumerate(LABELS)}
+
+
+def universal_kinds(labels: Sequence[str]) -> list[int]:
+    """Each label's number among LABELS, less its subtype. One that UD lacks counts as `dep`."""
+    return [_LABEL_NUMBERS.get(label.partition(":")[0], _LABEL_NUMBERS["dep"]) for label in labels]
 
 
 @record

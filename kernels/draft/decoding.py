@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints, offsets_of
-from lateen.data.draft.donors import LABELS, NO_LABEL
+from lateen.data.draft.donors import LABELS, NO_LABEL, universal_kinds
 from lateen.data.draft.inputs import Analysis, Inputs
 from lateen.data.draft.opinions import Opinion
 from lateen.data.draft.tokens import NO_TAG, PUNCT, TAGS, Tokens
@@ -47,9 +47,7 @@ def analyse(
 
     for_each_batch(fill, inputs)
     if opinion:
-        kinds = [name.partition(":")[0] for name in label_names]
-        columns = [LABELS.index(kind if kind in LABELS else "dep") for kind in kinds]
-        label_odds = opinion.swayed(label_odds, opinion.labels[:, columns])
+        label_odds = opinion.swayed(label_odds, opinion.labels[:, universal_kinds(label_names)])
     if known_labels is not None:
         label_odds = _with_given(label_odds, known_labels, NO_LABEL)
     with np.errstate(divide="ignore"):

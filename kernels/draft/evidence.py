@@ -13,7 +13,7 @@ from lateen.data.lexicon import Lexicon
 from lateen.kernels.draft.likeness import by_affix, by_nearest, by_regression, one_hot
 from lateen.kernels.draft.statistics import beside, mark_kinds, neighbour_counts
 
-_ONE_TAG = np.eye(len(TAGS) + 1, len(TAGS), dtype=np.float32)
+ONE_TAG = np.eye(len(TAGS) + 1, len(TAGS), dtype=np.float32)
 """A row for each tag, and a last one of zeros for NO_TAG."""
 
 
@@ -25,7 +25,7 @@ def first_inputs(tokens: Tokens, statistics: Statistics, lexicon: Lexicon) -> In
 
 def known_columns(tokens: Tokens, statistics: Statistics, lexicon: Lexicon) -> Floats:
     """[word, column]. A word's given tags outrank its listed ones."""
-    given = one_hot(tokens.types.numbers).T @ _ONE_TAG[tokens.tags]
+    given = one_hot(tokens.types.numbers).T @ ONE_TAG[tokens.tags]
     tagged = given.sum(1, keepdims=True)
     known = np.where(tagged > 0, given / np.maximum(tagged, 1), listed_tags(statistics.vocabulary.words, lexicon))
     is_known, counts = known.any(1), statistics.vocabulary.counts
@@ -62,7 +62,7 @@ def token_columns(tokens: Tokens, rows: Ints, vocabulary: Vocabulary, lexicon: L
     `rows` are the tokens' places in the vocabulary, and -1 for a word that it lacks.
     """
     given, types = tokens.tags != NO_TAG, tokens.types
-    hints = np.where(given[:, None], _ONE_TAG[tokens.tags], listed_tags(types.names, lexicon)[types.numbers])
+    hints = np.where(given[:, None], ONE_TAG[tokens.tags], listed_tags(types.names, lexicon)[types.numbers])
     capital = tokens.forms.test(lambda form: form[:1].isupper())
     first, last = (beside(np.zeros(len(rows), bool), tokens, step, True) for step in (-1, 1))
     flags = [given, tokens.is_mark, capital, capital & ~beside(tokens.is_mark, tokens, -1, True), first, last]

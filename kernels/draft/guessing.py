@@ -13,7 +13,7 @@ from lateen.data.draft.weights import Net
 from lateen.data.lexicon import Lexicon
 from lateen.data.sentence import EMPTY
 from lateen.kernels.draft.batches import Batch
-from lateen.kernels.draft.evidence import first_inputs
+from lateen.kernels.draft.evidence import ONE_TAG, first_inputs
 from lateen.kernels.draft.likeness import one_hot
 from lateen.kernels.draft.prediction import for_each_batch, mean_probabilities
 from lateen.kernels.draft.roles import roles_in
@@ -36,7 +36,7 @@ def guess(nets: Sequence[Net], tokens: Tokens, statistics: Statistics, lexicon: 
 
     for_each_batch(fill, inputs)
     given = tokens.tags != NO_TAG
-    tags[given] = np.eye(len(TAGS))[tokens.tags[given]]
+    tags[given] = ONE_TAG[tokens.tags[given]]
     return Guesses(by_word(inputs.words, tags), by_word(inputs.words, roles_in(arcs, inputs.offsets, tags)))
 
 

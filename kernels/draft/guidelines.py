@@ -49,9 +49,9 @@ def tags_and_labels(tag_logs: Floats, label_logs: Floats, parents: Ints, names: 
     kinds = [name.partition(":")[0] for name in names]
     fits = np.array([[tag in _TAGS_OF.get(kind, _WORD_TAGS) for tag in TAGS] for kind in kinds])
     patterns, pattern_of = np.unique(fits, axis=0, return_inverse=True)
-    masked = [tag_logs + _BANNED * ~pattern for pattern in patterns]
-    tag_for = np.column_stack([logs.argmax(1) for logs in masked])
-    scores = label_logs + np.column_stack([logs.max(1) for logs in masked])[:, pattern_of.ravel()]
+    tag_for = np.column_stack([(tag_logs + _BANNED * ~pattern).argmax(1) for pattern in patterns])
+    best = np.take_along_axis(tag_logs, tag_for, 1) + _BANNED * ~patterns[np.arange(len(patterns)), tag_for]
+    scores = label_logs + best[:, pattern_of.ravel()]
     tokens = np.arange(len(parents))
     scores += 2 * _BANNED * ((parents < 0)[:, None] != np.isin(kinds, "root"))
     scores += _BANNED * ((tokens < parents)[:, None] & np.isin(kinds, [*_AFTER_THEIR_HEADS]))

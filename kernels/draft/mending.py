@@ -5,18 +5,16 @@ import numpy as np
 from lateen.data.arrays import Floats, Ints
 from lateen.data.draft.inputs import Inputs
 from lateen.data.draft.models import Guesses, Statistics, TextModel, quantised
-from lateen.data.draft.tokens import TAGS, Tokens
+from lateen.data.draft.tokens import Tokens
 from lateen.data.grammar import Grammar
 from lateen.data.lexicon import Lexicon
-from lateen.kernels.draft.evidence import known_columns, listed_tags, spread, token_columns
+from lateen.kernels.draft.evidence import ONE_TAG, known_columns, listed_tags, spread, token_columns
 from lateen.kernels.draft.guessing import by_word
 from lateen.kernels.draft.induction import best_tags, induced_arcs
 from lateen.kernels.draft.likeness import by_affix, by_nearest
 from lateen.kernels.draft.new_words import lenders_of
 from lateen.kernels.draft.roles import roles_in, word_order
 from lateen.kernels.draft.serial import one_blas_thread
-
-_ONE_TAG = np.eye(len(TAGS), dtype=np.float32)
 
 
 @one_blas_thread
@@ -29,7 +27,7 @@ def text_model(
     roles = _roles(tokens, tags, induced_arcs(grammar, tokens, tags))
     is_word = by_word(types, tokens.is_mark[:, None] * 1.0)[:, 0] < 0.5
     weights = (np.log1p(statistics.vocabulary.counts) * is_word).astype(np.float32)
-    both, order = np.hstack([guesses.roles, by_word(types, roles)]), word_order(roles, _ONE_TAG[tags])
+    both, order = np.hstack([guesses.roles, by_word(types, roles)]), word_order(roles, ONE_TAG[tags])
     columns = [
         known_columns(tokens, statistics, lexicon),
         spread(guesses.tags, weights, tokens, statistics),
@@ -63,4 +61,4 @@ def mending_inputs(model: TextModel, tokens: Tokens) -> Inputs:
 
 
 def _roles(tokens: Tokens, tags: Ints, induced: Ints) -> Floats:
-    return roles_in(induced / np.float32(255), tokens.offsets, _ONE_TAG[tags])
+    return roles_in(induced / np.float32(255), tokens.offsets, ONE_TAG[tags])

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints
-from lateen.data.draft.donors import LABELS
+from lateen.data.draft.donors import LABELS, universal_kinds
 from lateen.data.draft.inputs import Corrections, Supervision, Trial
 from lateen.data.draft.models import Drafter, Statistics, TextModel, quantised
 from lateen.data.draft.tokens import NO_TAG, PUNCT, Tokens
@@ -114,8 +114,7 @@ def _widened(model: TextModel, columns: Ints) -> TextModel:
 def _adapted(net: Net, width: int, labels: Sequence[str]) -> Net:
     """New inputs start with no weight, and a new label as its universal kind, or else as `dep`."""
     first = net.weights["input"]
-    kinds = [name.partition(":")[0] for name in labels]
-    last = net.weights["labels"][:, [LABELS.index(kind if kind in LABELS else "dep") for kind in kinds]]
+    last = net.weights["labels"][:, universal_kinds(labels)]
     last[-1, len(LABELS) :] -= 1
     widened = np.insert(first, [len(first) - 1] * (width + 1 - len(first)), 0, axis=0)
     return Net.of(net.layers, net.weights | {"input": widened, "labels": last})

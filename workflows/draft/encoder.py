@@ -48,12 +48,14 @@ class Encoded(NamedTuple):
     opinion: Stage
 
 
-class Encoding(NamedTuple):
+class Pretrained(NamedTuple):
+    """An encoder, and the weights that read its vectors."""
+
     encoder: Encoder
     weights: EncoderWeights
 
     @classmethod
-    def named(cls, name: str, weights_file: str) -> "Encoding":
+    def named(cls, name: str, weights_file: str) -> "Pretrained":
         """`weights_file` is `shipped`, or what `LearnWeights --encoder` wrote."""
         rests_on_more_than_files()
         encoder = Encoder.named(name)

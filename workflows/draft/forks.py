@@ -11,7 +11,7 @@ from lateen.data.errors import counted
 from lateen.data.lexicon import Lexicon
 from lateen.data.reading import Reading
 from lateen.workflows.draft import network
-from lateen.workflows.draft.encoder import Encoded, Encoding
+from lateen.workflows.draft.encoder import Encoded, Pretrained
 from lateen.workflows.draft.translation import Translated, with_carried_tags
 from lateen.workflows.stages import Stage, Store, scope
 
@@ -22,28 +22,28 @@ class Forks(NamedTuple):
     glossed: int
     """How many words the glosses give tags to."""
     translated: Translated | None
-    encoding: Encoding | None
+    pretrained: Pretrained | None
     encoded: Encoded | None = None
 
     @classmethod
     def of(
         cls, text: WorkingText, learned: Tokens, weights: DonorWeights, lexicon: Lexicon, reads_glosses: bool,
-        translation: Translation | None, encoding: Encoding | None,
+        translation: Translation | None, pretrained: Pretrained | None,
     ) -> "Forks":  # fmt: skip
         """The user's own lexicon outranks glosses, and they outrank a translation."""
         glossed = glossed_lexicon(text.treebank, text.reads_tags) if reads_glosses else {}
         entries = glossed | dict(lexicon)
         first = network.FirstPass.of(weights, learned, entries)
         if not translation:
-            return cls(first, len(glossed), None, encoding)
+            return cls(first, len(glossed), None, pretrained)
         with scope("without the translation"):
             # Tags of checked sentences would reach the lexicon, and so the folds that they are hidden from.
             unchecked = learned.untagged(bool(text.is_begun.any()))
             plain = network.drafting(network.FirstPass.of(weights, unchecked, entries), Reading("induced"), None)
-        translated = Translated.of(translation, text, plain, weights, encoding, reads_glosses)
+        translated = Translated.of(translation, text, plain, weights, pretrained, reads_glosses)
         listed = with_carried_tags(translated.carried, first.lexicon)
         guesses = network.guess_tags(first.weights, first.tokens, first.statistics, listed)
-        return cls(first._replace(lexicon=listed, guesses=guesses), len(glossed), translated, encoding)
+        return cls(first._replace(lexicon=listed, guesses=guesses), len(glossed), translated, pretrained)
 
     def joined(
         self, drafter: Stage, learned: Tokens, drafted: Tokens, is_tagged: bool, is_tuned: bool
@@ -57,9 +57,9 @@ class Forks(NamedTuple):
             opinions.append(self.translated.opinion_on(drafted, is_tagged or is_tuned))
             if not is_tuned:
                 drafter, rival = self.translated.recalibrated(drafter, learned, is_tagged), self.translated.plain
-        if not self.encoding:
+        if not self.pretrained:
             return self, drafter, opinions
-        encoded = self.encoding.beside(drafter, learned, drafted, rival)
+        encoded = self.pretrained.beside(drafter, learned, drafted, rival)
         return self._replace(encoded=encoded), encoded.drafter, [*opinions, encoded.opinion]
 
     def scores(self, store: Store) -> dict[str, Any]:

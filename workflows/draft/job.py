@@ -22,7 +22,7 @@ from lateen.data.treebank import Treebank
 from lateen.kernels import draft as kernels
 from lateen.kernels.scoring import Gold
 from lateen.workflows.draft import network
-from lateen.workflows.draft.encoder import Encoding
+from lateen.workflows.draft.encoder import Pretrained
 from lateen.workflows.draft.forks import Forks
 from lateen.workflows.draft.results import DraftRun, draft_results
 from lateen.workflows.draft.weights_job import read_weights
@@ -72,8 +72,8 @@ class Draft(ReadingJob):
         if lexicon:
             lexicon.coverage(text.words)
         weights, learned = read_weights(self.weights), network.sentences_to_learn(text.tokens, text.is_begun)
-        encoding = Encoding.named(self.encoder, self.encoder_weights) if self.encoder else None
-        evidence = lexicon.entries if lexicon else {}, self.glosses == "auto", self._translation(text), encoding
+        pretrained = Pretrained.named(self.encoder, self.encoder_weights) if self.encoder else None
+        evidence = lexicon.entries if lexicon else {}, self.glosses == "auto", self._translation(text), pretrained
         forks = Forks.of(text, text.tokens.take(learned), weights, *evidence)
         corrections, names = None, text.label_names
         if text.is_begun.any():

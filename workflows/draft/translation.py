@@ -23,7 +23,7 @@ from lateen.data.treebank import NO_HEAD, Treebank
 from lateen.kernels import draft
 from lateen.workflows.alignment.networks import tree_links, word_senses
 from lateen.workflows.draft import network
-from lateen.workflows.draft.encoder import Encoding
+from lateen.workflows.draft.encoder import Pretrained
 from lateen.workflows.stages import Stage, inline, join, scope, source
 
 _TOKENS_TO_CALIBRATE = 3000
@@ -73,14 +73,14 @@ class Translated(NamedTuple):
     @classmethod
     def of(
         cls, translation: Translation, text: WorkingText, plain: Stage, weights: DonorWeights,
-        encoding: Encoding | None, reads_glosses: bool,
+        pretrained: Pretrained | None, reads_glosses: bool,
     ) -> "Translated":  # fmt: skip
         """A glossed word is aligned by its gloss, which its translation often repeats."""
         chosen = np.flatnonzero(translation.treebank.lengths)
         chosen = chosen[network.sentences_to_learn(text.tokens.take(chosen))]
         ours, places = text.tokens.take(chosen).untagged(bool(text.is_begun.any())), text.tokens.tokens_of(chosen)
         with scope("translation"):
-            theirs, analysis = _analysed(translation.treebank.take(chosen), weights, encoding)
+            theirs, analysis = _analysed(translation.treebank.take(chosen), weights, pretrained)
         tokens = source(ours, "translated text")
         known = source(np.full(len(places), NO_HEAD), "no heads"), source(np.full(len(places), NO_LABEL), "no labels")
         analyses = [analysis, network.mend(plain, tokens, *known).named("draft before aligning")]
@@ -102,7 +102,7 @@ class Translated(NamedTuple):
         return recalibrate(self.plain, drafter, source(sample, "sample"), self.opinion_on(sample, is_informed))
 
 
-def _analysed(side: Treebank, weights: DonorWeights, encoding: Encoding | None) -> tuple[Tokens, Stage]:
+def _analysed(side: Treebank, weights: DonorWeights, pretrained: Pretrained | None) -> tuple[Tokens, Stage]:
     """All that its file has is kept, even from a draft, and the rest is drafted."""
     universal = side.column("labels").map(lambda label: label.partition(":")[0])
     text = WorkingText(side.with_columns(labels=universal), np.zeros(len(side), bool))
@@ -110,8 +110,8 @@ def _analysed(side: Treebank, weights: DonorWeights, encoding: Encoding | None) 
     known = source(heads, "given heads"), source(text.labels(LABELS), "given labels")
     drafter = network.drafting(network.FirstPass.of(weights, text.tokens, {}), Reading("induced"), None)
     opinions: list[Stage] = []
-    if encoding and (heads == NO_HEAD).any():
-        _, drafter, *opinions = encoding.beside(drafter, text.tokens, text.tokens, drafter)
+    if pretrained and (heads == NO_HEAD).any():
+        _, drafter, *opinions = pretrained.beside(drafter, text.tokens, text.tokens, drafter)
     return text.tokens, network.mend(drafter, source(text.tokens, "text"), *known, opinions)
 
 
