@@ -1,6 +1,5 @@
 """How the checked sentences split text into words, and splitting others likewise."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import field, replace
@@ -11,12 +10,12 @@ import numpy as np
 import regex
 
 from lateen.data.arrays import Bools
+from lateen.data.formats.conllu.completion import MULTIWORD
 from lateen.data.records import record
 from lateen.data.sentence import EMPTY, JOINED, TOKEN, Sentence
 from lateen.data.treebank import Treebank
 
 T = TypeVar("T")
-_MULTIWORD = re.compile(r"^(\d+)-(\d+)\t([^\t]+).*\t(.*)$", re.MULTILINE)
 _MARK = regex.compile(r"(?<=[\p{L}\p{M}])[\p{P}\p{S}]|[\p{P}\p{S}](?=\p{L})")
 
 
@@ -95,7 +94,7 @@ def split_from_running_text(treebank: Treebank) -> Bools:
 def _tokens_of(sentence: Sentence) -> list[_Token]:
     forms = sentence.forms
     tokens = [_Token(form, misc, ()) for form, misc in zip(forms, sentence.misc, strict=True)]
-    for first, last, form, misc in reversed(_MULTIWORD.findall(sentence.frame.replace(TOKEN, b"").decode())):
+    for first, last, form, misc in reversed(MULTIWORD.findall(sentence.frame.replace(TOKEN, b"").decode())):
         tokens[int(first) - 1 : int(last)] = [_Token(form, misc, forms[int(first) - 1 : int(last)])]
     return tokens
 

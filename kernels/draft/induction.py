@@ -14,6 +14,7 @@ from lateen.data.reading import Reading
 from lateen.kernels.grammar import arc_posteriors, fit_model
 from lateen.kernels.pieces import groups_of
 from lateen.kernels.threads import in_threads
+from lateen.kernels.trees import among_tokens
 
 _PAIRS_AT_ONCE = 200_000
 _SCHEDULE = ("split", 15, 5), ("short", 45, 8)
@@ -48,8 +49,4 @@ def induced_arcs(grammar: Grammar, tokens: Tokens, tags: Ints) -> Ints:
 
     order = np.argsort(corpus.lengths, kind="stable")[np.count_nonzero(corpus.lengths == 0) :]
     in_threads(fill, [order[group] for group in groups_of(corpus.lengths[order], _PAIRS_AT_ONCE)])
-    is_word, widths = ~tokens.is_mark, np.repeat(tokens.lengths, tokens.lengths)
-    heads = items_of(tokens.offsets, np.repeat(np.arange(len(tokens)), tokens.lengths))
-    arcs = np.zeros(len(heads), np.uint8)
-    arcs[np.repeat(is_word, widths) & is_word[heads]] = among_words
-    return arcs
+    return among_tokens(among_words, tokens.offsets, ~tokens.is_mark)

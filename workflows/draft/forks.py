@@ -39,7 +39,7 @@ class Forks(NamedTuple):
         with scope("without the translation"):
             # Tags of checked sentences would reach the lexicon, and so the folds that they are hidden from.
             unchecked = learned.untagged(bool(text.is_begun.any()))
-            plain = network.drafting(network.FirstPass.of(weights, unchecked, entries), Reading("induced"), None)
+            plain = network.drafting(network.FirstPass.of(weights, unchecked, entries), Reading("induced"))
         translated = Translated.of(translation, text, plain, weights, pretrained, reads_glosses)
         listed = with_carried_tags(translated.carried, first.lexicon)
         guesses = network.guess_tags(first.weights, first.tokens, first.statistics, listed)

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from lateen.data import releases
+from lateen.data.arrays import Ints
 from lateen.data.draft.inputs import Corrections
 from lateen.data.draft.morphology import Morphology
 from lateen.data.draft.splitting import Splitting
@@ -75,25 +76,19 @@ class Draft(ReadingJob):
         pretrained = Pretrained.named(self.encoder, self.encoder_weights) if self.encoder else None
         evidence = lexicon.entries if lexicon else {}, self.glosses == "auto", self._translation(text), pretrained
         forks = Forks.of(text, text.tokens.take(learned), weights, *evidence)
-        corrections, names = None, text.label_names
+        first, is_tagged, tuning = forks.first, _is_mostly_tagged(parsed), None
+        drafter = network.drafting(first, replace(self.reader, tags="induced").reading_of(text.treebank))
         if text.is_begun.any():
-            chosen = text.tokens.tokens_of(learned)
-            corrections = Corrections(
-                text.tokens.heads_in_pieces(text.heads)[chosen],
-                text.labels(names)[chosen],
-                names,
-                _is_mostly_tagged(parsed),
-            )
-        reading = replace(self.reader, tags="induced").reading_of(text.treebank)
-        tuned = network.drafting(forks.first, reading, corrections)
-        drafter = network.with_conventions(tuned, splitting, morphology)
-        is_tagged, is_tuned = _is_mostly_tagged(parsed), corrections is not None
-        forks, drafter, opinions = forks.joined(drafter, text.tokens, parsed.tokens, is_tagged, is_tuned)
-        known = source(parsed.heads, "given heads"), source(parsed.labels(names), "given labels")
+            corrections = _corrections(text, learned, is_tagged)
+            tuning = network.tune(drafter, first.weights, first.tokens, first.statistics, corrections)
+            drafter = network.tuned_drafter(tuning)
+        drafter = network.with_conventions(drafter, splitting, morphology)
+        forks, drafter, opinions = forks.joined(drafter, text.tokens, parsed.tokens, is_tagged, tuning is not None)
+        known = source(parsed.heads, "given heads"), source(parsed.labels(text.label_names), "given labels")
         analysis = network.mend(drafter, source(parsed.tokens, "text"), *known, opinions)
         suggested = network.suggest(source(text.tokens.untagged(), "words"), text.is_checked, self.suggest)
         originals = parsed.checked_as_written(self.encoding)
-        run = DraftRun(text, parsed, originals, gold, lexicon, weights, tuned, drafter, analysis, suggested, forks)
+        run = DraftRun(text, parsed, originals, gold, lexicon, weights, tuning, drafter, analysis, suggested, forks)
         warm_up = kernels.load_translation_kernels if forks.translated else kernels.load_kernels
         return Plan([analysis, suggested], partial(draft_results, run, self.seed), warm_up)
 
@@ -114,6 +109,11 @@ class Draft(ReadingJob):
         is_own = self.corpus and keeps_all and own in map(Path.resolve, find_files(self.corpus))
         with replaceable_inputs() if is_own else nullcontext():
             return self.reader.read_pair(self.corpus, self.test)
+
+
+def _corrections(text: WorkingText, sentences: Ints, keeps_tags: bool) -> Corrections:
+    tokens, names = text.tokens.tokens_of(sentences), text.label_names
+    return Corrections(text.tokens.heads_in_pieces(text.heads)[tokens], text.labels(names)[tokens], names, keeps_tags)
 
 
 def _is_mostly_tagged(text: WorkingText) -> bool:

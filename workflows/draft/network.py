@@ -63,8 +63,13 @@ def tune(
 
 
 @inline
-def with_conventions(drafter: Drafter | list, splitting: Splitting, morphology: Morphology) -> Drafter:
-    return replace(drafter[0] if isinstance(drafter, list) else drafter, splitting=splitting, morphology=morphology)
+def tuned_drafter(tuning: list) -> Drafter:
+    return tuning[0]
+
+
+@inline
+def with_conventions(drafter: Drafter, splitting: Splitting, morphology: Morphology) -> Drafter:
+    return replace(drafter, splitting=splitting, morphology=morphology)
 
 
 @transform
@@ -105,9 +110,8 @@ class FirstPass(NamedTuple):
         return cls(*given, statistics, guess_tags(given[0], given[1], statistics, given[2]))
 
 
-def drafting(first: FirstPass, reading: Reading, corrections: Corrections | None) -> Stage:
-    """The drafter; with corrections, the drafter and its trial."""
+def drafting(first: FirstPass, reading: Reading) -> Stage:
+    """The drafter, before it has learned from any checked tree."""
     grammar = induce_grammar(first.tokens, first.guesses, reading)
     model = sum_up(first.tokens, first.statistics, first.lexicon, first.guesses, grammar)
-    drafter = calibrate(first.weights, model, first.tokens)
-    return tune(drafter, first.weights, first.tokens, first.statistics, corrections) if corrections else drafter
+    return calibrate(first.weights, model, first.tokens)

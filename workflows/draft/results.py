@@ -35,7 +35,8 @@ class DraftRun:
     gold: Gold | None
     lexicon: LexiconFile | None
     weights: DonorWeights
-    tuned: Stage
+    tuning: Stage | None
+    """If any sentence has given heads."""
     drafter: Stage
     analysis: Stage
     suggested: Stage
@@ -45,7 +46,7 @@ class DraftRun:
 def draft_results(run: DraftRun, seed: int, store: Store) -> Results:
     drafter, analysis, goals = store.value(run.drafter), store.value(run.analysis), [run.analysis, run.suggested]
     parsed = parsed_text(run.gold.treebank if run.gold else run.parsed.treebank, run.parsed, analysis, drafter)
-    trial = store.value(run.tuned)[1] if run.text.is_begun.any() else None
+    trial = store.value(run.tuning)[1] if run.tuning else None
     scores = {
         "task": "Draft",
         "seed": seed,

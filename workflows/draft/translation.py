@@ -108,7 +108,7 @@ def _analysed(side: Treebank, weights: DonorWeights, pretrained: Pretrained | No
     text = WorkingText(side.with_columns(labels=universal), np.zeros(len(side), bool))
     heads = text.heads if side.has_trees else np.full(len(text.heads), NO_HEAD)
     known = source(heads, "given heads"), source(text.labels(LABELS), "given labels")
-    drafter = network.drafting(network.FirstPass.of(weights, text.tokens, {}), Reading("induced"), None)
+    drafter = network.drafting(network.FirstPass.of(weights, text.tokens, {}), Reading("induced"))
     opinions: list[Stage] = []
     if pretrained and (heads == NO_HEAD).any():
         _, drafter, *opinions = pretrained.beside(drafter, text.tokens, text.tokens, drafter)

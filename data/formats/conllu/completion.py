@@ -19,7 +19,7 @@ _OLD_ID = re.compile(rb"^# sent_id (?=[^\s=]+$)", re.MULTILINE)
 _TEXT = re.compile(rb"^#\s*text\s*=", re.MULTILINE)
 _COMMENTS = re.compile(rb"(?:#(?! lateen_).*\n)*")  # Lateen's own stay last.
 _FEATURES = re.compile(r"([A-Z]\w*(\[\w+\])?=[A-Z0-9][\w,]*(\||$))+")
-_RANGE = re.compile(r"^(\d+)-(\d+)\t([^\t]+).*\t(.*)$", re.MULTILINE)
+MULTIWORD = re.compile(r"^(\d+)-(\d+)\t([^\t]+).*\t(.*)$", re.MULTILINE)
 
 
 def completed(treebank: Treebank, first: int = 1) -> Treebank:
@@ -105,7 +105,7 @@ def _surfaces(treebank: Treebank, sentences: Ints) -> Iterator[list[str]]:
 
 def _text(surfaces: list[str], frame: bytes) -> str:
     """A multiword token is spelled as its own line has it."""
-    for first, last, form, misc in _RANGE.findall(frame.replace(TOKEN, b"").decode()) if b"\t" in frame else ():
+    for first, last, form, misc in MULTIWORD.findall(frame.replace(TOKEN, b"").decode()) if b"\t" in frame else ():
         surfaces[int(first) - 1 : int(last)] = [form + " " * (not _is_joined(misc))] + [""] * (int(last) - int(first))
     return "".join(surfaces).strip()
 
