@@ -11,14 +11,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lateen.data.alignment import Beliefs, Bitext
-from lateen.data.arrays import Floats, Ints, offsets_of, owners
+from lateen.data.arrays import Bools, Floats, Ints, offsets_of, owners
 from lateen.data.draft.donors import LABELS
 from lateen.data.draft.inputs import Analysis
 from lateen.data.draft.models import Drafter
 from lateen.data.draft.opinions import Opinion
 from lateen.data.draft.tokens import FEWEST_WORDS, PUNCT, TAGS, Tokens
 from lateen.data.draft.translations import Carried
-from lateen.kernels.draft.calibration import calibration_of_mean
+from lateen.kernels.draft.calibration import calibrated, calibration_of_mean
 from lateen.kernels.draft.drafting import draft
 from lateen.kernels.draft.guessing import by_word
 from lateen.kernels.draft.likeness import one_hot
@@ -47,11 +47,12 @@ def carry_over(drafter: Drafter, tokens: Tokens, bitext: Bitext, source: Analysi
     ]
     factors = [part.astype(np.float16) for part in (tags, _LABELS_AGAINST_TAGS * labels, np.concatenate(arcs))]
     opinion, is_word = Opinion(tokens.offsets, factors[0], factors[1], factors[2]), ~tokens.is_mark
-    opinion.tags[tokens.types.test(drafter.text.lexicon.__contains__)] = 0  # People know better.
+    own = np.exp(opinion_of(drafter.menders, mending_inputs(drafter.text, tokens)).tags.astype(np.float32))
+    is_surer = _is_surer(tokens, trusted, voters, calibrated(own.max(1), drafter.calibration[:, 0]))
+    opinion.tags[~is_surer | tokens.types.test(drafter.text.lexicon.__contains__)] = 0  # People know better.
     lexicon = {}
     if is_word.sum() >= FEWEST_WORDS:  # The nets take a listed tag for a person's, and spread it over the whole text.
-        own = opinion_of(drafter.menders, mending_inputs(drafter.text, tokens)).tags.astype(np.float32)
-        lexicon = _lexicon(tokens, opinion.swayed(np.exp(own), tags), voters.sum(1))
+        lexicon = _lexicon(tokens, opinion.swayed(own, tags), voters.sum(1) * is_surer)
     return Carried(opinion, lexicon, float(trusted.sum(1)[is_word].sum() / max(is_word.sum(), 1)))
 
 
@@ -74,6 +75,13 @@ def calibrated_like(plain: Drafter, drafter: Drafter, sample: Tokens, opinion: O
     after, before = draft(uncalibrated, sample, opinions=[opinion]), draft(plain, sample)
     confidences = after.confidence[~sample.is_mark], before.confidence[~sample.is_mark]
     return replace(drafter, calibration=calibration_of_mean(*confidences, drafter.calibration))
+
+
+def _is_surer(tokens: Tokens, links: csr_array, voters: csr_array, own: Floats) -> Bools:
+    """For each token: whether the translation is surer of its word's tag than the draft, whose confidence is `own`."""
+    types = tokens.types.numbers
+    linked, voted, sure = by_word(types, np.column_stack([links.sum(1), voters.sum(1), own])).T
+    return (voted > sure * linked)[types]
 
 
 def _votes(links: csr_array, answers: Ints, choices: int, tokens: Tokens) -> Floats:

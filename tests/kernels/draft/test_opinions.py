@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
+from lateen.data.column import Column
 from lateen.data.draft.opinions import Opinion
+from lateen.data.draft.tokens import Tokens
 from lateen.kernels.draft import carrying
 
 
@@ -22,3 +25,10 @@ def test_sure_links_carry_a_tree_through_any_word_order():
     heads, order = np.array([2, 0, 4, 2, 4]), np.array([3, 0, 4, 1, 2])
     found = carrying._arcs(np.eye(5)[order], heads).argmax(1)
     assert order[found].tolist() == np.where(heads > 0, heads - 1, np.arange(5))[order].tolist()
+
+
+def test_a_translation_speaks_of_a_words_tag_only_where_it_is_surer_than_the_draft():
+    tokens = Tokens(Column.of(["a", "b", "a", "c"]), np.array([0, 4]), np.zeros(4, bool), *np.zeros((2, 4), int))
+    links = csr_array(np.diag([1, 1, 0.5, 0]))
+    found = carrying._is_surer(tokens, links, 0.7 * links, own=np.array([0.4, 0.9, 0.8, 0.1]))
+    assert found.tolist() == [True, False, True, False]
