@@ -23,7 +23,7 @@ from lateen.kernels import grammar
 from lateen.kernels.chart.arithmetic import opaque
 from lateen.kernels.chart.lanes import LANES, Sum, load, store
 from lateen.kernels.jit import kernel
-from lateen.kernels.threads import thread_count
+from lateen.kernels.parallel.threads import thread_count
 
 ROUNDS, REPEATS, STEPS = 5, 5, 2_000_000
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from lateen.data.arrays import Ints
 from lateen.data.records import record
-from lateen.data.tagsets import known_as
+from lateen.data.tags.tagsets import known_as
 from lateen.data.treebank import EMPTY
 
 MAX_CATEGORIES = 256

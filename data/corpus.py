@@ -10,9 +10,10 @@ import numpy as np
 from lateen.data.arrays import Bools, Ints, any_in, offsets_of, owners, positions
 from lateen.data.categories import Categories
 from lateen.data.errors import counted
+from lateen.data.heads import NO_HEAD
 from lateen.data.ragged import Ragged
 from lateen.data.records import fingerprint, record
-from lateen.data.treebank import EMPTY, NO_HEAD
+from lateen.data.treebank import EMPTY
 
 MAX_WORDS = 400
 """The longest input that is parsed exactly."""

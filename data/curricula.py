@@ -5,10 +5,11 @@ import numpy as np
 from lateen.data.arrays import Ints, owners
 from lateen.data.categories import Categories
 from lateen.data.corpus import Corpus
+from lateen.data.heads import NO_HEAD, heads_among_words
 from lateen.data.ragged import Ragged
-from lateen.data.reading import Reading, heads_among_words
+from lateen.data.reading import Reading
 from lateen.data.records import record
-from lateen.data.treebank import NO_HEAD, Treebank
+from lateen.data.treebank import Treebank
 
 
 @record

@@ -5,7 +5,8 @@ from itertools import pairwise
 import numpy as np
 
 from lateen.data.arrays import Ints
-from lateen.data.treebank import NO_HEAD, Treebank, composed
+from lateen.data.heads import NO_HEAD
+from lateen.data.treebank import Treebank, composed
 
 
 class KnownHeads:

@@ -5,15 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from lateen.data import tagsets
 from lateen.data.arrays import Bools, Ints
 from lateen.data.categories import MAX_CATEGORIES, Categories
 from lateen.data.column import Column
 from lateen.data.corpus import Corpus
 from lateen.data.errors import InputError
-from lateen.data.missing_tags import completed_tags
+from lateen.data.heads import NO_HEAD, heads_among_words, word_offsets
 from lateen.data.records import record
-from lateen.data.treebank import EMPTY, NO_HEAD, Treebank, composed, head_indices
+from lateen.data.tags import tagsets
+from lateen.data.tags.missing import completed_tags
+from lateen.data.treebank import EMPTY, Treebank, composed
 
 TAG_CHOICES = ("auto", "upos", "xpos", "induced")
 _FINAL_MARKS_NEEDED = 0.2
@@ -110,26 +111,3 @@ def _check_learnable(treebank: Treebank, tags: Column, option: str) -> None:
     for number in np.flatnonzero(~treebank.files.test(tagged_files.__contains__))[:1]:
         cause = "no tags here, though other files have them; leave it out, or give --tags induced"
         raise treebank.sentence(number).error(0, cause)
-
-
-def word_offsets(offsets: Ints, is_mark: Bools) -> Ints:
-    """The sentences' offsets once punctuation is left out."""
-    return offsets - np.searchsorted(np.flatnonzero(is_mark), offsets)
-
-
-def skip_marks(heads: Ints, offsets: Ints, is_mark: Bools) -> Ints:
-    """Move each token that hangs on punctuation up to the nearest word, or to the root."""
-    while True:
-        above = head_indices(heads, offsets)
-        hanging = (above >= 0) & is_mark[above]
-        if not hanging.any():
-            return heads
-        heads = np.where(hanging, heads[above], heads)
-
-
-def heads_among_words(heads: Ints, offsets: Ints, is_mark: Bools) -> Ints:
-    """The words' heads, renumbered as in a corpus, which has no punctuation."""
-    heads = skip_marks(heads, offsets, is_mark)
-    numbers = np.cumsum(~is_mark, dtype=np.int32)
-    numbers -= np.repeat(word_offsets(offsets, is_mark)[:-1].astype(np.int32), np.diff(offsets))
-    return np.where(heads > 0, numbers[head_indices(heads, offsets)], heads)[~is_mark].astype(np.int32, copy=False)

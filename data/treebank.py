@@ -14,9 +14,9 @@ import numpy as np
 from lateen.data.arrays import Bools, Ints, any_in, items_of, offsets_of, positions
 from lateen.data.column import Column, Numbering, narrowed
 from lateen.data.errors import InputError, counted, excerpt
+from lateen.data.heads import NO_HEAD, rootless
 from lateen.data.sentence import EMPTY, MAX_TOKENS, TOKEN, Sentence
 
-NO_HEAD = -1
 COLUMNS = ("words", "heads", "labels", "misc")
 TAG_FIELDS = ("upos", "xpos", "features")
 
@@ -191,20 +191,3 @@ def _head_number(text: str) -> int:
 def composed(text: str) -> str:
     """The one spelling of accents under which words are compared."""
     return unicodedata.normalize("NFC", text)
-
-
-def head_indices(heads: Ints, offsets: Ints) -> Ints:
-    """Each token's head as an index into the flat arrays, or -1 for the root and for no head."""
-    indices = np.repeat(offsets[:-1].astype(np.int64) - 1, np.diff(offsets))
-    indices += heads
-    indices[heads <= 0] = -1
-    return indices
-
-
-def rootless(heads: Ints, offsets: Ints) -> Bools:
-    """Which tokens lie on or under a cycle."""
-    ancestors = np.concatenate([head_indices(heads, offsets), [-1]], dtype=np.int32)
-    for _ in range(int(np.diff(offsets).max(initial=0)).bit_length()):
-        if ancestors.max() >= 0:
-            ancestors = ancestors[ancestors]
-    return ancestors[:-1] >= 0

@@ -14,7 +14,7 @@ import numba
 from numba.extending import register_jitable
 
 from lateen.data.errors import InputError
-from lateen.kernels.threads import thread_count
+from lateen.kernels.parallel.threads import thread_count
 
 F = TypeVar("F", bound=Callable[..., Any])
 

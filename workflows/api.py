@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from lateen.data import tagsets
 from lateen.data.arrays import owners, positions
 from lateen.data.errors import InputError, excerpt
 from lateen.data.files import SAMPLE, find_files
@@ -16,10 +15,9 @@ from lateen.data.formats import read_treebank
 from lateen.data.formats.tagged import read_slashed
 from lateen.data.formats.text import read_running, read_tokenized
 from lateen.data.grammar import Counts, Grammar
+from lateen.data.tags import tagsets
 from lateen.data.treebank import Treebank
-from lateen.kernels import breakdown
-from lateen.kernels.parser.evaluation import annotation_accuracies
-from lateen.kernels.scoring import LENGTHS, Gold
+from lateen.kernels.scoring import LENGTHS, Gold, annotation_accuracies, breakdown
 from lateen.workflows import models
 from lateen.workflows.grammar.rules import by_inventory
 from lateen.workflows.notebook import Run, run

@@ -10,10 +10,10 @@ from lateen.data.draft.models import Drafter
 from lateen.data.errors import InputError
 from lateen.data.formats.tokens import clitics_among
 from lateen.data.grammar import Grammar
-from lateen.data.model_tags import check_tags
 from lateen.data.parser import Pipeline
 from lateen.data.reading import Reading
 from lateen.data.spelling import respelled
+from lateen.data.tags.mismatch import check_tags
 from lateen.data.treebank import Treebank
 from lateen.kernels import grammar as grammar_kernels
 from lateen.kernels import parser as parser_kernels

@@ -24,11 +24,11 @@ from lateen.data.treebank import Treebank
 from lateen.workflows.grammar.job import NetworkJob
 from lateen.workflows.grammar.plan import Network, NetworkPlan, plan_network
 from lateen.workflows.grammar.report import measured_nodes
-from lateen.workflows.on_dask import cluster_named, on_dask
 from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.nodes import Node, nodes_of
 from lateen.workflows.stages import Job, Plan, Results, Store
+from lateen.workflows.stages.command.on_dask import cluster_named, on_dask
 from lateen.workflows.stages.jobs.submission import Submission
 from lateen.workflows.stages.network.operator import CHECKED
 from lateen.workflows.stages.store.folder import PYTHON

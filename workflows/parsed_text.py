@@ -8,15 +8,16 @@ from typing import Any, overload
 
 import numpy as np
 
-from lateen.data import tagsets
 from lateen.data.arrays import Floats, Ints, items_of, offsets_of
 from lateen.data.column import Column
 from lateen.data.errors import counted
 from lateen.data.formats import conllu
+from lateen.data.heads import NO_HEAD, head_indices
 from lateen.data.parser import LabelledTrees
 from lateen.data.reading import Reading
 from lateen.data.same_words import check_same_words
-from lateen.data.treebank import NO_HEAD, Treebank, head_indices
+from lateen.data.tags import tagsets
+from lateen.data.treebank import Treebank
 from lateen.kernels.scoring import Gold, has_labels
 from lateen.workflows.reports.trees import Tree
 

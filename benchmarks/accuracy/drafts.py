@@ -17,8 +17,7 @@ from lateen.data.formats import conllu, read_treebank
 from lateen.data.treebank import Treebank
 from lateen.kernels import draft
 from lateen.kernels.draft.knowledge import word_list
-from lateen.kernels.parser.evaluation import accuracies
-from lateen.kernels.scoring import Gold
+from lateen.kernels.scoring import Gold, accuracies
 from lateen.workflows import Draft, Induce, TrainParser
 
 COLUMNS = {"tags": "Tags", "directed": "Heads", "labelled": "Labelled"}

@@ -7,7 +7,7 @@ import pandas as pd
 from runs import DATA, WSJ, Table, results, saved, scores, with_spread
 
 from lateen.data.formats import read_treebank
-from lateen.data.reading import heads_among_words, word_offsets
+from lateen.data.heads import heads_among_words, word_offsets
 from lateen.kernels.scoring import Gold
 from lateen.workflows import EM, Compare, Curricula, CurriculumAnalysis, SyntheticCurricula
 

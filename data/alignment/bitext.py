@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from lateen.data import tagsets
 from lateen.data.alignment.slips import out_of_step
 from lateen.data.arrays import Bools, Ints, owners
+from lateen.data.heads import NO_HEAD, rootless
 from lateen.data.ragged import Ragged
 from lateen.data.records import record
-from lateen.data.treebank import NO_HEAD, Treebank, composed, rootless
+from lateen.data.tags import tagsets
+from lateen.data.treebank import Treebank, composed
 
 MAX_ALIGNED = 400
 """A pair with more tokens than this on a side is not aligned."""

@@ -8,10 +8,10 @@ import numpy as np
 from lateen.data.arrays import Bools, Ints, offsets_of, owners
 from lateen.data.errors import InputError, counted, excerpt
 from lateen.data.formats import Files, paths_of
-from lateen.data.lines import read_lines
 from lateen.data.ragged import Ragged
 from lateen.data.records import record
 from lateen.data.sentence import MAX_TOKENS
+from lateen.data.text_files.lines import read_lines
 from lateen.data.treebank import Treebank
 
 # Possible links are written i?j, ipj or i-j-P, by the custom of different corpora.

@@ -13,9 +13,10 @@ from lateen.data.column import Column
 from lateen.data.errors import InputError, excerpt
 from lateen.data.formats import Files, paths_of
 from lateen.data.formats.tokens import visible
-from lateen.data.lines import read_lines
+from lateen.data.heads import rootless
 from lateen.data.records import record
-from lateen.data.treebank import EMPTY, composed, rootless
+from lateen.data.text_files.lines import read_lines
+from lateen.data.treebank import EMPTY, composed
 
 UNJUDGED = -1
 MAX_KINDS = 2000

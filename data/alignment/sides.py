@@ -15,9 +15,10 @@ from lateen.data.errors import InputError
 from lateen.data.formats import SENTENCE_READERS, Files, conllu, paths_of
 from lateen.data.formats.detection import LINES_TO_DETECT, detect_format
 from lateen.data.formats.tokens import between_spaces, lacks_spaces, visible
-from lateen.data.lines import Line, blocks, read_lines
+from lateen.data.heads import rootless
 from lateen.data.sentence import Sentence, check_length, frame_of
-from lateen.data.treebank import EMPTY, Treebank, rootless
+from lateen.data.text_files.lines import Line, blocks, read_lines
+from lateen.data.treebank import EMPTY, Treebank
 
 _NAMES_A_SENTENCE = re.compile(r"#\s*(sent_id|text)\b")
 _NO_TEXT = re.compile(r"#\s*text\s*=")

@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from lateen.data import tagsets
 from lateen.data.arrays import Bools, Ints, any_in, offsets_of, owners, positions
 from lateen.data.column import Column
 from lateen.data.draft.features import feature_bits
 from lateen.data.draft.tokens import NO_TAG, PUNCT, Tokens, tag_numbers
+from lateen.data.heads import NO_HEAD, head_indices
 from lateen.data.ragged import Ragged
 from lateen.data.records import record
-from lateen.data.treebank import EMPTY, NO_HEAD, Treebank, composed, head_indices
+from lateen.data.tags import tagsets
+from lateen.data.treebank import EMPTY, Treebank, composed
 
 LABELS = tuple(
     "acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse dislocated expl "  # noqa: SIM905

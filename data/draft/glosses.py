@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from lateen.data.column import Column
-from lateen.data.lexicon import tags_named
+from lateen.data.tags.lexicon import tags_named
 from lateen.data.treebank import Treebank, composed
 
 _GLOSS = re.compile(r"(?:^|\|)Gloss=([^|]*)")

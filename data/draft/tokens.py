@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from lateen.data import tagsets
 from lateen.data.arrays import Bools, Ints, any_in, offsets_of, positions
 from lateen.data.categories import Categories
 from lateen.data.column import Column
 from lateen.data.corpus import MAX_WORDS, Corpus
 from lateen.data.draft.features import feature_bits
+from lateen.data.heads import NO_HEAD, word_offsets
 from lateen.data.ragged import Ragged
-from lateen.data.reading import word_offsets
 from lateen.data.records import record
-from lateen.data.treebank import EMPTY, NO_HEAD, Treebank, composed
+from lateen.data.tags import tagsets
+from lateen.data.treebank import EMPTY, Treebank, composed
 
 TAGS = tuple(sorted(tagsets.UPOS - {"CONJ"}))
 PUNCT, NO_TAG = TAGS.index("PUNCT"), -1

@@ -17,9 +17,10 @@ from lateen.data.draft.stamps import FIELDS, given_fields, unstamped, with_only
 from lateen.data.draft.tokens import NO_TAG, TAGS, Tokens
 from lateen.data.errors import notify
 from lateen.data.formats import conllu
-from lateen.data.lines import read_lines
+from lateen.data.heads import NO_HEAD
 from lateen.data.sentence import EMPTY, TOKEN
-from lateen.data.treebank import NO_HEAD, Treebank, composed
+from lateen.data.text_files.lines import read_lines
+from lateen.data.treebank import Treebank, composed
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from lateen.data.errors import InputError
 from lateen.data.files import find_files
 from lateen.data.formats import conllu, interlinear, penn, tagged, text, vertical
 from lateen.data.formats.detection import LINES_TO_DETECT, detect_format
-from lateen.data.lines import Line, lines_of, read_batches
 from lateen.data.sentence import Sentence
+from lateen.data.text_files.lines import Line, lines_of, read_batches
 from lateen.data.treebank import Treebank
 
 SENTENCE_READERS: dict[str, Callable[[Path, Iterable[Line]], Iterator[Sentence]]] = {

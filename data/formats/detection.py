@@ -12,8 +12,8 @@ from lateen.data.errors import InputError
 from lateen.data.formats.interlinear import is_interlinear
 from lateen.data.formats.tokens import ADDRESS, lacks_spaces, visible
 from lateen.data.formats.vertical import MARKUP, SENTENCE_ELEMENTS
-from lateen.data.lines import Line
-from lateen.data.tagsets import is_familiar
+from lateen.data.tags.tagsets import is_familiar
+from lateen.data.text_files.lines import Line
 from lateen.data.treebank import EMPTY
 
 LINES_TO_DETECT = 400

@@ -19,8 +19,8 @@ import regex
 
 from lateen.data.errors import InputError, counted, notify
 from lateen.data.formats.tokens import visible
-from lateen.data.lines import Line
 from lateen.data.sentence import EMPTY, JOINED, Sentence
+from lateen.data.text_files.lines import Line
 
 _MARKERS = {
     "text": "t tx txt text",

@@ -6,7 +6,7 @@ from itertools import pairwise
 import regex
 
 from lateen.data.formats.tokens import UNSPACED
-from lateen.data.lines import Line, blocks
+from lateen.data.text_files.lines import Line, blocks
 
 _FULL_STOP = regex.compile(r"[\p{Sentence_Terminal}…།។]")
 _FINISHED = regex.compile(_FULL_STOP.pattern + r"[\p{Pe}\p{Quotation_Mark} ]*$", regex.REVERSE)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from lateen.data.errors import InputError, excerpt
 from lateen.data.formats.head_rules import bare, head_child
-from lateen.data.lines import Line
 from lateen.data.sentence import Sentence
-from lateen.data.tagsets import is_familiar, is_penn
+from lateen.data.tags.tagsets import is_familiar, is_penn
+from lateen.data.text_files.lines import Line
 
 Span = tuple[int, int]
 """The first token of a constituent, from 0, and the token after its last."""

@@ -8,9 +8,9 @@ from statistics import mode
 
 from lateen.data.errors import InputError, counted, excerpt
 from lateen.data.formats.tokens import between_spaces, visible
-from lateen.data.lines import Line, blocks
 from lateen.data.sentence import EMPTY, Sentence, check_length
-from lateen.data.tagsets import is_familiar
+from lateen.data.tags.tagsets import is_familiar
+from lateen.data.text_files.lines import Line, blocks
 
 Row = tuple[int, list[str]]
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from lateen.data.formats.paragraphs import joinable, paragraphs
 from lateen.data.formats.splitter import Splitter
 from lateen.data.formats.tokens import between_spaces, single_spaced, tokens_of, visible
-from lateen.data.lines import Line
 from lateen.data.sentence import EMPTY, JOINED, Sentence, check_length
+from lateen.data.text_files.lines import Line
 from lateen.data.treebank import Treebank, composed
 
 _CHARACTERS_TO_LEARN_FROM = 1_000_000

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from lateen.data.errors import InputError, counted
 from lateen.data.formats.tokens import visible
-from lateen.data.lines import Line
 from lateen.data.sentence import EMPTY, JOINED, Sentence, check_length
-from lateen.data.tagsets import is_familiar
+from lateen.data.tags.tagsets import is_familiar
+from lateen.data.text_files.lines import Line
 
 MARKUP = re.compile(r"</?(?P<name>[A-Za-z_][\w.:-]*)(\s[^<>]*)?/?>|<[!?].*>")
 SENTENCE_ELEMENTS = ("s", "sentence")

@@ -9,8 +9,8 @@ import numpy as np
 
 from lateen.data.corpus import Corpus
 from lateen.data.errors import InputError, excerpt
-from lateen.data.lines import Line, read_lines
 from lateen.data.records import record
+from lateen.data.text_files.lines import Line, read_lines
 from lateen.data.treebank import composed
 
 UNIVERSAL = Path(__file__).with_name("universal.prior")

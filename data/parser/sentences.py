@@ -7,11 +7,12 @@ import numpy as np
 
 from lateen.data.arrays import Ints, offsets_of
 from lateen.data.column import Column
+from lateen.data.heads import NO_HEAD
 from lateen.data.ragged import Ragged
 from lateen.data.records import record
 from lateen.data.spelling import unvowelled
-from lateen.data.tagsets import known_as
-from lateen.data.treebank import EMPTY, NO_HEAD, Treebank
+from lateen.data.tags.tagsets import known_as
+from lateen.data.treebank import EMPTY, Treebank
 
 NO_TAG = "\t".join([EMPTY] * 3)
 

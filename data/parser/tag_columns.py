@@ -5,12 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from lateen.data import tagsets
 from lateen.data.arrays import Bools
-from lateen.data.model_tags import compare_tags
+from lateen.data.heads import skip_marks
 from lateen.data.parser.sentences import Column, LabelledTrees, Sentences
-from lateen.data.reading import skip_marks
 from lateen.data.records import record
+from lateen.data.tags import tagsets
+from lateen.data.tags.mismatch import compare_tags
 from lateen.data.treebank import EMPTY, Treebank, composed
 
 _MORPHOLOGY = ("Case=", "VerbForm=")

@@ -9,8 +9,8 @@ import numpy as np
 
 from lateen.data.arrays import Floats, Ints
 from lateen.data.errors import InputError, counted, excerpt, notify
-from lateen.data.lines import read_lines
 from lateen.data.records import record
+from lateen.data.text_files.lines import read_lines
 from lateen.data.treebank import composed
 
 COMMONEST = 100_000

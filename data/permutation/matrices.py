@@ -10,9 +10,9 @@ import numpy as np
 
 from lateen.data.arrays import Floats
 from lateen.data.errors import InputError, counted, excerpt
-from lateen.data.lines import Line
 from lateen.data.permutation.costs import MAX_ITEMS
-from lateen.data.tables import Row, table_rows
+from lateen.data.text_files.lines import Line
+from lateen.data.text_files.tables import Row, table_rows
 
 _NO_VALUE = re.compile(r"[-–—x*∞]?|[-+]?inf(inity)?|nan?|#?n/a", re.IGNORECASE)
 """What people put on the diagonal."""

@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 
 from lateen.data import records
 from lateen.data.errors import InputError
-from lateen.data.lines import read_lines
 from lateen.data.permutation.costs import Costs
 from lateen.data.permutation.matrices import read_matrix
 from lateen.data.permutation.tsplib import read_tsplib
+from lateen.data.text_files.lines import read_lines
 
 OBJECTIVES = {"gains": Costs.of_gains, "costs": Costs.of_pairs, "tour": Costs.of_tour}
 """What a matrix can mean."""

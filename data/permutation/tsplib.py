@@ -10,9 +10,9 @@ import numpy as np
 
 from lateen.data.arrays import Floats
 from lateen.data.errors import InputError, counted, excerpt
-from lateen.data.lines import Line
 from lateen.data.permutation.costs import MAX_CITIES
 from lateen.data.permutation.matrices import number_at, stated_size
+from lateen.data.text_files.lines import Line
 
 
 def _gaps(axis: Floats) -> Floats:

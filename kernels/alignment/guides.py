@@ -8,8 +8,7 @@ from lateen.data.alignment import NULL, Bitext, Links, Senses
 from lateen.data.alignment.projection import Guide
 from lateen.data.arrays import Bools, Ints, any_in, offsets_of, owners, positions
 from lateen.data.corpus import Corpus
-from lateen.data.reading import word_offsets
-from lateen.data.treebank import NO_HEAD, head_indices
+from lateen.data.heads import NO_HEAD, head_indices, word_offsets
 
 _LEAST_POSTERIOR = 0.1
 _NULL_WEIGHT, _NULL_FLOOR = 0.25, 0.01

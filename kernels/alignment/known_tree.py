@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints, items_of, offsets_of, owners, positions
-from lateen.data.treebank import head_indices
+from lateen.data.heads import head_indices
 from lateen.kernels.alignment.configurations import WALL
 from lateen.kernels.alignment.tallies import tally
 from lateen.kernels.jit import kernel

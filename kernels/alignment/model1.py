@@ -8,7 +8,7 @@ from lateen.kernels.alignment.cells import Block, Cells, keep_likeliest
 from lateen.kernels.em import Step, run_em
 from lateen.kernels.jit import kernel
 from lateen.kernels.monitor import Monitor
-from lateen.kernels.threads import in_threads
+from lateen.kernels.parallel.threads import in_threads
 
 
 def model_1(bitext: Bitext, steps: int = 5, monitor: Monitor | None = None) -> Senses:

@@ -21,8 +21,8 @@ from lateen.kernels.em import Step, run_em
 from lateen.kernels.grammar.estimation import estimate
 from lateen.kernels.grammar.prior_factor import prior_factor
 from lateen.kernels.monitor import Monitor
+from lateen.kernels.parallel.threads import in_threads
 from lateen.kernels.pieces import groups_of
-from lateen.kernels.threads import in_threads
 
 STEPS = 6
 _PAIRS_AT_ONCE = 200_000

@@ -13,7 +13,7 @@ import numpy as np
 
 from lateen.data.alignment import CONFIGURATIONS, NULL, Beliefs, Bitext, Senses
 from lateen.data.arrays import Floats, Ints, offsets_of, owners
-from lateen.data.treebank import NO_HEAD
+from lateen.data.heads import NO_HEAD
 from lateen.kernels.alignment.agreement import support
 from lateen.kernels.alignment.configurations import KINDS, SAME_NODE, UNLINKED, permitted, relations
 from lateen.kernels.alignment.known_tree import Arcs, SenseTrees

@@ -10,7 +10,7 @@ from lateen.kernels.alignment.jumps import REACH, jump_weights, pooled, sum_over
 from lateen.kernels.alignment.lexicon import Lexicon
 from lateen.kernels.em import Step, run_em
 from lateen.kernels.monitor import Monitor
-from lateen.kernels.threads import in_threads
+from lateen.kernels.parallel.threads import in_threads
 
 STEPS = 6
 _COMMON_WORDS = 50

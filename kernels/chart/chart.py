@@ -9,7 +9,7 @@ import numpy as np
 
 from lateen.data.arrays import Floats, Ints, offsets_of
 from lateen.data.grammar.view import Constraint
-from lateen.data.treebank import NO_HEAD
+from lateen.data.heads import NO_HEAD
 from lateen.kernels.chart.descent import Descent
 from lateen.kernels.chart.factors import UNNUMBERED, Factor
 from lateen.kernels.chart.lanes import LANES, LogSum, Max, Ring, SingleSum, Sum
@@ -17,7 +17,7 @@ from lateen.kernels.chart.layout import ARCS, DECISIONS, FORBIDDEN, RECORD, Batc
 from lateen.kernels.chart.rules import keep_known_heads, write_rules
 from lateen.kernels.chart.sweeps import Sweep, parse_batches, sum_batches
 from lateen.kernels.chart.weights import Weights, suit_singles
-from lateen.kernels.threads import in_threads
+from lateen.kernels.parallel.threads import in_threads
 
 # A run of batches is worth a thread from about this many chart steps. Runs depend on the inputs alone.
 _RUN_COST = 400_000

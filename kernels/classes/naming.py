@@ -8,7 +8,7 @@ import numpy as np
 from lateen.data.arrays import Bools, numbered, positions
 from lateen.data.categories import Categories, clue, spelling_clues
 from lateen.data.corpus import Corpus
-from lateen.data.lexicon import FUNCTION_TAGS
+from lateen.data.tags.lexicon import FUNCTION_TAGS
 from lateen.data.treebank import EMPTY
 from lateen.kernels.classes.context import ring_of
 

@@ -10,7 +10,7 @@ from lateen.data.arrays import Floats, Ints, offsets_of, owners
 from lateen.data.categories import Categories
 from lateen.data.curricula import Trees
 from lateen.data.grammar import DMV, Counts
-from lateen.data.treebank import head_indices
+from lateen.data.heads import head_indices
 
 STOP, GO = 0, 1
 

@@ -10,7 +10,7 @@ from lateen.data.draft.inputs import Analysis, Inputs
 from lateen.data.draft.opinions import Opinion
 from lateen.data.draft.tokens import NO_TAG, PUNCT, TAGS, Tokens
 from lateen.data.draft.weights import Net
-from lateen.data.treebank import NO_HEAD, head_indices
+from lateen.data.heads import NO_HEAD, head_indices
 from lateen.kernels.chart import projective_trees
 from lateen.kernels.draft.batches import Batch
 from lateen.kernels.draft.guidelines import tags_and_labels

@@ -12,9 +12,9 @@ from lateen.data.draft.models import Drafter, Statistics, TextModel
 from lateen.data.draft.opinions import Opinion
 from lateen.data.draft.tokens import PUNCT, Tokens
 from lateen.data.draft.weights import DonorWeights, Net
-from lateen.data.lexicon import Lexicon
+from lateen.data.heads import NO_HEAD
 from lateen.data.reading import Reading
-from lateen.data.treebank import NO_HEAD
+from lateen.data.tags.lexicon import Lexicon
 from lateen.kernels.draft.calibration import (
     UNTUNED,
     calibrated,

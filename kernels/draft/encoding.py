@@ -15,7 +15,7 @@ from lateen.data.draft.tokens import Tokens
 from lateen.data.errors import InputError, one_line
 from lateen.kernels.draft.guessing import by_word
 from lateen.kernels.monitor import Monitor
-from lateen.kernels.threads import in_threads
+from lateen.kernels.parallel.threads import in_threads
 
 _SUBWORDS_AT_ONCE, _BATCHES_A_REPORT = 768, 8
 _LONGEST_RUN, _LONGEST_WORD, _MOST_SUBWORDS = 100, 40, 510

@@ -9,7 +9,7 @@ from lateen.data.draft.features import CASES, FEATURES
 from lateen.data.draft.inputs import Inputs
 from lateen.data.draft.models import Statistics, Vocabulary, quantised
 from lateen.data.draft.tokens import NO_TAG, TAG_NUMBERS, TAGS, Tokens
-from lateen.data.lexicon import Lexicon
+from lateen.data.tags.lexicon import Lexicon
 from lateen.kernels.draft.likeness import by_affix, by_nearest, by_regression, one_hot
 from lateen.kernels.draft.statistics import beside, mark_kinds, neighbour_counts
 

@@ -10,8 +10,8 @@ from lateen.data.categories import Categories, clue, spelling_clues
 from lateen.data.draft.models import Guesses, Statistics, Vocabulary
 from lateen.data.draft.tokens import NO_TAG, PUNCT, TAGS, Tokens
 from lateen.data.draft.weights import Net
-from lateen.data.lexicon import Lexicon
 from lateen.data.sentence import EMPTY
+from lateen.data.tags.lexicon import Lexicon
 from lateen.kernels.draft.batches import Batch
 from lateen.kernels.draft.evidence import ONE_TAG, first_inputs
 from lateen.kernels.draft.likeness import one_hot

@@ -12,8 +12,8 @@ from lateen.data.grammar import RICH, Counts, Grammar, View
 from lateen.data.grammar.prior import read_prior
 from lateen.data.reading import Reading
 from lateen.kernels.grammar import arc_posteriors, fit_model
+from lateen.kernels.parallel.threads import in_threads
 from lateen.kernels.pieces import groups_of
-from lateen.kernels.threads import in_threads
 from lateen.kernels.trees import among_tokens
 
 _PAIRS_AT_ONCE = 200_000

@@ -8,7 +8,7 @@ from lateen.data.arrays import Bools, owners
 from lateen.data.column import Column
 from lateen.data.draft.donors import Donor
 from lateen.data.draft.tokens import PUNCT, TAGS
-from lateen.data.lexicon import Lexicon
+from lateen.data.tags.lexicon import Lexicon
 
 KINDS = ("nothing", "word list", "dictionary", "some tags", "all tags")
 

@@ -7,7 +7,7 @@ from lateen.data.draft.inputs import Inputs
 from lateen.data.draft.models import Guesses, Statistics, TextModel, quantised
 from lateen.data.draft.tokens import Tokens
 from lateen.data.grammar import Grammar
-from lateen.data.lexicon import Lexicon
+from lateen.data.tags.lexicon import Lexicon
 from lateen.kernels.draft.evidence import ONE_TAG, known_columns, listed_tags, spread, token_columns
 from lateen.kernels.draft.guessing import by_word
 from lateen.kernels.draft.induction import best_tags, induced_arcs

@@ -11,7 +11,7 @@ from lateen.data.draft.tokens import TAGS
 from lateen.data.draft.weights import Net
 from lateen.kernels.draft.batches import Batch, Batches
 from lateen.kernels.draft.net import Scores, scores
-from lateen.kernels.threads import in_threads
+from lateen.kernels.parallel.threads import in_threads
 
 T = TypeVar("T")
 _TOKENS_AT_ONCE = 1000

@@ -11,8 +11,8 @@ from lateen.data.draft.inputs import Inputs, Rehearsal, Supervision, Trial
 from lateen.data.draft.models import Statistics
 from lateen.data.draft.tokens import PUNCT, Tokens
 from lateen.data.draft.weights import Net
-from lateen.data.lexicon import Lexicon
-from lateen.data.treebank import NO_HEAD
+from lateen.data.heads import NO_HEAD
+from lateen.data.tags.lexicon import Lexicon
 from lateen.kernels.draft.calibration import knowledge_traits, traits_of, trial_of
 from lateen.kernels.draft.decoding import analyse
 from lateen.kernels.draft.drafting import learn_text

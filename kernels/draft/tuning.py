@@ -15,14 +15,14 @@ from lateen.data.draft.inputs import Corrections, Supervision, Trial
 from lateen.data.draft.models import Drafter, Statistics, TextModel, quantised
 from lateen.data.draft.tokens import NO_TAG, PUNCT, Tokens
 from lateen.data.draft.weights import Net
-from lateen.data.treebank import NO_HEAD
+from lateen.data.heads import NO_HEAD
 from lateen.kernels.draft.calibration import STEEPER_JOINED, TUNED, calibration_on, trial_of
 from lateen.kernels.draft.decoding import analyse
 from lateen.kernels.draft.drafting import calibration_over, learn_text
 from lateen.kernels.draft.mending import mending_inputs
 from lateen.kernels.draft.serial import one_blas_thread
 from lateen.kernels.draft.training import Schedule, trained
-from lateen.kernels.threads import in_threads
+from lateen.kernels.parallel.threads import in_threads
 
 _COMMON_WORDS, _COMMON_AFFIXES = 120, 40
 _MOST_EPOCHS, _TOKENS_SEEN = 18, 60_000

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lateen.data.arrays import Ints, owners
-from lateen.data.treebank import NO_HEAD, head_indices, rootless
+from lateen.data.heads import NO_HEAD, head_indices, rootless
 
 
 def with_known_heads(heads: Ints, known: Ints, sentence_offsets: Ints) -> Ints:

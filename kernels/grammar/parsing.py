@@ -13,14 +13,14 @@ from lateen.data.corpus import Corpus
 from lateen.data.grammar import AnyModel, Counts, Grammar, Prior, View
 from lateen.data.grammar.open_counts import Grid
 from lateen.data.grammar.view import Constraint
+from lateen.data.heads import NO_HEAD
 from lateen.data.reading import Reading
-from lateen.data.treebank import NO_HEAD
 from lateen.kernels.chart import Weights, pair_rows, projective_trees
 from lateen.kernels.grammar.known_heads import with_known_heads
 from lateen.kernels.grammar.unlexicalised import CategoryChart, grid_of, weights_of
 from lateen.kernels.grammar.view_chart import bits_per_word
+from lateen.kernels.parallel.shards import shards_of
 from lateen.kernels.pieces import groups_of, piece_starts
-from lateen.kernels.shards import shards_of
 from lateen.kernels.trees import join_pieces
 
 _PAIRS_AT_ONCE = 500_000

@@ -8,7 +8,7 @@ from lateen.data.arrays import Floats, Ints
 from lateen.data.grammar import View
 from lateen.kernels.chart import Tally, Weights
 from lateen.kernels.grammar.shard_chart import FactorMaker, ShardChart, Terms, tally_parses, weighed
-from lateen.kernels.shards import LocalShards, Shards, shards_of
+from lateen.kernels.parallel.shards import LocalShards, Shards, shards_of
 
 
 class ViewChart:

@@ -1,7 +1,6 @@
 from .brown import bit_strings as bit_strings
 from .embeddings import cluster_vectors as cluster_vectors
 from .embeddings import embed as embed
-from .evaluation import accuracies as accuracies
 from .evaluation import accuracies_of as accuracies_of
 from .evaluation import tagging_accuracy as tagging_accuracy
 from .labelling import learn_labeller as learn_labeller

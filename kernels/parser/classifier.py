@@ -5,7 +5,7 @@ import numpy as np
 from lateen.data.arrays import Floats, Ints
 from lateen.data.parser import Classifier, Column
 from lateen.data.treebank import EMPTY
-from lateen.kernels.hashing import ROW, mixed, new_weights, slot
+from lateen.kernels.features.hashing import ROW, mixed, new_weights, slot
 from lateen.kernels.jit import kernel
 from lateen.kernels.monitor import Monitor
 

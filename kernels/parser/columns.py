@@ -9,7 +9,7 @@ from lateen.data.arrays import Ints
 from lateen.data.categories import Categories
 from lateen.data.parser import Column, Knowledge, Sentences
 from lateen.data.treebank import EMPTY
-from lateen.kernels.hashing import hashed
+from lateen.kernels.features.hashing import hashed
 
 
 def numbers_of(column: Column, function: Callable[[str], str] = str) -> Ints:

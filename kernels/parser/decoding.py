@@ -3,7 +3,7 @@
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints, positions
-from lateen.data.treebank import NO_HEAD
+from lateen.data.heads import NO_HEAD
 from lateen.kernels.chart import pair_rows, projective_trees
 from lateen.kernels.parser.spanning import spanning_trees
 

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from lateen.data import tagsets
 from lateen.data.arrays import Bools, Floats, Ints, items_of, offsets_of
 from lateen.data.parser import Knowledge, Scorer, Sentences
-from lateen.kernels.pair_features import END_TEMPLATES, NEIGHBOUR_TEMPLATES, PairFeatures, pair_scores
+from lateen.data.tags import tagsets
+from lateen.kernels.features.pairs import END_TEMPLATES, NEIGHBOUR_TEMPLATES, PairFeatures, pair_scores
 from lateen.kernels.parser import bridge, second_pass
 from lateen.kernels.parser.columns import for_each_clustering, tagged_columns
 from lateen.kernels.parser.decoding import decode

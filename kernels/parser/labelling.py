@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from lateen.data import tagsets
 from lateen.data.arrays import Ints, positions
+from lateen.data.heads import NO_HEAD, head_indices
 from lateen.data.parser import Classifier, Column, Knowledge, Sentences
-from lateen.data.treebank import EMPTY, NO_HEAD, head_indices
-from lateen.kernels.hashing import word_keys
+from lateen.data.tags import tagsets
+from lateen.data.treebank import EMPTY
+from lateen.kernels.features.hashing import word_keys
 from lateen.kernels.monitor import Monitor
 from lateen.kernels.parser.classifier import classify, learn_classifier
 from lateen.kernels.parser.columns import for_each_clustering, tagged_columns

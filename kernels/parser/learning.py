@@ -5,18 +5,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints
+from lateen.data.heads import NO_HEAD
 from lateen.data.parser import Knowledge, Scorer, Sentences, Settings, Vectors
-from lateen.data.treebank import NO_HEAD
-from lateen.kernels.hashing import new_weights, slot
+from lateen.kernels.features.hashing import new_weights, slot
+from lateen.kernels.features.pairs import PairFeatures, most_keys, pair_keys, pair_shifts
 from lateen.kernels.jit import kernel
 from lateen.kernels.monitor import Monitor
-from lateen.kernels.pair_features import PairFeatures, most_keys, pair_keys, pair_shifts
+from lateen.kernels.parallel.threads import in_threads
 from lateen.kernels.parser.decoding import cells, decode, reachable, suited_decoder
 from lateen.kernels.parser.features import Arcs
 from lateen.kernels.parser.products import LearningTerm
 from lateen.kernels.pieces import groups_of
 from lateen.kernels.scoring import percent
-from lateen.kernels.threads import in_threads
 
 PERCEPTRON_STEP = 2.0**-8
 """Any step gives the same trees from hashed weights alone. This one is near MIRA's, so dense scores suit both."""

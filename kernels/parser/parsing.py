@@ -6,11 +6,11 @@ import numpy as np
 
 from lateen.data.arrays import Bools
 from lateen.data.parser import Column, LabelledTrees, Parser, Pipeline, Sentences
+from lateen.kernels.parallel.threads import in_threads
 from lateen.kernels.parser.features import Arcs
 from lateen.kernels.parser.labelling import label
 from lateen.kernels.parser.tagging import tag
 from lateen.kernels.pieces import groups_of, piece_starts
-from lateen.kernels.threads import in_threads
 from lateen.kernels.trees import join_pieces
 
 _PAIRS_AT_ONCE = 1_000_000

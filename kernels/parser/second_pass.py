@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from lateen.data.arrays import Ints, positions
+from lateen.data.heads import head_indices
 from lateen.data.parser import LabelledTrees
-from lateen.data.treebank import head_indices
 from lateen.kernels.jit import inlined, kernel
 from lateen.kernels.parser.columns import numbers_of
 

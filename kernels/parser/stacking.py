@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from lateen.data.arrays import Floats
+from lateen.data.heads import NO_HEAD
 from lateen.data.parser import Knowledge, Scorer, Sentences
-from lateen.data.treebank import NO_HEAD
 from lateen.kernels.monitor import Monitor
 from lateen.kernels.parser.decoding import cells, decode, reachable
 from lateen.kernels.parser.features import Arcs

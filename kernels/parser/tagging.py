@@ -8,7 +8,7 @@ from lateen.data.arrays import Ints
 from lateen.data.parser import Classifier, Knowledge, Sentences
 from lateen.data.parser.sentences import NO_TAG
 from lateen.data.treebank import EMPTY
-from lateen.kernels.hashing import word_keys
+from lateen.kernels.features.hashing import word_keys
 from lateen.kernels.monitor import Monitor
 from lateen.kernels.parser.classifier import classify, learn_classifier
 from lateen.kernels.parser.columns import for_each_clustering, numbers_of, shape, word_columns

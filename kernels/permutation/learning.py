@@ -8,9 +8,9 @@ import numpy as np
 from lateen.data.arrays import Floats, Ints
 from lateen.data.permutation.costs import precedence
 from lateen.data.permutation.reorderer import Examples, Reorderer, Tagging
-from lateen.kernels.hashing import new_weights
+from lateen.kernels.features.hashing import new_weights
+from lateen.kernels.features.pairs import PairFeatures, add_pairs
 from lateen.kernels.monitor import Monitor
-from lateen.kernels.pair_features import PairFeatures, add_pairs
 from lateen.kernels.permutation import updates
 from lateen.kernels.permutation.reordering import (
     MOST_STEPS,

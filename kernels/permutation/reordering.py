@@ -9,9 +9,9 @@ from lateen.data.alignment import Side
 from lateen.data.arrays import Floats, Ints
 from lateen.data.permutation.costs import precedence
 from lateen.data.permutation.reorderer import Examples, Reorderer, reordered_lines
-from lateen.kernels.hashing import hashed
+from lateen.kernels.features.hashing import hashed
+from lateen.kernels.features.pairs import WORD_PAIR_TEMPLATES, PairFeatures, pair_scores
 from lateen.kernels.jit import kernel
-from lateen.kernels.pair_features import WORD_PAIR_TEMPLATES, PairFeatures, pair_scores
 from lateen.kernels.permutation.blocks import Blocks, pair_sums
 from lateen.kernels.permutation.cky import best_moves
 

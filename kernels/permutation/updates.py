@@ -10,8 +10,8 @@ import numpy as np
 from lateen.data.arrays import Floats, Ints
 from lateen.data.permutation import Costs
 from lateen.data.permutation.costs import precedence
+from lateen.kernels.features.pairs import PairFeatures, add_pairs, most_keys, pair_score
 from lateen.kernels.jit import kernel
-from lateen.kernels.pair_features import PairFeatures, add_pairs, most_keys, pair_score
 from lateen.kernels.permutation.chart import Chart
 from lateen.kernels.permutation.reordering import MOST_STEPS, descend_by_trees
 

@@ -4,7 +4,7 @@ import pytest
 
 from lateen.data.column import Column
 from lateen.data.errors import InputError
-from lateen.data.lexicon import read_lexicon
+from lateen.data.tags.lexicon import read_lexicon
 
 THREE = {"the": ["DET"], "walk": ["NOUN", "VERB"], "to": ["ADP", "PART"]}
 

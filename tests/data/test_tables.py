@@ -1,6 +1,6 @@
 import pytest
 
-from lateen.data.tables import table_rows
+from lateen.data.text_files.tables import table_rows
 
 
 def cells(text, **options):

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from lateen.data.arrays import offsets_of
-from lateen.kernels.hashing import hashed, new_weights
-from lateen.kernels.pair_features import WORD_PAIR_TEMPLATES, PairFeatures, add_pairs, pair_scores
+from lateen.kernels.features.hashing import hashed, new_weights
+from lateen.kernels.features.pairs import WORD_PAIR_TEMPLATES, PairFeatures, add_pairs, pair_scores
 
 TEMPLATES = (*WORD_PAIR_TEMPLATES, "h.word b.tag", "h.tag p.hint", "p.hint m.word+2")
 LENGTHS = [1, 13, 2, 6]

@@ -4,7 +4,7 @@ import weakref
 
 import pytest
 
-from lateen.kernels.threads import in_threads
+from lateen.kernels.parallel.threads import in_threads
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,8 @@ import pytest
 
 from lateen.data.errors import InputError
 from lateen.data.grammar import DBM3, Counts, View
-from lateen.data.reading import Reading, heads_among_words
+from lateen.data.heads import heads_among_words
+from lateen.data.reading import Reading
 from lateen.kernels.grammar import CategoryChart
 from lateen.workflows import EM, Compare, Draft, api
 from lateen.workflows.grammar.job import NetworkJob

@@ -13,8 +13,7 @@ from lateen.workflows.alignment.operators import beliefs, symmetrise_links
 from lateen.workflows.alignment.parallel_text import SIDES
 from lateen.workflows.alignment.trees import SideTrees
 from lateen.workflows.stages import Plan, Stage, input_files, scope
-from lateen.workflows.stages.options import choice_option, flag_option, given_options, text_option
-from lateen.workflows.unused_options import refuse_unused
+from lateen.workflows.stages.options import choice_option, flag_option, given_options, refuse_unused, text_option
 
 _ALIGNERS = {"qg": "quasi-synchronous", "hmm": "word aligner", "model1": "Model 1"}
 _FOR_TREES = ["source_model", "target_model", "configurations", "prior", "punctuation"]

@@ -8,7 +8,7 @@ import numpy as np
 
 from lateen.data.alignment import CONFIGURATIONS, Links
 from lateen.data.errors import counted
-from lateen.data.treebank import NO_HEAD
+from lateen.data.heads import NO_HEAD
 from lateen.kernels import alignment as kernels
 from lateen.workflows.alignment.networks import Alignment
 from lateen.workflows.alignment.parallel_text import SIDES, ParallelText, input_lines

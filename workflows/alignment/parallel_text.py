@@ -10,7 +10,7 @@ from lateen.data.alignment.slips import out_of_step
 from lateen.data.arrays import Ints
 from lateen.data.corpus import Corpus
 from lateen.data.reading import Reading
-from lateen.data.tagsets import tag_column
+from lateen.data.tags.tagsets import tag_column
 from lateen.data.treebank import EMPTY, Treebank
 from lateen.workflows.alignment.trees import SideTrees, induced_heads, parsed_heads
 from lateen.workflows.grammar.priors import prior_for

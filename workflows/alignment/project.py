@@ -10,8 +10,8 @@ from lateen.data.alignment.sides import without_cycles
 from lateen.data.arrays import Bools, owners
 from lateen.data.corpus import Corpus
 from lateen.data.grammar import DBM3
-from lateen.data.model_tags import check_tags
 from lateen.data.reading import Reading
+from lateen.data.tags.mismatch import check_tags
 from lateen.data.treebank import Treebank
 from lateen.kernels import alignment as kernels
 from lateen.kernels import grammar as grammar_kernels

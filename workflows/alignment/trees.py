@@ -8,8 +8,9 @@ import numpy as np
 from lateen.data.alignment import sound_heads
 from lateen.data.arrays import Bools, Ints, owners
 from lateen.data.column import Column
+from lateen.data.heads import NO_HEAD
 from lateen.data.reading import Reading
-from lateen.data.treebank import NO_HEAD, Treebank
+from lateen.data.treebank import Treebank
 from lateen.workflows import models
 from lateen.workflows.grammar.induce import induce
 from lateen.workflows.grammar.operators import consensus

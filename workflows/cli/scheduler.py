@@ -8,9 +8,9 @@ import click
 from luigi.retcodes import retcode
 
 from lateen.data.errors import InputError
-from lateen.workflows.messages import say
 from lateen.workflows.stages import Store
 from lateen.workflows.stages.command import joining
+from lateen.workflows.stages.messages import say
 from lateen.workflows.ui.client import ask_scheduler
 
 

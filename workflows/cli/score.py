@@ -5,9 +5,8 @@ import json
 import click
 
 from lateen.data.formats import read_treebank
-from lateen.data.treebank import NO_HEAD
-from lateen.kernels.parser.evaluation import annotation_accuracies
-from lateen.kernels.scoring import Gold, lengths_in
+from lateen.data.heads import NO_HEAD
+from lateen.kernels.scoring import Gold, annotation_accuracies, lengths_in
 from lateen.workflows.cli.options import encoding_option
 from lateen.workflows.cli.output import write_output
 

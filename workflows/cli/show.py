@@ -10,9 +10,9 @@ from lateen.data.draft.models import Drafter
 from lateen.data.errors import InputError, excerpt
 from lateen.data.formats import read_treebank
 from lateen.data.grammar import Counts, Grammar
+from lateen.data.heads import NO_HEAD
 from lateen.data.parser import Pipeline
 from lateen.data.permutation.reorderer import Reorderer
-from lateen.data.treebank import NO_HEAD
 from lateen.workflows.cli.options import encoding_option
 from lateen.workflows.cli.output import write_output
 from lateen.workflows.grammar.rules import USED, RuleFrequencies, by_inventory, title_of

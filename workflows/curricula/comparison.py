@@ -10,10 +10,9 @@ from lateen.workflows.curricula.operators import evaluate_stage
 from lateen.workflows.curricula.tasks import PLAIN, CurriculumJob, training_and_dev
 from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.plan import load_kernels
-from lateen.workflows.on_dask import cluster_named
 from lateen.workflows.stages import Plan, Results, Stage, Store, scope, seeding, source
-from lateen.workflows.stages.options import number_option
-from lateen.workflows.unused_options import refuse_unused
+from lateen.workflows.stages.command.on_dask import cluster_named
+from lateen.workflows.stages.options import number_option, refuse_unused
 
 
 class CurriculumRun(NamedTuple):

@@ -4,7 +4,7 @@ from functools import partial
 
 from lateen.data.curricula import Guard
 from lateen.data.grammar import View
-from lateen.data.model_tags import check_tags
+from lateen.data.tags.mismatch import check_tags
 from lateen.kernels.curricula.held_out import on_the_terms_of
 from lateen.kernels.curricula.weightings import WEIGHTINGS, Weighting
 from lateen.workflows.curricula import options
@@ -19,8 +19,7 @@ from lateen.workflows.grammar.tasks import start_on
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.reading_job import DEV_HELP
 from lateen.workflows.stages import Stage
-from lateen.workflows.stages.options import choice_option, number_option, text_option
-from lateen.workflows.unused_options import refuse_unused
+from lateen.workflows.stages.options import choice_option, number_option, refuse_unused, text_option
 
 PLAIN = "plain EM"
 

@@ -8,8 +8,8 @@ from lateen.data.draft.translations import Translation
 from lateen.data.draft.weights import DonorWeights
 from lateen.data.draft.working import WorkingText
 from lateen.data.errors import counted
-from lateen.data.lexicon import Lexicon
 from lateen.data.reading import Reading
+from lateen.data.tags.lexicon import Lexicon
 from lateen.workflows.draft import network
 from lateen.workflows.draft.encoder import Encoded, Pretrained
 from lateen.workflows.draft.translation import Translated, with_carried_tags

@@ -17,8 +17,8 @@ from lateen.data.draft.tokens import NO_TAG
 from lateen.data.draft.translations import Translation
 from lateen.data.draft.working import WorkingText
 from lateen.data.files import find_files
-from lateen.data.lexicon import read_lexicon
-from lateen.data.missing_tags import tell_of_stray_tags
+from lateen.data.tags.lexicon import read_lexicon
+from lateen.data.tags.missing import tell_of_stray_tags
 from lateen.data.treebank import Treebank
 from lateen.kernels import draft as kernels
 from lateen.kernels.scoring import Gold

@@ -15,8 +15,8 @@ from lateen.data.draft.splitting import Splitting
 from lateen.data.draft.tokens import Tokens
 from lateen.data.draft.weights import DonorWeights
 from lateen.data.grammar import Grammar
-from lateen.data.lexicon import Lexicon
 from lateen.data.reading import Reading
+from lateen.data.tags.lexicon import Lexicon
 from lateen.kernels import draft
 from lateen.workflows.stages import Stage, inline, join, optimizer, source, transform
 

@@ -12,11 +12,10 @@ from lateen.data.draft.tokens import NO_TAG, PUNCT
 from lateen.data.draft.weights import DonorWeights
 from lateen.data.draft.working import WorkingText, written
 from lateen.data.formats import conllu
-from lateen.data.lexicon import LexiconFile
-from lateen.data.tagsets import tag_column
+from lateen.data.tags.lexicon import LexiconFile
+from lateen.data.tags.tagsets import tag_column
 from lateen.data.treebank import EMPTY, Treebank
-from lateen.kernels.parser.evaluation import annotation_accuracies
-from lateen.kernels.scoring import Gold, percent
+from lateen.kernels.scoring import Gold, annotation_accuracies, percent
 from lateen.workflows.draft.forks import Forks
 from lateen.workflows.draft.parsing import parsed_text
 from lateen.workflows.draft.report import draft_report

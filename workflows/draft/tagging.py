@@ -5,7 +5,7 @@ from lateen.data.categories import Categories
 from lateen.data.draft.models import Guesses, Statistics
 from lateen.data.draft.tokens import Tokens
 from lateen.data.draft.weights import SHIPPED_WEIGHTS, DonorWeights
-from lateen.data.lexicon import Lexicon
+from lateen.data.tags.lexicon import Lexicon
 from lateen.data.treebank import Treebank
 from lateen.kernels import draft
 from lateen.workflows.draft.network import FirstPass, sentences_to_learn

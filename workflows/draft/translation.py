@@ -17,9 +17,10 @@ from lateen.data.draft.tokens import TAGS, Tokens
 from lateen.data.draft.translations import Carried, Translation
 from lateen.data.draft.weights import DonorWeights
 from lateen.data.draft.working import WorkingText
-from lateen.data.lexicon import Lexicon
+from lateen.data.heads import NO_HEAD
 from lateen.data.reading import Reading
-from lateen.data.treebank import NO_HEAD, Treebank
+from lateen.data.tags.lexicon import Lexicon
+from lateen.data.treebank import Treebank
 from lateen.kernels import draft
 from lateen.workflows.alignment.networks import tree_links, word_senses
 from lateen.workflows.draft import network

@@ -5,16 +5,16 @@ from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
-from lateen.data.corpus_table import COLUMNS, in_terms_of_the_table, read_corpus_table
 from lateen.data.errors import InputError
+from lateen.data.text_files.corpus_table import COLUMNS, in_terms_of_the_table, read_corpus_table
 from lateen.workflows.grammar.compare_rows import SCORES, ParsedRun, differences, lengths_for, scored_runs
 from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.grids import systems_in
 from lateen.workflows.grammar.job import NetworkJob
 from lateen.workflows.grammar.plan import NetworkPlan, load_kernels
 from lateen.workflows.grammar.restarts import Restarts
-from lateen.workflows.on_dask import DASK_HELP, cluster_named
 from lateen.workflows.stages import Job, Plan, Results, Stage, Store, input_file, scope
+from lateen.workflows.stages.command.on_dask import DASK_HELP, cluster_named
 from lateen.workflows.stages.options import choice_option, number_option, text_option
 
 

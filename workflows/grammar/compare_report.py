@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from lateen.kernels.significance import Difference
+from lateen.kernels.scoring.significance import Difference
 from lateen.workflows.grammar.compare_latex import SIGNIFICANT, latex_table
 from lateen.workflows.reports.builder import Report, Score
 from lateen.workflows.reports.plots import Plot, colour_number

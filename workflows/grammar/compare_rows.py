@@ -9,9 +9,8 @@ import numpy as np
 
 from lateen.data.arrays import Ints
 from lateen.data.errors import InputError
-from lateen.kernels.parser.evaluation import accuracies
-from lateen.kernels.scoring import Gold
-from lateen.kernels.significance import paired_bootstrap
+from lateen.kernels.scoring import Gold, accuracies
+from lateen.kernels.scoring.significance import paired_bootstrap
 from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.parsed_text import ParsedText
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from lateen.data import tagsets
 from lateen.data.arrays import Ints
 from lateen.data.column import Column
 from lateen.data.corpus import Corpus
@@ -13,15 +12,16 @@ from lateen.data.errors import InputError
 from lateen.data.formats import penn, read_treebank
 from lateen.data.grammar import Prior
 from lateen.data.known_heads import KnownHeads
-from lateen.data.lexicon import FUNCTION_TAGS, read_lexicon
-from lateen.data.lines import read_lines
-from lateen.data.model_tags import check_tags
 from lateen.data.reading import Reading
 from lateen.data.same_words import check_same_words
 from lateen.data.spelling import respelled, vocabulary_of
+from lateen.data.tags import tagsets
+from lateen.data.tags.lexicon import FUNCTION_TAGS, read_lexicon
+from lateen.data.tags.mismatch import check_tags
+from lateen.data.text_files.lines import read_lines
 from lateen.data.treebank import Treebank
-from lateen.kernels.brackets import Brackets
 from lateen.kernels.scoring import LENGTHS, Gold
+from lateen.kernels.scoring.brackets import Brackets
 from lateen.workflows.grammar.priors import predicts_tags, prior_for, prior_name
 from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.reader import Reader

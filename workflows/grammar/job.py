@@ -11,11 +11,10 @@ from lateen.workflows.grammar.corpora import Corpora, read_corpora
 from lateen.workflows.grammar.plan import Network, NetworkPlan, plan_network
 from lateen.workflows.grammar.priors import PRIOR_HELP
 from lateen.workflows.grammar.text import CLASSES, Text
-from lateen.workflows.on_dask import DASK_HELP, cluster_named
 from lateen.workflows.reading_job import TEST_HELP, ReadingJob, corpus_option
 from lateen.workflows.stages import Plan, Stage
-from lateen.workflows.stages.options import choice_option, number_option, text_option
-from lateen.workflows.unused_options import refuse_unused
+from lateen.workflows.stages.command.on_dask import DASK_HELP, cluster_named
+from lateen.workflows.stages.options import choice_option, number_option, refuse_unused, text_option
 
 
 class NetworkJob(ReadingJob):

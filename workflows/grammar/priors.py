@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from lateen.data.errors import InputError, counted, notify
 from lateen.data.grammar.prior import UNIVERSAL, Prior, read_prior
 from lateen.data.reading import Reading
-from lateen.data.tagsets import UPOS, tag_column, upos_share
+from lateen.data.tags.tagsets import UPOS, tag_column, upos_share
 from lateen.data.treebank import EMPTY, Treebank
 from lateen.workflows.stages import input_file
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from lateen.data import tagsets
 from lateen.data.corpus import MAX_WORDS, Corpus
 from lateen.data.grammar import Grammar
+from lateen.data.tags import tagsets
 from lateen.kernels import grammar as kernels
-from lateen.kernels.parser.evaluation import accuracies
-from lateen.kernels.significance import paired_bootstrap
+from lateen.kernels.scoring import accuracies
+from lateen.kernels.scoring.significance import paired_bootstrap
 from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.report import network_report
 from lateen.workflows.grammar.summary import summary_of

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from lateen.data import tagsets
 from lateen.data.arrays import Floats
 from lateen.data.corpus import Corpus
 from lateen.data.errors import counted
 from lateen.data.grammar import Grammar
-from lateen.data.treebank import head_indices
+from lateen.data.heads import head_indices
+from lateen.data.tags import tagsets
 from lateen.kernels.scoring import Gold
 from lateen.workflows.grammar.rules import SIDES, USED, RuleFrequencies, by_inventory, title_of
 from lateen.workflows.reports.builder import Report, printable

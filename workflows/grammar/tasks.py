@@ -13,8 +13,7 @@ from lateen.workflows.grammar.operators import alternating_em, decode, hard_em, 
 from lateen.workflows.grammar.options import model_option, smoothing_option, without_option
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.stages import Stage
-from lateen.workflows.stages.options import choice_option, number_option
-from lateen.workflows.unused_options import refuse_unused
+from lateen.workflows.stages.options import choice_option, number_option, refuse_unused
 
 OPTIMIZERS = {"soft": soft_em, "hard": hard_em, "lateen": lateen_em, "alternating": alternating_em}
 STARTS = ("uniform", "harmonic", "random")

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from lateen.data import records
 from lateen.data.grammar import Grammar, Prior
-from lateen.data.model_tags import check_tags
 from lateen.data.reading import Reading
+from lateen.data.tags.mismatch import check_tags
 from lateen.kernels import grammar as grammar_kernels
 from lateen.kernels import parser as parser_kernels
 from lateen.workflows.grammar.induce import induce
@@ -15,8 +15,7 @@ from lateen.workflows.grammar.text import Text
 from lateen.workflows.parser.job import ParserJob
 from lateen.workflows.parser.treebanks import Treebanks
 from lateen.workflows.stages import Stage, input_file, scope, source
-from lateen.workflows.stages.options import number_option, text_option
-from lateen.workflows.unused_options import refuse_unused
+from lateen.workflows.stages.options import number_option, refuse_unused, text_option
 
 
 class Bridge(NamedTuple):

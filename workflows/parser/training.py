@@ -22,8 +22,7 @@ from lateen.workflows.parser.report import summary_of, training_report
 from lateen.workflows.parser.treebanks import Treebanks, mostly_among
 from lateen.workflows.reading_job import DEV_HELP, TEST_HELP
 from lateen.workflows.stages import Plan, Results, Stage, Store, scope, source
-from lateen.workflows.stages.options import choice_option, number_option, text_option
-from lateen.workflows.unused_options import refuse_unused
+from lateen.workflows.stages.options import choice_option, number_option, refuse_unused, text_option
 
 
 class TrainParser(BridgeJob):

@@ -10,13 +10,14 @@ from lateen.data.arrays import any_in
 from lateen.data.corpus import MAX_WORDS
 from lateen.data.draft.stamps import given_fields, unstamped
 from lateen.data.errors import InputError
-from lateen.data.missing_tags import tell_of_stray_tags
+from lateen.data.heads import NO_HEAD
 from lateen.data.parser import Sentences, Settings
 from lateen.data.parser.tag_columns import TagColumns
 from lateen.data.parser.vectors import read_vectors
 from lateen.data.reading import Reading
 from lateen.data.spelling import respelled
-from lateen.data.treebank import EMPTY, NO_HEAD, Treebank
+from lateen.data.tags.missing import tell_of_stray_tags
+from lateen.data.treebank import EMPTY, Treebank
 from lateen.kernels.scoring import Gold
 from lateen.workflows.classes import word_classes
 from lateen.workflows.parser import operators as op

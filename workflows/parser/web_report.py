@@ -11,7 +11,7 @@ import numpy as np
 from lateen.data.arrays import Bools, Ints
 from lateen.data.treebank import Treebank
 from lateen.kernels.scoring import Gold
-from lateen.kernels.significance import paired_bootstrap
+from lateen.kernels.scoring.significance import paired_bootstrap
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.plots import DASHED, Plot
 from lateen.workflows.reports.tables import csv_text

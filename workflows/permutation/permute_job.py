@@ -18,8 +18,7 @@ from lateen.workflows.permutation.permute_report import SearchOutcome, progress_
 from lateen.workflows.reports.network import describe_network
 from lateen.workflows.reports.nodes import nodes_of
 from lateen.workflows.stages import Job, Plan, Results, Stage, Store, best, input_file
-from lateen.workflows.stages.options import choice_option, flag_option, number_option, text_option
-from lateen.workflows.unused_options import refuse_unused
+from lateen.workflows.stages.options import choice_option, flag_option, number_option, refuse_unused, text_option
 
 _UNUSED = {"network": ("narrow", "span", "beam"), "anneal": ("beam",), "beam": ("narrow", "span", "rounds", "starts")}
 

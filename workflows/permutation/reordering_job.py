@@ -25,8 +25,7 @@ from lateen.workflows.permutation.reordering_operators import apply_reorderer, p
 from lateen.workflows.permutation.reordering_report import PairSubset, Reordering, reordering_results
 from lateen.workflows.reading_job import ENCODING_HELP
 from lateen.workflows.stages import Job, Plan, Stage, input_files, source
-from lateen.workflows.stages.options import choice_option, number_option, text_option
-from lateen.workflows.unused_options import refuse_unused
+from lateen.workflows.stages.options import choice_option, number_option, refuse_unused, text_option
 
 PARTS = ("training", "dev", "test")
 _MOST_HELD_OUT = 2000

@@ -1,8 +1,7 @@
 """A report's section on where a parser is right and wrong."""
 
 from lateen.data.arrays import Ints
-from lateen.kernels import breakdown
-from lateen.kernels.scoring import Gold
+from lateen.kernels.scoring import Gold, breakdown
 from lateen.workflows.reports.builder import Report
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from lateen.data.treebank import EMPTY, NO_HEAD
+from lateen.data.heads import NO_HEAD
+from lateen.data.treebank import EMPTY
 from lateen.workflows.reports.builder import printable, render
 from lateen.workflows.reports.direction import direction_of
 

@@ -3,7 +3,7 @@
 import argparse
 import shlex
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -78,6 +78,12 @@ def given_options(task: luigi.Task) -> dict[str, luigi.Parameter]:
     options = dict(task.get_params())
     defaults = [(name, one.task_value("", name)) for name, one in options.items() if one.has_task_value("", name)]
     return {name: option for name, option in options.items() if (name, getattr(task, name)) not in defaults}
+
+
+def refuse_unused(task: luigi.Task, names: Iterable[str], when: str) -> None:
+    """Raise if one of these options is not at its default. `when` ends the message, as in `with --search beam`."""
+    for name in filter(given_options(task).__contains__, names):
+        raise InputError(f"--{name.replace('_', '-')} has no use {when}")
 
 
 def made_by_requirements(task: luigi.Task) -> dict[str, str]:

@@ -8,10 +8,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from lateen.data import tagsets
 from lateen.data.arrays import Ints, items_of, offsets_of
 from lateen.data.column import Column
 from lateen.data.sentence import EMPTY, JOINED, TOKEN
+from lateen.data.tags import tagsets
 from lateen.data.treebank import Treebank
 
 _ID = re.compile(rb"^#\s*sent_id\s*=\s*(\S+)", re.MULTILINE)

@@ -7,8 +7,9 @@ import numpy as np
 
 from lateen.data.arrays import Floats, Ints, positions
 from lateen.data.column import Column
+from lateen.data.heads import NO_HEAD
 from lateen.data.sentence import EMPTY, TOKEN
-from lateen.data.treebank import COLUMNS, NO_HEAD, Treebank
+from lateen.data.treebank import COLUMNS, Treebank
 
 _CONFIDENCE = "Confidence="
 _AFTER = {"words": "\t", "heads": "\t", "labels": "\t_\t", "misc": "\n"}

@@ -6,7 +6,7 @@ import numpy as np
 
 from lateen.data.arrays import Ints
 from lateen.data.grammar.view import Constraint
-from lateen.data.treebank import NO_HEAD
+from lateen.data.heads import NO_HEAD
 from lateen.kernels.chart.chart import BestTrees, Chart
 from lateen.kernels.chart.factors import Factor, code_of
 from lateen.kernels.chart.layout import GO, LATER, LEFT, NEUTRAL, STOP

@@ -6,12 +6,13 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from lateen.data import formats, lines
+from lateen.data import formats
 from lateen.data.arrays import offsets_of
 from lateen.data.column import Column
 from lateen.data.formats import conllu, read_parts, read_treebank
 from lateen.data.formats.conllu import reader, spans, writer
 from lateen.data.sentence import Sentence
+from lateen.data.text_files import lines
 from lateen.data.treebank import Treebank
 from support import sample_text, write_sample
 

@@ -7,10 +7,10 @@ import pytest
 from lateen.data.column import Column
 from lateen.data.errors import InputError
 from lateen.data.formats import conllu
+from lateen.data.heads import NO_HEAD
 from lateen.data.known_heads import KnownHeads
 from lateen.data.same_words import check_same_words
 from lateen.data.sentence import MAX_TOKENS
-from lateen.data.treebank import NO_HEAD
 from support import real_data, sample_text
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from lateen.data.errors import InputError
 from lateen.data.files import find_files, write_text, writing
-from lateen.data.lines import read_lines
+from lateen.data.text_files.lines import read_lines
 from support import sample_text
 
 

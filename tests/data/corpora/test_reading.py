@@ -6,14 +6,14 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from lateen.data import tagsets
 from lateen.data.categories import MAX_CATEGORIES, Categories
 from lateen.data.corpus import MAX_WORDS
 from lateen.data.errors import InputError
 from lateen.data.formats import read_treebank
+from lateen.data.heads import NO_HEAD
 from lateen.data.reading import Reading
 from lateen.data.records import fingerprint
-from lateen.data.treebank import NO_HEAD
+from lateen.data.tags import tagsets
 from support import blinded, corpus_of, real_data, sample_text, write_sample
 
 

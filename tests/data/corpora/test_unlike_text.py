@@ -5,14 +5,14 @@ import re
 import numpy as np
 import pytest
 
-from lateen.data import tagsets
 from lateen.data.categories import Categories
 from lateen.data.errors import InputError
-from lateen.data.model_tags import check_tags
 from lateen.data.parser.tag_columns import TagColumns
 from lateen.data.reading import Reading
 from lateen.data.records import fingerprint
 from lateen.data.spelling import respelled
+from lateen.data.tags import tagsets
+from lateen.data.tags.mismatch import check_tags
 from lateen.workflows.grammar.priors import prior_for
 from support import sample_text
 

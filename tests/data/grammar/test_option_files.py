@@ -2,10 +2,10 @@ import codecs
 
 import pytest
 
-from lateen.data.corpus_table import read_corpus_table
 from lateen.data.errors import InputError
 from lateen.data.grammar.prior import UNIVERSAL, read_prior
 from lateen.data.records import fingerprint
+from lateen.data.text_files.corpus_table import read_corpus_table
 from support import corpus_of
 
 

@@ -16,8 +16,9 @@ from lateen.data.formats import read_treebank
 from lateen.data.formats.text import read_tokenized
 from lateen.data.grammar import DBM3, View
 from lateen.data.grammar.prior import UNIVERSAL, read_prior
-from lateen.data.reading import Reading, heads_among_words
-from lateen.data.treebank import NO_HEAD, Treebank
+from lateen.data.heads import NO_HEAD, heads_among_words
+from lateen.data.reading import Reading
+from lateen.data.treebank import Treebank
 from lateen.kernels import alignment, grammar
 from lateen.kernels.alignment import answers, cells, projection
 from lateen.kernels.alignment.lexicon import likeness

@@ -7,7 +7,7 @@ import pytest
 
 import enumeration as brute
 from lateen.data.grammar import DBM3, Counts, View
-from lateen.data.treebank import NO_HEAD, rootless
+from lateen.data.heads import NO_HEAD, rootless
 from lateen.kernels.chart import FIRST_RULE, Chart, Codes, Factor, Weights, pair_rows
 from lateen.kernels.grammar import CategoryChart, Tables, chart_weights
 from lateen.kernels.grammar.unlexicalised import weights_of

@@ -6,7 +6,7 @@ from lateen.data.draft.donors import LABELS
 from lateen.data.draft.inputs import Trial
 from lateen.data.draft.tokens import PUNCT, TAGS, Tokens
 from lateen.data.formats import conllu, read_treebank
-from lateen.data.treebank import head_indices
+from lateen.data.heads import head_indices
 from lateen.kernels.chart import projective_trees
 from lateen.kernels.draft.calibration import calibrated, calibration_for, fit_trust
 from lateen.kernels.draft.guidelines import tags_and_labels

@@ -7,7 +7,7 @@ from lateen.data.arrays import owners
 from lateen.data.draft.donors import Donor
 from lateen.data.files import SAMPLE
 from lateen.data.formats import read_treebank
-from lateen.data.treebank import rootless
+from lateen.data.heads import rootless
 from lateen.kernels.draft.reordering import reordered
 from lateen.kernels.draft.variants import variant
 

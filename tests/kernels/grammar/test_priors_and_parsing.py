@@ -8,8 +8,8 @@ import pytest
 import enumeration as brute
 from lateen.data.grammar import DBM3, Grammar, Prior, View
 from lateen.data.grammar.prior import parse_rules
+from lateen.data.heads import NO_HEAD, rootless
 from lateen.data.reading import Reading
-from lateen.data.treebank import NO_HEAD, rootless
 from lateen.kernels import grammar
 
 RULES = """

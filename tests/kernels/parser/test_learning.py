@@ -7,8 +7,8 @@ import pytest
 
 from lateen.data.parser import Knowledge, LabelledTrees, Settings, Vectors
 from lateen.kernels import parser as kernels
+from lateen.kernels.features.pairs import add_pairs, pair_scores
 from lateen.kernels.monitor import Monitor
-from lateen.kernels.pair_features import add_pairs, pair_scores
 from lateen.kernels.parser import products
 from lateen.kernels.parser.decoding import cells
 from lateen.kernels.parser.features import Arcs

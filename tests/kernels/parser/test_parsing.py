@@ -7,17 +7,17 @@ import pytest
 
 from lateen.data.arrays import offsets_of
 from lateen.data.grammar import DBM3, Counts, Grammar, View
+from lateen.data.heads import head_indices, rootless
 from lateen.data.parser import Column, Knowledge, LabelledTrees, Parser, Scorer, Settings
 from lateen.data.reading import Reading
-from lateen.data.treebank import head_indices, rootless
 from lateen.kernels import grammar as induction
 from lateen.kernels import parser as kernels
-from lateen.kernels.hashing import new_weights
+from lateen.kernels.features.hashing import new_weights
 from lateen.kernels.parser import bridge, parsing, second_pass
 from lateen.kernels.parser.features import Arcs
 from lateen.kernels.parser.labelling import label
 from lateen.kernels.scoring import Gold
-from lateen.kernels.significance import paired_bootstrap
+from lateen.kernels.scoring.significance import paired_bootstrap
 
 NOTHING = Knowledge()
 

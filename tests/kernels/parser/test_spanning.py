@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lateen.data.arrays import offsets_of
-from lateen.data.treebank import rootless
+from lateen.data.heads import rootless
 from lateen.kernels.parser import spanning_trees
 from lateen.kernels.parser.decoding import cells, reachable, suited_decoder
 

@@ -11,8 +11,8 @@ from lateen.data.alignment import Side
 from lateen.data.arrays import numbered, offsets_of
 from lateen.data.permutation import Costs
 from lateen.data.permutation.reorderer import LEARNERS, Examples, Tagging, reordered_lines
-from lateen.kernels.hashing import new_weights
-from lateen.kernels.pair_features import add_pairs
+from lateen.kernels.features.hashing import new_weights
+from lateen.kernels.features.pairs import add_pairs
 from lateen.kernels.permutation import Chart, OrderScorer, descend, learn_reorderer, reorder, updates
 from lateen.kernels.permutation.learning import naive_bayes
 from lateen.kernels.permutation.reordering import TEMPLATES, descend_by_trees, features_of, pair_costs

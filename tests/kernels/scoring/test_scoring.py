@@ -10,8 +10,8 @@ import pytest
 from lateen.data.arrays import offsets_of
 from lateen.data.sentence import Sentence
 from lateen.data.treebank import Treebank
-from lateen.kernels.brackets import Brackets
 from lateen.kernels.scoring import Gold
+from lateen.kernels.scoring.brackets import Brackets
 from lateen.kernels.trees import plain_labels, with_punctuation
 
 

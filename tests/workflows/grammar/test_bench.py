@@ -10,11 +10,11 @@ import pytest
 
 from lateen.data.errors import InputError
 from lateen.data.grammar import DBM3, OpenCounts, View
-from lateen.data.reading import heads_among_words, word_offsets
+from lateen.data.heads import heads_among_words, word_offsets
 from lateen.kernels import grammar
 from lateen.kernels.open_models.estimation import RuleCounts
 from lateen.kernels.scoring import Gold
-from lateen.kernels.significance import paired_bootstrap
+from lateen.kernels.scoring.significance import paired_bootstrap
 from lateen.workflows import EM, FJ, GIFJ, IFJ, Committee, Curriculum, api
 from lateen.workflows.grammar.grids import systems_in
 from lateen.workflows.grammar.models import LOG_LINEAR, define_model, log_linear

@@ -9,7 +9,7 @@ import pytest
 
 from lateen.data.categories import Categories, clue
 from lateen.data.grammar import DBM3
-from lateen.data.tagsets import UPOS
+from lateen.data.tags.tagsets import UPOS
 from lateen.workflows import IFJ, api
 from lateen.workflows.classes import recategorise
 from lateen.workflows.grammar.operators import soft_em

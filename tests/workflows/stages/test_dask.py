@@ -13,9 +13,10 @@ from lateen.data.errors import InputError
 from lateen.data.grammar import DBM3, Counts, Grammar, View
 from lateen.data.reading import Reading
 from lateen.data.versions import versions
-from lateen.kernels import dask_shards, grammar
+from lateen.kernels import grammar
 from lateen.kernels.monitor import Monitor
-from lateen.workflows.on_dask import on_dask
+from lateen.kernels.parallel import dask_shards
+from lateen.workflows.stages.command.on_dask import on_dask
 
 GIFJ = {"task": "GIFJ", "module": "lateen.workflows"}
 OPTIONS = ("--corpus", "corpus.conllu", "--levels", 2)

@@ -9,10 +9,10 @@ from functools import cache
 from typing import Any
 
 from lateen.data.errors import InputError, one_line
-from lateen.workflows.messages import say
-from lateen.workflows.on_dask import cluster_named, on_dask
+from lateen.workflows.stages.command.on_dask import cluster_named, on_dask
 from lateen.workflows.stages.command.progress import Watch, end_watch
 from lateen.workflows.stages.command.workplace import adopt
+from lateen.workflows.stages.messages import say
 from lateen.workflows.stages.network.operator import check_code
 from lateen.workflows.stages.store.backlog import Backlog
 from lateen.workflows.stages.store.runs import RunRecord

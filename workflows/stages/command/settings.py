@@ -13,7 +13,7 @@ from luigi.cmdline_parser import CmdlineParser
 from luigi.rpc import RPCError
 
 from lateen.data.errors import short_message
-from lateen.workflows.messages import clear_bar
+from lateen.workflows.stages.messages import clear_bar
 from lateen.workflows.stages.network.stage import in_order
 from lateen.workflows.ui.client import as_message
 

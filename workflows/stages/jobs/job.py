@@ -14,15 +14,14 @@ import luigi
 from lateen.data.errors import InputError
 from lateen.data.records import fingerprint
 from lateen.data.versions import versions
-from lateen.workflows import notices
-from lateen.workflows.messages import show
-from lateen.workflows.on_dask import on_dask
 from lateen.workflows.stages import options
 from lateen.workflows.stages.command import own_command, progress, settings
-from lateen.workflows.stages.jobs import origin, tasks
+from lateen.workflows.stages.command.on_dask import on_dask
+from lateen.workflows.stages.jobs import notices, origin, tasks
 from lateen.workflows.stages.jobs.inputs import INPUTS, Inputs, have_changed, input_file, input_files
 from lateen.workflows.stages.jobs.plan import Plan, Results
 from lateen.workflows.stages.jobs.submission import Submission
+from lateen.workflows.stages.messages import show
 from lateen.workflows.stages.network.code_digest import code_digest
 from lateen.workflows.stages.network.operator import CHECKED
 from lateen.workflows.stages.network.stage import Stage, seeding, setting

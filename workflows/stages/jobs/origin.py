@@ -15,8 +15,8 @@ import luigi
 from lateen.data.errors import InputError, notify
 from lateen.data.records import fingerprint
 from lateen.data.versions import versions
-from lateen.kernels.threads import in_threads
-from lateen.workflows import notices
+from lateen.kernels.parallel.threads import in_threads
+from lateen.workflows.stages.jobs import notices
 from lateen.workflows.stages.jobs.inputs import have_changed
 from lateen.workflows.stages.jobs.submission import Submission
 from lateen.workflows.stages.store.out_folder import OutFolder

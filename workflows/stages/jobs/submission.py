@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lateen.data.errors import InputError
-from lateen.workflows.messages import say
-from lateen.workflows.notices import untold
-from lateen.workflows.on_dask import on_dask
 from lateen.workflows.stages.command import progress, workplace
+from lateen.workflows.stages.command.on_dask import on_dask
 from lateen.workflows.stages.jobs.inputs import Inputs
+from lateen.workflows.stages.jobs.notices import untold
 from lateen.workflows.stages.jobs.plan import Plan, Results
+from lateen.workflows.stages.messages import say
 from lateen.workflows.stages.network.stage import Stage, walk
 from lateen.workflows.stages.store.out_folder import OutFolder
 from lateen.workflows.stages.store.runs import RunRecord

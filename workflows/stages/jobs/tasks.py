@@ -14,9 +14,9 @@ from typing import Any
 import luigi
 
 from lateen.data.errors import InputError
-from lateen.workflows.messages import in_words, say
-from lateen.workflows.on_dask import charts_on
 from lateen.workflows.stages.command import progress, settings, workplace
+from lateen.workflows.stages.command.on_dask import charts_on
+from lateen.workflows.stages.messages import in_words, say
 from lateen.workflows.stages.network.operator import ON_DEFINITION, Operator, check_code
 from lateen.workflows.stages.network.stage import INLINE, Stage
 from lateen.workflows.stages.options import path_option, text_option

@@ -10,7 +10,7 @@ from typing import Any
 from lateen.data import records
 from lateen.data.errors import InputError
 from lateen.kernels.monitor import Monitor
-from lateen.workflows.messages import in_words
+from lateen.workflows.stages.messages import in_words
 from lateen.workflows.stages.store.folder import StoreFolder
 
 Listener = Callable[[float | None, str], None]  # Hears the share of a stage that is done, if known, and its figures.

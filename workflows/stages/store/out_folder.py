@@ -15,7 +15,7 @@ from filelock import FileLock
 from lateen.data import records
 from lateen.data.errors import InputError
 from lateen.data.files import TEMPORARY_SUFFIX, file_digest, write_text, writing
-from lateen.workflows.messages import say
+from lateen.workflows.stages.messages import say
 
 _LIST, _LOCK = ".lateen-run.json", ".lateen-lock"
 _WORKING_FILE = "parsed.conllu"  # People correct it and give it back as the corpus, so it is never absent.

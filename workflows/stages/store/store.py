@@ -10,7 +10,7 @@ from typing import Any
 from lateen.data import records
 from lateen.data.errors import InputError
 from lateen.data.files import write_text
-from lateen.workflows.messages import say
+from lateen.workflows.stages.messages import say
 from lateen.workflows.stages.network.operator import CHECKED, call, check_code
 from lateen.workflows.stages.network.stage import INLINE, SOURCE, Stage, in_order, walk
 from lateen.workflows.stages.store.folder import PYTHON, StoreFolder

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from lateen.data.column import Column
 from lateen.data.errors import InputError, counted, excerpt
-from lateen.data.lines import read_lines
-from lateen.data.tables import Row, table_rows
-from lateen.data.tagsets import UPOS
+from lateen.data.tags.tagsets import UPOS
+from lateen.data.text_files.lines import read_lines
+from lateen.data.text_files.tables import Row, table_rows
 from lateen.data.treebank import composed
 
 Lexicon = Mapping[str, Sequence[str]]

@@ -6,9 +6,9 @@ from itertools import dropwhile
 from pathlib import Path
 
 from lateen.data.errors import InputError, excerpt
-from lateen.data.lines import read_lines
 from lateen.data.releases import PREFIX
-from lateen.data.tables import table_rows
+from lateen.data.text_files.lines import read_lines
+from lateen.data.text_files.tables import table_rows
 
 _FILES = ("corpus", "test", "lexicon", "constraints", "prior")
 COLUMNS = ("name", *_FILES, "tags", "punctuation", "format", "encoding", "language")

@@ -2,7 +2,7 @@
 
 A template is a string of parts, such as `h.word h.tag m.tag-1`. A part names a column of numbers, at the head `h`
 or the modifier `m` and perhaps some words away; `b.tag` is each distinct value between the two, and `p.name` is a
-hint about the pair as a whole. `pair_features.py` joins the two ends.
+hint about the pair as a whole. `pairs.py` joins the two ends.
 """
 
 import re

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, dropwhile, islice
 
-from lateen.data.lines import Line
+from lateen.data.text_files.lines import Line
 
 Row = tuple[int, list[str]]
 """A line's number, and its cells."""

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from lateen.data import tagsets
 from lateen.data.arrays import Ints
 from lateen.data.column import narrowed
-from lateen.data.treebank import head_indices
-from lateen.kernels.scoring import Gold, percent
+from lateen.data.heads import head_indices
+from lateen.data.tags import tagsets
+from lateen.kernels.scoring.gold import Gold, percent
 
 ROOT = "root"
 _SENTENCE_LIMITS = (5, 10, 15, 20, 30, 40)

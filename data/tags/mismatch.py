@@ -8,7 +8,7 @@ import numpy as np
 from lateen.data.categories import Categories
 from lateen.data.corpus import Corpus
 from lateen.data.errors import counted, notify
-from lateen.data.tagsets import known_as
+from lateen.data.tags.tagsets import known_as
 from lateen.data.treebank import EMPTY, Treebank
 
 _OFTEN_MERGED = ("AUX", "DET", "PART", "PROPN", "SCONJ")

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lateen.data import tagsets
 from lateen.data.arrays import Bools, Floats
 from lateen.data.categories import spelling_clues
 from lateen.data.column import Column
 from lateen.data.errors import counted, excerpt, notify
+from lateen.data.tags import tagsets
 from lateen.data.treebank import EMPTY, Treebank, composed
 
 _ENOUGH_TO_LEARN_FROM = 2000

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
 
 from lateen.data.errors import InputError
-from lateen.kernels.shards import CLUSTER
+from lateen.kernels.parallel.shards import CLUSTER
 
 DASK_HELP = "A Dask scheduler, as tcp://HOST:8786, whose workers hold the corpus. Default: $LATEEN_DASK, or none."
 
@@ -38,7 +38,7 @@ def on_dask(address: str) -> Iterator[None]:
         raise InputError("--dask needs the extra `dask`: in Lateen's folder, run pip install '.[dask]'")
     with charts_on(address), ExitStack() as stack:
         if address:
-            from lateen.kernels import dask_shards
+            from lateen.kernels.parallel import dask_shards
 
             stack.callback(dask_shards.disconnect)
             dask_shards.cluster_at(address).form_team()

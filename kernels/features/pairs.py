@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints, offsets_of
-from lateen.kernels.hashing import GOLDEN, parts_of, slot, word_keys
+from lateen.kernels.features.hashing import GOLDEN, parts_of, slot, word_keys
 from lateen.kernels.jit import inlined, kernel
 from lateen.kernels.prefetch import prefetch
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from lateen.data.arrays import Bools, Ints, offsets_of, owners
 from lateen.data.formats.penn import Span
-from lateen.data.reading import heads_among_words, word_offsets
-from lateen.data.treebank import head_indices
+from lateen.data.heads import head_indices, heads_among_words, word_offsets
 
 
 class Brackets:

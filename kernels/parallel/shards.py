@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from lateen.data.corpus import Corpus
-from lateen.kernels.threads import in_threads
+from lateen.kernels.parallel.threads import in_threads
 
 CLUSTER = "_LATEEN_CLUSTER"
 """The environment variable that holds the address of a run's cluster, while the run lasts."""
@@ -53,7 +53,7 @@ def shards_of(corpus: Corpus) -> Shards:
 
 
 def _remote(corpus: Corpus, address: str) -> Shards:
-    from lateen.kernels.dask_shards import cluster_at
+    from lateen.kernels.parallel.dask_shards import cluster_at
 
     if not corpus.origin:
         return cluster_at(address).shards_of(corpus)

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lateen.data import tagsets
 from lateen.data.arrays import Bools, Ints, owners, positions
-from lateen.data.column import Column
 from lateen.data.errors import InputError
-from lateen.data.reading import heads_among_words, skip_marks, word_offsets
+from lateen.data.heads import NO_HEAD, head_indices, heads_among_words, skip_marks, word_offsets
 from lateen.data.same_words import check_same_words
-from lateen.data.treebank import EMPTY, NO_HEAD, Treebank, head_indices
+from lateen.data.tags import tagsets
+from lateen.data.treebank import Treebank
 
 LENGTHS = (10, 15)
 """Accuracy is also given for the sentences of up to so many words."""
@@ -94,11 +93,6 @@ def lengths_in(text: str) -> list[int]:
     if not all(part.isdecimal() and int(part) for part in parts):
         raise InputError(f"--lengths {text}: expected numbers of words, such as 10,20,40")
     return sorted(set(map(int, parts)))
-
-
-def has_labels(labels: Column) -> bool:
-    """Whether they say more than those of a parser that predicts none."""
-    return not labels.counts().keys() <= {EMPTY, "root", "punct", "dep"}
 
 
 def percent(hits: Bools) -> float | None:

@@ -23,7 +23,7 @@ from distributed import Client, Future, KilledWorker, get_worker, wait
 from lateen.data.corpus import Corpus
 from lateen.data.errors import InputError
 from lateen.data.versions import versions
-from lateen.kernels.shards import Each, LocalShards
+from lateen.kernels.parallel.shards import Each, LocalShards
 
 _CONNECT_SECONDS, _WORKER_SECONDS = 5, 300
 _MOST_LOSSES, _CORPORA_KEPT = 5, 3

@@ -11,9 +11,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from lateen.data.encodings import Decoding
 from lateen.data.errors import InputError
 from lateen.data.files import STANDARD_INPUT
+from lateen.data.text_files.encodings import Decoding
 
 Line = tuple[int, str]
 """A line's number, from 1, and its text without the line end."""

@@ -1,0 +1,1 @@
+"""Sharing work among threads, or over a Dask cluster, with the same results."""
