@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lateen.data.arrays import Ints
+from lateen.kernels.chart.arithmetic import opaque
 from lateen.kernels.chart.layout import (
     FIRST,
     GO,
@@ -82,7 +83,7 @@ def tree_codes(factor: Factor, offsets: Ints, fragments: Ints, heads: Ints) -> I
     edges = np.empty((2, len(heads)), np.int64)
     for number in range(len(offsets) - 1):
         begin, end = offsets[number], offsets[number + 1]
-        for side in range(2):
+        for side in range(opaque(2)):
             s, first = 2 * side - 1, begin if side == RIGHT else end - 1
             # Going inwards from one end, the first word to reach an ancestor is that ancestor's edge.
             for word in range(begin, end):

@@ -28,7 +28,7 @@ def _lay_out(parts: Ints, batches: Batches, batch: int, codes: Codes, loose: boo
     for lane in range(opaque(LANES)):
         begin, length = words_in(batches, batch, lane)
         for i in range(length):
-            word, at = np.uint64(begin + i), i * _PARTS
+            word, at = np.uint64(begin + i), opaque(i) * _PARTS
             set_lane(parts, at + _FRAGMENT, lane, fragments[word])
             set_lane(parts, at + _PRESENT, lane, -1)
             for side, beyond in (LEFT, max(i - 1, 0)), (RIGHT, min(i + 1, length - 1)):
@@ -38,7 +38,7 @@ def _lay_out(parts: Ints, batches: Batches, batch: int, codes: Codes, loose: boo
                 set_lane(parts, at + _OTHER + side, lane, codes.other[side, word])
                 set_lane(parts, at + _OWN + side, lane, codes.own[side, word])
         for i in range(length, batches.widths[batch]):
-            set_lane(parts, i * _PARTS + _PRESENT, lane, 0)
+            set_lane(parts, opaque(i) * _PARTS + _PRESENT, lane, 0)
 
 
 @kernel
@@ -69,7 +69,7 @@ def write_rules(
             if len(numbering.codes):
                 look_up(numbering, found[: 2 * (n - i) * LANES], numbers)
             for cell in range(2 * (n - i)):
-                number = load(ring, numbers, cell)
+                number = load(ring, numbers, opaque(cell))
                 store(rules, rules_of(first_span, n, i, i + (cell >> 1)) + table + (cell & 1), number + number)
 
 
