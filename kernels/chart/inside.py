@@ -27,7 +27,7 @@ brings the subtrees over all the words after it to 1. Cells then stay near 1 in 
 from typing import Any
 
 from lateen.data.arrays import Floats
-from lateen.kernels.chart.arithmetic import reciprocal, zero
+from lateen.kernels.chart.arithmetic import opaque, reciprocal, zero
 from lateen.kernels.chart.lanes import LANES, Ring, load, store
 from lateen.kernels.chart.layout import (
     ARC_LEFT,
@@ -78,24 +78,6 @@ def _weigh(ring: Ring, chart: Floats, weighing: Weighing, keeping: _Keeping, rul
 
 
 @inlined
-def _decide(
-    ring: Ring, chart: Floats, weighing: Weighing, keeping: _Keeping,
-    rules: int, starting: int, ending: int, left: Any, right: Any,
-) -> tuple[Any, Any]:  # fmt: skip
-    """Keep a span's two halves as closed and as going. Returns the closed ones."""
-    stop, go = _weigh(ring, chart, weighing, keeping, rules + DECISIONS + LEFT)
-    closed_left = left * stop
-    store(chart, starting + STARTING_CLOSED_LEFT, closed_left)
-    store(chart, ending + CLOSED_LEFT, closed_left)
-    store(chart, ending + GOING_LEFT, left * go)
-    stop, go = _weigh(ring, chart, weighing, keeping, rules + DECISIONS + RIGHT)
-    store(chart, starting + STARTING_CLOSED_RIGHT, right * stop)
-    store(chart, ending + CLOSED_RIGHT, right * stop)
-    store(chart, starting + GOING_RIGHT, right * go)
-    return closed_left, right * stop
-
-
-@inlined
 def inside(
     ring: Ring, chart: Floats, n: int, weighing: Weighing, first_span: int, strict: bool, both_ways: bool
 ) -> None:
@@ -106,41 +88,45 @@ def inside(
         rules, starting = rules_of(first_span, n, i, i), by_start(n, i, i)
         left, right = load(ring, chart, margin(0) + IN_USE), reciprocal(subtrees)
         store(chart, margin(i) + SCALE, right)
-        childless, closed_right = _decide(ring, chart, weighing, keeping, rules, starting, by_end(n, i, i), left, right)
-        to_the_end, subtrees = closed_right * load(ring, chart, margin(i) + ENDS_HERE), none
-        for j in range(i + 1, n):
-            rules, ending, last = rules + RECORD, by_end(n, i, j), by_end(n, j, j)
-            here = starting + (j - i) * RECORD
+        store(chart, margin(i) + ROOTED + RIGHT, none)
+        to_the_end = subtrees = none
+        for j in range(i, n):
+            here, ending, last = starting + (j - i) * RECORD, by_end(n, i, j), by_end(n, j, j)
             prefetch(weighing.rules, (rules + _RULES_AHEAD + ARCS) * LANES)
             prefetch(weighing.rules, (rules + _RULES_AHEAD + DECISIONS) * LANES)
-            parts = (starting + RECORD, RECORD, _FIRST_PART), (ending + RECORD, RECORD, _LAST_PART)
-            to_right, to_left, right, left = four_sums(
-                ring,
-                chart,
-                j - i - 1,
-                parts[0],
-                parts[1],
-                strict,
-                (i, i + 1, j),
-                (0, 1, 0),
-                (none, none, none, none),
-            )
-            first, later = _weigh(ring, chart, weighing, keeping, rules + ARCS + RIGHT)
-            to_right *= later
-            first *= load(ring, chart, starting + GOING_RIGHT) * load(ring, chart, ending + RECORD + CLOSED_LEFT)
-            store(chart, here + ARC_RIGHT, first + to_right)
-            right += (first + to_right) * load(ring, chart, last + CLOSED_RIGHT)
+            if opaque(j) > i:
+                to_right, to_left, right, left = four_sums(
+                    ring, chart, j - i - 1,
+                    (starting + RECORD, RECORD, _FIRST_PART), (ending + RECORD, RECORD, _LAST_PART),
+                    strict, (i, i + 1, j), (0, 1, 0), (none, none, none, none),
+                )  # fmt: skip
+                first, later = _weigh(ring, chart, weighing, keeping, rules + ARCS + RIGHT)
+                first *= load(ring, chart, starting + GOING_RIGHT) * load(ring, chart, ending + RECORD + CLOSED_LEFT)
+                arc = first + to_right * later
+                store(chart, here + ARC_RIGHT, arc)
+                right += arc * load(ring, chart, last + CLOSED_RIGHT)
 
-            first, later = _weigh(ring, chart, weighing, keeping, rules + ARCS + LEFT)
-            to_left *= later
-            first *= load(ring, chart, last + GOING_LEFT) * load(ring, chart, here - RECORD + STARTING_CLOSED_RIGHT)
-            store(chart, ending + ARC_LEFT, first + to_left)
-            left += (first + to_left) * load(ring, chart, starting + STARTING_CLOSED_LEFT)
+                first, later = _weigh(ring, chart, weighing, keeping, rules + ARCS + LEFT)
+                first *= load(ring, chart, last + GOING_LEFT) * load(ring, chart, here - RECORD + STARTING_CLOSED_RIGHT)
+                arc = first + to_left * later
+                store(chart, ending + ARC_LEFT, arc)
+                left += arc * load(ring, chart, starting + STARTING_CLOSED_LEFT)
 
-            closed_left, closed_right = _decide(ring, chart, weighing, keeping, rules, here, ending, left, right)
-            to_the_end += closed_right * load(ring, chart, margin(j) + ENDS_HERE)
-            subtrees += closed_left * load(ring, chart, margin(j) + ROOTED + RIGHT)
-        subtrees += childless * to_the_end
+            stop, go = _weigh(ring, chart, weighing, keeping, rules + DECISIONS + LEFT)
+            closed = left * stop
+            store(chart, here + STARTING_CLOSED_LEFT, closed)
+            store(chart, ending + CLOSED_LEFT, closed)
+            store(chart, ending + GOING_LEFT, left * go)
+            subtrees += closed * load(ring, chart, margin(j) + ROOTED + RIGHT)
+
+            stop, go = _weigh(ring, chart, weighing, keeping, rules + DECISIONS + RIGHT)
+            closed = right * stop
+            store(chart, here + STARTING_CLOSED_RIGHT, closed)
+            store(chart, ending + CLOSED_RIGHT, closed)
+            store(chart, here + GOING_RIGHT, right * go)
+            to_the_end += closed * load(ring, chart, margin(j) + ENDS_HERE)
+            rules += RECORD
+        subtrees += load(ring, chart, starting + STARTING_CLOSED_LEFT) * to_the_end
         store(chart, margin(i) + ROOTED + RIGHT, to_the_end)
 
     total = zero(ring)

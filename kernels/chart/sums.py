@@ -40,22 +40,16 @@ def four_sums(
     b, b_step, b_cells = those
     arc_right, arc_left, half_right, half_left = sums
     term = 0
-    # Two loops, since one with a branch runs out of registers.
-    while not strict and term != count:
+    while term != count:
+        right, left = load(ring, chart, a + a_cells[2]), load(ring, chart, a + a_cells[3])
+        if strict:
+            start = load(ring, chart, margin(words[0] + term * steps[0]) + FRAGMENT)
+            child = load(ring, chart, margin(words[1] + term * steps[1]) + FRAGMENT)
+            end = load(ring, chart, margin(words[2] + term * steps[2]) + FRAGMENT)
+            right, left = unless_left_behind(right, start, child, end), unless_left_behind(left, end, child, start)
         arc_right += load(ring, chart, a + a_cells[0]) * load(ring, chart, b + b_cells[0])
         arc_left += load(ring, chart, a + a_cells[1]) * load(ring, chart, b + b_cells[1])
-        half_right += load(ring, chart, a + a_cells[2]) * load(ring, chart, b + b_cells[2])
-        half_left += load(ring, chart, a + a_cells[3]) * load(ring, chart, b + b_cells[3])
-        a, b, term = a + a_step, b + b_step, opaque(term + 1)
-    while term != count:
-        start = load(ring, chart, margin(words[0] + term * steps[0]) + FRAGMENT)
-        child = load(ring, chart, margin(words[1] + term * steps[1]) + FRAGMENT)
-        end = load(ring, chart, margin(words[2] + term * steps[2]) + FRAGMENT)
-        right = unless_left_behind(load(ring, chart, a + a_cells[2]), start, child, end)
-        left = unless_left_behind(load(ring, chart, a + a_cells[3]), end, child, start)
         half_right += right * load(ring, chart, b + b_cells[2])
         half_left += left * load(ring, chart, b + b_cells[3])
-        arc_right += load(ring, chart, a + a_cells[0]) * load(ring, chart, b + b_cells[0])
-        arc_left += load(ring, chart, a + a_cells[1]) * load(ring, chart, b + b_cells[1])
         a, b, term = a + a_step, b + b_step, opaque(term + 1)
     return arc_right, arc_left, half_right, half_left
