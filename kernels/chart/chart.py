@@ -1,7 +1,7 @@
 """Inputs made ready for the chart: their likelihoods, expected counts, posteriors and trees under any weights."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,6 +24,9 @@ _RUN_COST = 400_000
 _NONE, _NO_COUNTS, _NO_OFFSETS = np.empty(0), np.empty((0, 2)), np.empty(0, np.int64)
 _NO_TREES = Descent(np.empty(0, np.uint64), np.empty(0, np.int32), np.empty(0, np.int32), np.empty((0, 4), np.int64))
 
+_Arguments = Callable[[int], tuple]
+"""For a run's number, the last arguments of its kernel."""
+
 # glibc keeps freed memory up to the largest block that it has seen go. Fresh pages would take a quarter of the time.
 np.empty(2**25 - 2**16, np.uint8)
 
@@ -45,10 +48,10 @@ class Chart:
     Totals are natural logs, one for each input. An input with no tree has -inf, no counts, and NO_HEAD for heads.
     `offsets` [input + 1] part the words; `fragments` and `known_heads` are [word], as a `Corpus` has them.
     Counts are [rule, 2], as the weights are. `inside.py` has the recurrence, and `layout.py` a picture of the memory.
-    Counts and posteriors are summed in single precision wherever that is in range, and are right to about six digits.
     """
 
-    _most_runs, _has_singles = 8, True
+    _most_runs = 8
+    _least_cost_for_singles = 3e6  # Below this a pass takes under 2 ms, and is not worth compiling a kernel for.
     _sum: Callable[..., None] = staticmethod(sum_batches)
     _parse: Callable[..., None] = staticmethod(parse_batches)
 
@@ -72,6 +75,8 @@ class Chart:
         cuts = np.searchsorted(costs, costs[-1:].sum() * np.arange(count) / count, side="right")
         self._runs = list(pairwise(sorted({*cuts.tolist(), len(costs)})))
 
+        self._has_singles = costs[-1:].sum() >= self._least_cost_for_singles and self._bias.suit_singles
+
         size = batches.span_offsets[-1] * RECORD * LANES
         self._rules, self._bias_rules = np.empty(size, np.int32), np.empty(size if bias else 0, np.int32)
 
@@ -92,33 +97,23 @@ class Chart:
         return self._run_in_range(self._parse, weights, lambda _: (_NO_TREES,))
 
     def expected_counts(self, weights: Weights, input_weights: Floats | None = None) -> tuple[Floats, Floats]:
-        """The totals, and the expected counts of the model's rules."""
+        """The totals, and the expected counts of the model's rules.
+
+        A large chart sums them in single precision, to about six digits, unless some input is then out of range.
+        """
         shares = _NONE if input_weights is None else np.array(input_weights, np.float64)
-        # A run's table is made as it starts, so that it is in the cache of the core that adds to it.
-        tables = cache(lambda _: np.zeros((len(weights), 2)))
-
-        def arguments(run: int) -> tuple:
-            return shares, tables(run), _NO_OFFSETS, _NONE
-
-        if not suit_singles(shares) or np.isnan(totals := self._run_in_singles(weights, arguments)).any():
-            tables.cache_clear()
-            totals = self._run_in_range(self._sum, weights, arguments)
-        counts = tables(0)
-        for run in range(1, len(self._runs)):
-            counts += tables(run)
-        counts[FORBIDDEN] = 0
-        return totals, counts
+        if self._has_singles and weights.suit_singles and suit_singles(shares):
+            in_singles = partial(self._run, self._sum, SingleSum(), weights.plain, self._bias.plain)
+            totals, counts = self._count(in_singles, len(weights), shares)
+            if not np.isnan(totals).any() and np.isfinite(counts.sum()):
+                return totals, counts
+        return self._count(partial(self._run_in_range, self._sum, weights), len(weights), shares)
 
     def arc_posteriors(self, weights: Weights) -> Floats:
         """Each input's matrix [child, head] of arc probabilities, with the root's on the diagonal, end to end."""
         pairs = offsets_of(self.lengths**2)
         posteriors = np.zeros(pairs[-1])
-
-        def arguments(_: int) -> tuple:
-            return _NONE, _NO_COUNTS, pairs, posteriors
-
-        if np.isnan(totals := self._run_in_singles(weights, arguments)).any():
-            self._run_in_range(self._sum, weights, arguments, totals)
+        self._run_in_range(self._sum, weights, lambda _: (_NONE, _NO_COUNTS, pairs, posteriors))
         return posteriors
 
     def count_trees(self, allowed: Weights) -> Floats:
@@ -144,23 +139,24 @@ class Chart:
         descent = self._descent(seed)
         return BestTrees(self._run_in_range(self._parse, weights, lambda _: (descent,)), descent.heads, descent.used)
 
+    def _count(self, run_with: Callable[[_Arguments], Floats], rules: int, shares: Floats) -> tuple[Floats, Floats]:
+        # A run's table is made as it starts, so that it is in the cache of the core that adds to it.
+        tables = cache(lambda _: np.zeros((rules, 2)))
+        totals = run_with(lambda run: (shares, tables(run), _NO_OFFSETS, _NONE))
+        counts = tables(0)
+        for run in range(1, len(self._runs)):
+            counts += tables(run)
+        counts[FORBIDDEN] = 0
+        return totals, counts
+
     def _descent(self, seed: int | Ints) -> Descent:
         seeds = np.asarray(seed, np.uint64) if isinstance(seed, np.ndarray) else input_seeds(seed, len(self.lengths))
         words = self.offsets[-1]
         return Descent(seeds, self._counted, np.full(words, NO_HEAD, np.int32), np.zeros((words, 4), np.int64))
 
-    def _run_in_singles(self, weights: Weights, arguments: Callable[[int], tuple]) -> Floats:
-        """Sum in single precision. Inputs that it cannot take are left with NaN for a total."""
-        if not (self._has_singles and weights.suit_singles and self._bias.suit_singles):
-            return self._no_totals.copy()
-        return self._run(self._sum, SingleSum(), weights.plain, self._bias.plain, arguments)
-
-    def _run_in_range(
-        self, kernel: Callable[..., None], weights: Weights, arguments: Callable[[int], tuple],
-        totals: Floats | None = None,
-    ) -> Floats:  # fmt: skip
+    def _run_in_range(self, kernel: Callable[..., None], weights: Weights, arguments: _Arguments) -> Floats:
         """Work in probabilities, and redo in logs any input that has a tree and leaves their range."""
-        totals = self._run(kernel, Sum(), weights.plain, self._bias.plain, arguments, totals)
+        totals = self._run(kernel, Sum(), weights.plain, self._bias.plain, arguments)
         if np.isnan(totals).any():
             best = self._run(self._parse, Max(), weights.logs, self._bias.logs, lambda _: (_NO_TREES,), totals.copy())
             totals[best == -np.inf] = -np.inf
@@ -170,7 +166,7 @@ class Chart:
 
     def _run(
         self, kernel: Callable[..., None], ring: Ring, table: Floats, bias: Floats | None,
-        arguments: Callable[[int], tuple], totals: Floats | None = None,
+        arguments: _Arguments, totals: Floats | None = None,
     ) -> Floats:  # fmt: skip
         """Find the totals, or those of `totals` that are NaN."""
         totals = self._no_totals.copy() if totals is None else totals

@@ -9,19 +9,31 @@ from lateen.kernels.chart.tallies import tally
 from lateen.kernels.chart.weights import Weights
 from lateen.kernels.jit import side_by_side
 
+_LARGE_TEXT = 15_000
 
-def load_kernels() -> None:
-    """Those of the first-order chart, in two halves that take about as long to compile."""
-    offsets, words, weights = np.array([0, 1]), np.zeros(1, np.int32), Weights()
-    chart = Chart(offsets, factor := Factor(Codes.neutral(1), Codes.neutral(1)))
 
-    def parse() -> None:
+def load_kernels(words: int = 0) -> None:
+    """Those of the first-order chart, for a text of so many words."""
+    chart, weights = _chart_of(1), Weights()
+
+    def in_doubles() -> None:
         chart.best_trees(weights)
         chart.log_totals(weights)
-
-    def count() -> None:
         chart.expected_counts(weights)
-        places, _ = tally(tree_codes(factor, offsets, words, words))
-        Numbering.of(places).rules(places)
 
-    side_by_side(parse, count)
+    def others() -> None:
+        heads = np.zeros(1, np.int32)
+        places, _ = tally(tree_codes(_factor_of(1), chart.offsets, heads, heads))
+        Numbering.of(places).rules(places)
+        if words > _LARGE_TEXT:
+            _chart_of(140).expected_counts(weights)  # Long enough for single precision.
+
+    side_by_side(in_doubles, others)
+
+
+def _factor_of(words: int) -> Factor:
+    return Factor(Codes.neutral(words), Codes.neutral(words))
+
+
+def _chart_of(words: int) -> Chart:
+    return Chart(np.array([0, words]), _factor_of(words))

@@ -10,18 +10,18 @@ from lateen.kernels.grammar.parsing import parse
 from lateen.kernels.monitor import Monitor
 
 
-def load_soft_kernels() -> View:
-    """Those of soft EM and parsing."""
-    chart.load_kernels()
+def load_soft_kernels(words: int = 0) -> View:
+    """Those of soft EM and parsing, for a text of so many words."""
+    chart.load_kernels(words)
     reading = Reading("induced")
     view = View(reading.corpus(tiny_text()))
     parse(Grammar([fit_model(Counts.empty(view.corpus.categories), view, DBM3, max_steps=1)], reading), view.corpus)
     return view
 
 
-def load_kernels() -> None:
+def load_kernels(words: int = 0) -> None:
     """Those of the networks."""
-    view = load_soft_kernels()
+    view = load_soft_kernels(words)
     LexicalisedParsing(view).optimize(Counts.empty(view.corpus.categories), 0, Monitor())
 
 

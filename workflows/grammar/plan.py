@@ -52,7 +52,8 @@ def load_kernels(all_corpora: Sequence[Corpora], is_soft: bool = False, goals: S
     """Those that networks with these goals use on these corpora."""
     if any(model.has_siblings for model in open_models_of(goals)):
         kernels.load_sibling_kernels()
-    (kernels.load_soft_kernels if is_soft else kernels.load_kernels)()
+    words = max(len(corpora.training.words) for corpora in all_corpora)
+    (kernels.load_soft_kernels if is_soft else kernels.load_kernels)(words)
     if any(corpora.predicts_tags for corpora in all_corpora):
         draft.load_kernels()
     if any(corpora.reading.tags == "induced" and not corpora.predicts_tags for corpora in all_corpora):

@@ -31,7 +31,7 @@ class SiblingChart(Chart):
     """A bias weighs stopping at the edge, as it always does, but going on at the last child."""
 
     _most_runs = 4  # Each run has a table of counts of its own, and here those are large.
-    _has_singles = False
+    _least_cost_for_singles = np.inf
 
     def __init__(
         self,

@@ -147,7 +147,7 @@ def test_with_only_null_senses_the_joint_chart_is_the_main_one(sample, prior, mo
     ours = alignment.project(start, view, guide, DBM3, steps=1).grammar
     theirs = grammar.CategoryChart(view).soft_step(start.grammar).counts
     for name in "root", "child", "stop":
-        assert_allclose(getattr(ours, name), getattr(theirs, name), atol=1e-5)
+        assert_allclose(getattr(ours, name), getattr(theirs, name), atol=1e-8)
 
 
 def test_projecting_a_text_on_itself_counts_its_trees(sample, bitext, senses, monkeypatch):

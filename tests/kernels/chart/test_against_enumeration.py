@@ -27,11 +27,11 @@ def test_enumeration_finds_the_known_numbers_of_trees():
     assert [len(brute.projective_trees(n)) for n in range(1, 7)] == [1, 2, 7, 30, 143, 728]
 
 
-@pytest.mark.parametrize(("singles", "error"), [(True, 2e-6), (False, 1e-12)], ids=["single", "double"])
+@pytest.mark.parametrize(("least_cost", "error"), [(0, 2e-6), (np.inf, 1e-12)], ids=["single", "double"])
 @pytest.mark.parametrize("constraint", CONSTRAINTS)
 @pytest.mark.parametrize("model", [*PLAIN_MODELS, FINEST], ids=lambda model: model.name)
-def test_sums_counts_posteriors_and_best_trees(model, constraint, singles, error, monkeypatch):
-    monkeypatch.setattr(Chart, "_has_singles", singles)
+def test_sums_counts_posteriors_and_best_trees(model, constraint, least_cost, error, monkeypatch):
+    monkeypatch.setattr(Chart, "_least_cost_for_singles", least_cost)
     rng = np.random.default_rng([len(constraint), *model.name.encode()])
     corpus = brute.random_corpus(rng, rng.permutation(LENGTHS))
     counts, shares = brute.random_counts(rng, corpus.categories, model), rng.random(len(corpus))
@@ -50,7 +50,7 @@ def test_sums_counts_posteriors_and_best_trees(model, constraint, singles, error
 
     chart = CategoryChart(View(corpus, None, constraint, shares))
     assert chart.log_likelihoods(counts) == pytest.approx([log(sum(forest.values())) for forest in forests])
-    assert chart.arc_posteriors(counts) == pytest.approx(posteriors, rel=error)
+    assert chart.arc_posteriors(counts) == pytest.approx(posteriors)
     cost, found, _ = chart.soft_step(counts)
     assert cost == pytest.approx(chart.chart.cost_of(shares @ chart.log_likelihoods(counts)), rel=error)
     for kind in "root", "child", "stop":

@@ -165,7 +165,7 @@ def test_sums_counts_posteriors_and_best_trees(model, constraint, prior):
     steps = chart.soft_step(counts).counts, chart.hard_step(counts, 0).counts, chart.count(heads, model)
     for found, right in zip(steps, (expected, used, used), strict=True):
         for kind, table in right.items():
-            np.testing.assert_allclose(found.own[kind], table, atol=1e-6)
+            np.testing.assert_allclose(found.own[kind], table, atol=1e-12)
 
 
 @pytest.mark.parametrize(

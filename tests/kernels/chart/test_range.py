@@ -43,25 +43,27 @@ def test_a_long_sentence_does_not_disturb_those_beside_it():
     alone = [CategoryChart(View(sentence)).log_likelihoods(counts)[0] for sentence in brute.each_sentence(corpus)]
     assert together.log_likelihoods(counts).tolist() == alone
     assert alone[1] < log(1e-308)
-    assert np.add.reduceat(together.arc_posteriors(counts), pair_rows(corpus.offsets)) == pytest.approx(
-        np.ones(312), abs=1e-5
-    )
+    assert np.add.reduceat(together.arc_posteriors(counts), pair_rows(corpus.offsets)) == pytest.approx(np.ones(312))
 
 
 @pytest.mark.parametrize("spread", [1, 4, 10])
 def test_single_precision_is_right_or_gives_way(spread, monkeypatch):
-    """With the widest spread of weights, some sentences are in range going forwards, and not going back."""
+    """With the widest spread of weights, some sentences leave its range, and doubles take over."""
     rng = np.random.default_rng(spread)
-    corpus = brute.random_corpus(rng, rng.integers(1, 70, 64), tags="ABCDEFGH", marks=0.2)
-    chart = CategoryChart(View(corpus, None, "strict")).chart
+    corpus = brute.random_corpus(rng, rng.integers(2, 50, 150), tags="ABCDEFGH", marks=0.2)
     weights = weights_of(Counts.empty(corpus.categories))
     weights.plain[FIRST_RULE:] = np.exp(rng.normal(0, spread, weights.plain[FIRST_RULE:].shape).clip(-30, 30))
     assert weights.suit_singles
-    (cost, counts), posteriors = chart.soft_step(weights), chart.arc_posteriors(weights)
-    monkeypatch.setattr(Chart, "_has_singles", False)
-    exact_cost, exact_counts = chart.soft_step(weights)
-    assert cost == pytest.approx(exact_cost, abs=1e-6) and counts == pytest.approx(exact_counts, rel=1e-5, abs=1e-4)
-    assert 0 < np.abs(posteriors - chart.arc_posteriors(weights)).max() < 1e-5
+    errors = []
+    for inputs in np.arange(len(corpus))[:, None]:
+        steps = []
+        for least_cost in 0, np.inf:
+            monkeypatch.setattr(Chart, "_least_cost_for_singles", least_cost)
+            steps.append(CategoryChart(View(corpus.take(inputs), None, "strict")).chart.soft_step(weights))
+        (cost, counts), (exact_cost, exact_counts) = steps
+        assert cost == pytest.approx(exact_cost, abs=1e-6)
+        errors.append(np.abs(counts - exact_counts).max())
+    assert 0 < max(errors) < 2e-5 and (errors.count(0) > 50) == (spread == 10)
 
 
 def test_a_sentence_without_a_tree():

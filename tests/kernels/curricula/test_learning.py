@@ -63,7 +63,7 @@ def test_half_a_weight_is_half_the_counts_and_multiplies_a_views_own(view, start
     size, guard = len(view.corpus), Guard(1, 1, 1)
     whole = learn_weighted(start, view, np.ones(size), None, DBM3, guard)
     part = learn_weighted(start, replace(view, weights=np.full(size, 0.8)), np.full(size, 0.5), None, DBM3, guard)
-    assert np.allclose(part.child, 0.4 * whole.child, atol=1e-6)
+    assert np.allclose(part.child, 0.4 * whole.child)
 
 
 def test_held_out_text_stops_em_before_it_gets_worse(view, start):
