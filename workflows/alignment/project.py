@@ -47,7 +47,7 @@ class Project(BitextJob):
         allowed, pairs = configurations_named(self.configurations), self.parallel_text()
         target, trees = pairs.sides["target"], pairs.trees_of("source", self.source_model)
         translation = target.take(pairs.kept)
-        reading = Reading.suited_to(translation, self.tags, self.reader.marks)
+        reading = self.reader.reading_of(translation)
         test = self.reader.read(self.test) if self.test else without_cycles(target.take(np.flatnonzero(target.lengths)))
         gold = Gold(test) if test.has_trees else None
         if self.compare and not gold:

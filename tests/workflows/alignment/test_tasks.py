@@ -9,6 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from lateen.data.errors import InputError
 from lateen.workflows.alignment import Align, Project, RankAnswers
+from lateen.workflows.models import load_model
 from lateen.workflows.stages import Store
 from support import assert_refused, blinded, lateen, luigi, real_data, sample_text, scores_in
 
@@ -53,9 +54,8 @@ def aligned(folder):
 
 @pytest.fixture(scope="module")
 def projected(folder):
-    luigi(
-        "Project", "--source", "en.conllu", "--target", "xx.conllu", "--test", "test.conllu", "--out", "p", cwd=folder
-    )
+    files = "--source", "en.conllu", "--target", "xx.conllu", "--test", "test.conllu"
+    luigi("Project", *files, "--language", "de", "--out", "p", cwd=folder)
     return folder / "p"
 
 
@@ -100,6 +100,10 @@ def test_a_projected_grammar_parses_with_no_source(folder, projected):
     assert (scores["empty"], scores["cycles"], scores["training"]["sentences"]) == (1, 1, PAIRS - 2)
     parsed = lateen("parse", "p/grammar.npz", "test.conllu", cwd=folder).stdout
     assert parsed == (projected / "parsed.conllu").read_text("utf-8")
+
+
+def test_a_projected_grammar_remembers_how_to_split_text(projected):
+    assert load_model(projected / "grammar.npz").reading.language == "de"
 
 
 def test_projection_counts_the_pairs_that_it_cannot_align(tmp_path):
