@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from lateen.data.errors import InputError
-from lateen.workflows.alignment import Align, Project, RankAnswers
+from lateen.workflows import Align, Project, RankAnswers
 from lateen.workflows.models import load_model
 from lateen.workflows.stages import Store
 from support import assert_refused, blinded, lateen, luigi, real_data, sample_text, scores_in

@@ -16,17 +16,8 @@ from lateen.data.grammar import DMV, Grammar, View
 from lateen.kernels.curricula import Lesson
 from lateen.kernels.curricula.learning import TOLERANCE
 from lateen.kernels.grammar import fit_model, harmonic
-from lateen.workflows.curricula import (
-    BabySteps,
-    Curricula,
-    Curriculum,
-    CurriculumAnalysis,
-    LessIsMore,
-    Syllabus,
-    SyntheticCurricula,
-    curriculum,
-    hold_out,
-)
+from lateen.workflows import BabySteps, Curricula, Curriculum, CurriculumAnalysis, LessIsMore, SyntheticCurricula
+from lateen.workflows.curricula import Syllabus, curriculum, hold_out
 from lateen.workflows.curricula.tasks import training_and_dev
 from lateen.workflows.grammar.operators import decode, hard_em
 from lateen.workflows.grammar.text import Text

@@ -10,7 +10,8 @@ import pytest
 from lateen.data import records
 from lateen.data.errors import InputError
 from lateen.data.permutation import Costs, read_problem
-from lateen.workflows.permutation import Permute, permute
+from lateen.workflows import Permute
+from lateen.workflows.permutation import permute
 from lateen.workflows.stages import Store
 from support import assert_refused, computed, luigi, real_data, scores_in
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lateen.data.errors import InputError
-from lateen.workflows.permutation import LearnReordering
+from lateen.workflows import LearnReordering
 from support import assert_refused, computed, lateen, luigi, real_data, scores_in
 
 FILES = ["--source", "source.txt", "--target", "target.txt"]
