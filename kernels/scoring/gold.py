@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from lateen.data.arrays import Bools, Ints, owners, positions
-from lateen.data.errors import InputError
 from lateen.data.heads import NO_HEAD, head_indices, heads_among_words, skip_marks, word_offsets
 from lateen.data.same_words import check_same_words
 from lateen.data.tags import tagsets
@@ -85,14 +84,6 @@ class Gold:
         """The directed accuracy of the `chains`."""
         heads, scored = heads_among_words(self.heads, self.offsets, self.is_mark), self.scored[~self.is_mark]
         return {name: percent((heads == chain)[scored]) for name, chain in self.chains().items()}
-
-
-def lengths_in(text: str) -> list[int]:
-    """The numbers of a comma list, as `--lengths` has them."""
-    parts = text.replace(",", " ").split()
-    if not all(part.isdecimal() and int(part) for part in parts):
-        raise InputError(f"--lengths {text}: expected numbers of words, such as 10,20,40")
-    return sorted(set(map(int, parts)))
 
 
 def percent(hits: Bools) -> float | None:

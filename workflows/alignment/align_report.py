@@ -17,7 +17,8 @@ from lateen.workflows.reports.builder import Report, printable, render
 from lateen.workflows.reports.direction import direction_of
 from lateen.workflows.reports.network import describe_network
 from lateen.workflows.reports.nodes import nodes_of
-from lateen.workflows.reports.trees import storeys, text_cells
+from lateen.workflows.reports.tables import text_cells
+from lateen.workflows.reports.trees import storeys
 from lateen.workflows.stages import Results, Store
 
 _SCORES = ("precision", "recall", "error_rate", "sure_precision", "possible_recall")

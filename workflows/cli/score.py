@@ -6,9 +6,10 @@ import click
 
 from lateen.data.formats import read_treebank
 from lateen.data.heads import NO_HEAD
-from lateen.kernels.scoring import Gold, annotation_accuracies, lengths_in
+from lateen.kernels.scoring import Gold, annotation_accuracies
 from lateen.workflows.cli.options import encoding_option
 from lateen.workflows.cli.output import write_output
+from lateen.workflows.number_lists import numbers_in
 
 
 @click.command()
@@ -28,7 +29,8 @@ def score(gold: str, parsed: str, encoding: str, lengths: str, as_json: bool) ->
     answers = Gold.of_text(truth, guess)
     if (guess.heads == NO_HEAD).any():
         raise guess.error((guess.heads == NO_HEAD).argmax(), "this word has no head")
-    scores = annotation_accuracies(answers, guess.heads, guess.column("labels"), guess, lengths_in(lengths))
+    cuts = numbers_in("--lengths", lengths)
+    scores = annotation_accuracies(answers, guess.heads, guess.column("labels"), guess, cuts)
     lines = (
         f"{name.replace('_', ' '):<20}{'n/a' if value is None else f'{value:.2f}'}" for name, value in scores.items()
     )

@@ -17,7 +17,7 @@ from lateen.workflows.cli.options import encoding_option
 from lateen.workflows.cli.output import write_output
 from lateen.workflows.grammar.rules import USED, RuleFrequencies, by_inventory, title_of
 from lateen.workflows.parsed_text import given_trees
-from lateen.workflows.reports.trees import aligned
+from lateen.workflows.reports.tables import aligned
 
 _POSITIVE = click.IntRange(1)
 

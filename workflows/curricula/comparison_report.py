@@ -4,10 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from lateen.workflows.curricula.tables import as_json, as_lines, means, plus_minus
+from lateen.workflows.curricula.tables import as_json, means, plus_minus
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.plots import DASHED, DOTTED, GREY, Plot
-from lateen.workflows.reports.tables import csv_text
+from lateen.workflows.reports.tables import as_lines, csv_text
 from lateen.workflows.stages import Results
 
 _AXES = {"accuracy": "directed accuracy (%)", "cross_entropy": "held-out bits per word"}
@@ -22,7 +22,7 @@ def comparison_results(rows: list[dict[str, Any]], plain: str, settings: dict[st
         ends[f"{name}_gain"] = ends[name] - ends.seed.map(ends[ends.curriculum == plain].set_index("seed")[name])
     columns = [column for name in measures for column in (name, f"{name}_gain")]
     table = means(ends, columns, columns)
-    shown = [{"curriculum": name, **_cells(row, name == plain)} for name, row in table.iterrows()]
+    shown = [{"curriculum": str(name), **_cells(row, name == plain)} for name, row in table.iterrows()]
     seeds = stages.seed.nunique()
     heading = "{task}: {model} from the {start} start; {supervision}; prior {prior}; ".format(**settings)
     heading += f"means over {seeds} seeds, with standard errors" if seeds > 1 else "one seed"

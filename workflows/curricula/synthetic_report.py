@@ -8,10 +8,10 @@ import pandas as pd
 from scipy import stats
 
 from lateen.data.arrays import Floats, Ints
-from lateen.workflows.curricula.tables import as_json, as_lines, describe_departures, means, plus_minus
+from lateen.workflows.curricula.tables import as_json, describe_departures, means, plus_minus
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.plots import BLACK, COLOURS, DASHED, DOTTED, Plot
-from lateen.workflows.reports.tables import csv_text
+from lateen.workflows.reports.tables import as_lines, csv_text
 from lateen.workflows.stages import Results
 
 _COLOURS = dict(zip(("Ideal", "Length-based", "Sub-Ideal", "Random"), COLOURS, strict=False))
@@ -65,7 +65,7 @@ def synthetic_results(outcomes: list[Outcome], baseline: str, settings: dict[str
     folds = ends.groupby(["curriculum", "fold"], sort=False).mean().reset_index()
     folds["gain"] = folds.accuracy - folds.fold.map(folds[folds.curriculum == baseline].set_index("fold").accuracy)
     table = means(folds, list(folds.columns[2:]), ["accuracy", "gain"])
-    shown = [{"curriculum": name, **_cells(row, name == baseline)} for name, row in table.iterrows()]
+    shown = [{"curriculum": str(name), **_cells(row, name == baseline)} for name, row in table.iterrows()]
     heading = "{task}: {sentences:,} sentences from a grammar of {rules:,} rules, read off {trees:,} trees; "
     heading = (heading + "means and standard errors over {folds} folds").format(**settings)
 

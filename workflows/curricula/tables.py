@@ -38,10 +38,3 @@ def describe_departures(report: Report, rows: Sequence[Any]) -> None:
         "once they are there (rising), or at least rise and then fall (wrong way)."
     )
     report.table(rows, digits=3)
-
-
-def as_lines(rows: Sequence[dict[str, Any]]) -> str:
-    """A table for the terminal."""
-    lines = [list(rows[0]), *([str(cell) for cell in row.values()] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

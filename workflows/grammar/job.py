@@ -6,11 +6,11 @@ from typing import ClassVar
 
 from lateen.data.categories import MAX_CATEGORIES
 from lateen.data.reading import TAG_CHOICES
-from lateen.kernels.scoring import lengths_in
 from lateen.workflows.grammar.corpora import Corpora, read_corpora
 from lateen.workflows.grammar.plan import Network, NetworkPlan, plan_network
 from lateen.workflows.grammar.priors import PRIOR_HELP
 from lateen.workflows.grammar.text import CLASSES, Text
+from lateen.workflows.number_lists import numbers_in
 from lateen.workflows.reading_job import TEST_HELP, ReadingJob, corpus_option
 from lateen.workflows.stages import Plan, Stage
 from lateen.workflows.stages.command.on_dask import DASK_HELP, cluster_named
@@ -56,7 +56,9 @@ class NetworkJob(ReadingJob):
         corpora = read_corpora(
             self.reader, self.corpus, self.test, self.prior, self.lexicon, self.constraints, self.brackets
         )
-        return replace(corpora, lengths=lengths_in(self.lengths)) if self._declares("lengths") else corpora
+        if not self._declares("lengths"):
+            return corpora
+        return replace(corpora, lengths=numbers_in("--lengths", self.lengths))
 
     def text_over(self, corpora: Corpora, seed: int) -> Text:
         """What `network` is given."""

@@ -11,11 +11,12 @@ from lateen.data.errors import InputError, counted
 from lateen.data.parser import Sentences
 from lateen.kernels import parser as kernels
 from lateen.workflows.grammar.operators import parse
+from lateen.workflows.number_lists import numbers_in
 from lateen.workflows.parsed_text import ParsedText
 from lateen.workflows.parser import networks
 from lateen.workflows.parser import operators as op
 from lateen.workflows.parser.bridge import Bridge, BridgeJob
-from lateen.workflows.parser.job import EXPERIMENT_TEST_HELP, sizes_in
+from lateen.workflows.parser.job import EXPERIMENT_TEST_HELP
 from lateen.workflows.parser.treebanks import FEWEST_TREES, Treebanks, read_apart
 from lateen.workflows.reports.builder import Report
 from lateen.workflows.reports.plots import DASHED, Plot
@@ -41,7 +42,7 @@ class LearningCurve(BridgeJob):
 
     def plan(self) -> Plan:
         texts = self.treebanks(*read_apart(self.reader, self.corpus, self.test, self.seed))
-        trees, sizes = texts.training_trees(texts.training_text), sizes_in("--sizes", self.sizes, FEWEST_TREES)
+        trees, sizes = texts.training_trees(texts.training_text), numbers_in("--sizes", self.sizes, FEWEST_TREES)
         texts.check_given_tags(trees, texts.test_text)
         if not (bridge := self.bridge(texts)).grammar:
             raise InputError("--grammar none: the curve needs a grammar; give induce, or a grammar.npz")

@@ -1,6 +1,5 @@
 """The options that the parser's tasks share."""
 
-from lateen.data.errors import InputError
 from lateen.data.parser import DECODERS, LEARNERS, Settings
 from lateen.data.treebank import Treebank
 from lateen.workflows.parser.treebanks import Treebanks
@@ -23,11 +22,3 @@ class ParserJob(ReadingJob):
     def treebanks(self, training: Treebank, test: Treebank) -> Treebanks:
         settings = Settings(self.learner, self.decoder, self.epochs)
         return Treebanks.of(self.reader, training, test, self.unlabelled, settings)
-
-
-def sizes_in(option: str, value: str, least: int) -> list[int]:
-    """The numbers of a comma list, in order."""
-    parts = [part.strip() for part in value.split(",")]
-    if not all(part.isdecimal() and int(part) >= least for part in parts):
-        raise InputError(f"{option} {value}: expected whole numbers from {least}, with commas between")
-    return sorted(set(map(int, parts)))

@@ -5,9 +5,10 @@ from functools import partial
 
 from lateen.kernels import parser as kernels
 from lateen.kernels.scoring import Gold
+from lateen.workflows.number_lists import numbers_in
 from lateen.workflows.parser import networks
 from lateen.workflows.parser import operators as op
-from lateen.workflows.parser.job import EXPERIMENT_TEST_HELP, VECTORS_HELP, ParserJob, sizes_in
+from lateen.workflows.parser.job import EXPERIMENT_TEST_HELP, VECTORS_HELP, ParserJob
 from lateen.workflows.parser.treebanks import FEWEST_TREES, Treebanks, read_apart
 from lateen.workflows.parser.web_report import Trial, web_results
 from lateen.workflows.reading_job import DEV_HELP
@@ -30,7 +31,7 @@ class WebParsing(ParserJob):
         """The goals are the parsed test texts. The first run of each experiment and kind of tags is its baseline."""
         texts = self.treebanks(*read_apart(self.reader, self.corpus, self.test, self.seed))
         training, held_out = self.reader.training_and_dev(texts.training_text, self.dev, self.seed)
-        trees, sizes = texts.training_trees(training), sizes_in("--stacks", self.stacks, 2)
+        trees, sizes = texts.training_trees(training), numbers_in("--stacks", self.stacks, 2)
         if not texts.has_tags:
             raise training.error(0, "the experiment compares gold and predicted tags, and here are none")
         for treebank in held_out, texts.test_text:

@@ -1,6 +1,5 @@
 """A sentence's tree, drawn as SVG for reports and notebooks, and as lines of text for a terminal."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -10,6 +9,7 @@ from lateen.data.heads import NO_HEAD
 from lateen.data.treebank import EMPTY
 from lateen.workflows.reports.builder import printable, render
 from lateen.workflows.reports.direction import direction_of
+from lateen.workflows.reports.tables import aligned, text_cells
 
 _LETTER, _GAP, _STOREY, _LINE = 7.6, 14, 13, 14
 """In pixels: a letter's width, the gap between words, an arc's rise over the one below, and a line of text."""
@@ -119,18 +119,3 @@ def _arcs(heads: Sequence[int], centres: Sequence[int], base: int, way: int) -> 
             line = f"M{start} {base}V{bend}Q{start} {peak} {start + 6 * side} {peak}"
             line += f"H{end - 6 * side}Q{end} {peak} {end} {bend}V{base}"
         yield child, {"line": line, "tip": f"M{end} {base}l-3 {6 * way}h6z"}
-
-
-def text_cells(text: str) -> int:
-    """How many cells of a terminal a text takes."""
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else unicodedata.category(c) != "Mn" for c in text)
-
-
-def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Rows as lines for a terminal, in columns."""
-    texts = [list(map(printable, row)) for row in rows]
-    widths = [max(map(text_cells, column)) for column in zip(*texts, strict=True)]
-    return [
-        "  ".join(text + " " * (width - text_cells(text)) for text, width in zip(row, widths, strict=True)).rstrip()
-        for row in texts
-    ]
