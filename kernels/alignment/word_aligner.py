@@ -7,7 +7,7 @@ from lateen.data.arrays import Floats, Ints, positions
 from lateen.kernels.alignment.agreement import agreed
 from lateen.kernels.alignment.cells import Block, keep_likeliest
 from lateen.kernels.alignment.jumps import REACH, jump_weights, pooled, sum_over_jumps
-from lateen.kernels.alignment.lexicon import Lexicon
+from lateen.kernels.alignment.word_table import WordTable
 from lateen.kernels.em import Step, run_em
 from lateen.kernels.monitor import Monitor
 from lateen.kernels.parallel.threads import in_threads
@@ -38,16 +38,16 @@ def align_words(
 
 class _Direction:
     def __init__(self, bitext: Bitext) -> None:
-        self.bitext, self.lexicon = bitext, Lexicon(bitext)
+        self.bitext, self.words = bitext, WordTable(bitext)
         # A jump depends on the token before it.
         self.classes = np.where(positions(bitext.target.offsets) > 0, np.roll(token_classes(bitext.target), 1) + 1, 0)
-        self._blocks, self._entropy = self.lexicon.cells.blocks(bitext), unigram_entropy(bitext.target)
+        self._blocks, self._entropy = self.words.cells.blocks(bitext), unigram_entropy(bitext.target)
 
     def step(self, senses: Senses, others: Senses, jumps: Floats, power: float) -> tuple[float, Senses, Floats]:
-        table = self.lexicon.ratios(senses.positions, agreed(self.bitext, senses, others))
+        table = self.words.ratios(senses.positions, agreed(self.bitext, senses, others))
         overall = jumps.sum(axis=0) + 0.6 ** np.abs(np.arange(-REACH, REACH + 1) - 1) + 0.02
         smoothed = jumps + _JUMP_SMOOTHING * overall / overall.sum()
-        weights, found = jump_weights(smoothed**power, self.bitext.source.lengths.max()), self.lexicon.cells.no_senses()
+        weights, found = jump_weights(smoothed**power, self.bitext.source.lengths.max()), self.words.cells.no_senses()
 
         def expect(block: Block) -> tuple[float, Floats]:
             ratios = table.of(block)

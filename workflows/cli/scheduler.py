@@ -10,8 +10,8 @@ from luigi.retcodes import retcode
 from lateen.data.errors import InputError
 from lateen.workflows.stages import Store
 from lateen.workflows.stages.command import joining
+from lateen.workflows.stages.command.scheduler_client import ask_scheduler
 from lateen.workflows.stages.messages import say
-from lateen.workflows.ui.client import ask_scheduler
 
 
 @click.command()

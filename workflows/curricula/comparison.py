@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from lateen.kernels.curricula.weightings import WEIGHTINGS, length_binary
 from lateen.workflows.curricula.operators import evaluate_stage
-from lateen.workflows.curricula.tasks import PLAIN, CurriculumJob, training_and_dev
+from lateen.workflows.curricula.tasks import PLAIN, CurriculumJob, training_and_dev_views
 from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.plan import load_kernels
 from lateen.workflows.stages import Plan, Results, Stage, Store, scope, seeding, source
@@ -48,7 +48,7 @@ class Curricula(CurriculumJob):
 
     def _runs_of(self, corpora: Corpora, seed: int) -> Iterator[CurriculumRun]:
         text, test = self.text_over(corpora, seed), source(corpora.test, "test")
-        view, dev = training_and_dev(text, self.max_length, self.dev)
+        view, dev = training_and_dev_views(text, self.max_length, self.dev)
         usual, viterbi = self.syllabus(corpora, length_binary), self.decoding == "viterbi"
         syllabi = {name: self.syllabus(corpora, weighting) for name, weighting in WEIGHTINGS.items()}
         for name, syllabus in {PLAIN: replace(usual, first_length=usual.last_length), **syllabi}.items():

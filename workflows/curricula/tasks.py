@@ -73,7 +73,7 @@ class Curriculum(CurriculumJob):
 
     def _learned(self, text: Text, syllabus: Syllabus, max_length: int) -> Stage:
         if self.stop == "dev":
-            return self.chain(text, *training_and_dev(text, max_length, self.dev), syllabus)[-1]
+            return self.chain(text, *training_and_dev_views(text, max_length, self.dev), syllabus)[-1]
         return self.chain(text, text.raw(max_length), None, syllabus)[-1]
 
 
@@ -95,7 +95,7 @@ class LessIsMore(Curriculum):
         return {f"{PLAIN} on up to {longest} words": partial(self._plain_em, longest)}
 
 
-def training_and_dev(text: Text, max_length: int, dev: str) -> tuple[Stage, Stage]:
+def training_and_dev_views(text: Text, max_length: int, dev: str) -> tuple[Stage, Stage]:
     """The view to learn from, and the one that is held out: of the files that `dev` names, or else a tenth."""
     corpora = text.corpora
     assert corpora

@@ -10,7 +10,7 @@ from lateen.workflows.parser import networks
 from lateen.workflows.parser import operators as op
 from lateen.workflows.parser.job import EXPERIMENT_TEST_HELP, VECTORS_HELP, ParserJob
 from lateen.workflows.parser.treebanks import FEWEST_TREES, Treebanks, read_apart
-from lateen.workflows.parser.web_report import Trial, web_results
+from lateen.workflows.parser.web_report import WebRun, web_results
 from lateen.workflows.reading_job import DEV_HELP
 from lateen.workflows.stages import Plan, Results, Stage, Store, scope, source
 from lateen.workflows.stages.options import number_option, text_option
@@ -44,19 +44,19 @@ class WebParsing(ParserJob):
         tests = {"gold": test, "predicted": op.retag(tagger, test, gold.knowledge)}
         runs, vectors = {}, texts.embeddings(self.vectors)
 
-        def add(run: Trial, lesson: networks.Lesson, stack: int = 1) -> None:
+        def add(run: WebRun, lesson: networks.Lesson, stack: int = 1) -> None:
             with scope(f"{run.system}, {run.tags} tags"):
                 runs[run] = op.draft(networks.parser(lesson, 1, stack), tests[run.tags])
 
         for tags, lesson in ("gold", gold), ("predicted", predicted):
             for system, variant in _variants(texts, lesson, vectors).items():
-                add(Trial("representations", tags, system), variant)
+                add(WebRun("representations", tags, system), variant)
         averaged = replace(predicted, settings=replace(predicted.settings, learner="perceptron"))
         plain = replace(averaged, settings=replace(averaged.settings, averaged=False))
-        add(Trial("stack", "predicted", "one perceptron"), plain)
-        add(Trial("stack", "predicted", "one averaged perceptron"), averaged)
+        add(WebRun("stack", "predicted", "one perceptron"), plain)
+        add(WebRun("stack", "predicted", "one averaged perceptron"), averaged)
         for size in sizes:
-            add(Trial("stack", "predicted", f"stack of {size}", size), plain, size)
+            add(WebRun("stack", "predicted", f"stack of {size}", size), plain, size)
         assert texts.gold
         return Plan([*runs.values()], partial(_results, texts.gold, runs, self.seed), lambda: kernels.load_kernels())
 
@@ -75,7 +75,7 @@ def _variants(texts: Treebanks, lesson: networks.Lesson, vectors: Stage) -> dict
     }
 
 
-def _results(gold: Gold, runs: dict[Trial, Stage], seed: int, store: Store) -> Results:
+def _results(gold: Gold, runs: dict[WebRun, Stage], seed: int, store: Store) -> Results:
     heads = {run: store.value(stage).drafted.heads for run, stage in runs.items()}
     return web_results(
         gold, heads, {"task": "WebParsing", "seed": seed, "cpu_seconds": store.cpu_seconds(runs.values())}

@@ -25,7 +25,7 @@ _MOST_GENRES = 12
 _ALL = "all genres"
 
 
-class Trial(NamedTuple):
+class WebRun(NamedTuple):
     experiment: str
     tags: str
     system: str
@@ -41,7 +41,7 @@ def genres(treebank: Treebank) -> dict[str, Bools]:
     return apart | {_ALL: np.ones(len(names), bool)}
 
 
-def _rows(gold: Gold, heads: Mapping[Trial, Ints]) -> Iterator[dict[str, Any]]:
+def _rows(gold: Gold, heads: Mapping[WebRun, Ints]) -> Iterator[dict[str, Any]]:
     words, parts = gold.by_sentence(gold.scored), genres(gold.treebank)
     baselines: dict[tuple[str, str], Ints] = {}
     for run, found in heads.items():
@@ -53,7 +53,7 @@ def _rows(gold: Gold, heads: Mapping[Trial, Ints]) -> Iterator[dict[str, Any]]:
                 yield {**run._asdict(), "genre": genre, "directed": 100 * right[part].sum() / total, **interval}
 
 
-def web_results(gold: Gold, heads: Mapping[Trial, Ints], scores: dict[str, Any]) -> Results:
+def web_results(gold: Gold, heads: Mapping[WebRun, Ints], scores: dict[str, Any]) -> Results:
     import pandas as pd
 
     table = pd.DataFrame(_rows(gold, heads))

@@ -13,8 +13,8 @@ from lateen.workflows.reports.builder import Report, render
 from lateen.workflows.reports.curves import curve_of, curve_plots
 from lateen.workflows.reports.diagram import Part, drawn
 from lateen.workflows.stages import Store
+from lateen.workflows.stages.command.scheduler_client import INTERRUPTED
 from lateen.workflows.stages.store.runs import RunRecord, all_runs
-from lateen.workflows.ui.client import INTERRUPTED
 from lateen.workflows.ui.stored_network import node_now, parts_of_run
 
 _DRAWN_WHOLE, _UNFOLDED_WHOLE, _MOST_PARTS, _MOST_CURVES = 600, 70, 20, 16

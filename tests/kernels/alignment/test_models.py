@@ -21,7 +21,7 @@ from lateen.data.reading import Reading
 from lateen.data.treebank import Treebank
 from lateen.kernels import alignment, grammar
 from lateen.kernels.alignment import answers, cells, projection
-from lateen.kernels.alignment.lexicon import likeness
+from lateen.kernels.alignment.word_table import likeness
 from lateen.kernels.monitor import Monitor
 
 

@@ -18,7 +18,7 @@ from lateen.kernels.curricula.learning import TOLERANCE
 from lateen.kernels.grammar import fit_model, harmonic
 from lateen.workflows import BabySteps, Curricula, Curriculum, CurriculumAnalysis, LessIsMore, SyntheticCurricula
 from lateen.workflows.curricula import Syllabus, curriculum, hold_out
-from lateen.workflows.curricula.tasks import training_and_dev
+from lateen.workflows.curricula.tasks import training_and_dev_views
 from lateen.workflows.grammar.operators import decode, hard_em
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.stages import Store, walk
@@ -181,7 +181,7 @@ def test_frequent_rules_come_first_in_real_treebanks(tmp_path, name):
 def test_held_out_text_is_read_in_the_classes_that_were_induced(folder):
     task = job(Curriculum, folder, "induced", tags="induced", dev=str(folder / "dev.conllu"), **SMALL)
     text = Text.over(task.corpora(), 0)
-    view, dev = map(Store(task.store).compute, training_and_dev(text, task.max_length, task.dev))
+    view, dev = map(Store(task.store).compute, training_and_dev_views(text, task.max_length, task.dev))
     assert dev.corpus.categories.names == view.corpus.categories.names
     assert len(dev.corpus) == len(corpus_of(task.dev).raw(task.max_length))
     assert len(set(dev.corpus.tags)) > 3

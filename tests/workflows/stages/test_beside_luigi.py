@@ -8,7 +8,7 @@ import signal
 import pytest
 
 import support
-from lateen.workflows.ui.client import ask_scheduler
+from lateen.workflows.stages.command.scheduler_client import ask_scheduler
 
 THEIRS = """
 import os

@@ -9,7 +9,7 @@ import socket
 
 import pytest
 
-from lateen.workflows.ui.client import ask_scheduler
+from lateen.workflows.stages.command.scheduler_client import ask_scheduler
 
 
 @pytest.fixture(scope="module")

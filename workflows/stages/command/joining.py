@@ -11,13 +11,13 @@ from typing import Any
 from lateen.data.errors import InputError, one_line
 from lateen.workflows.stages.command.on_dask import cluster_named, on_dask
 from lateen.workflows.stages.command.progress import Watch, end_watch
+from lateen.workflows.stages.command.scheduler_client import ask_scheduler
 from lateen.workflows.stages.command.workplace import adopt
 from lateen.workflows.stages.messages import say
 from lateen.workflows.stages.network.operator import check_code
 from lateen.workflows.stages.store.backlog import Backlog
 from lateen.workflows.stages.store.runs import RunRecord
 from lateen.workflows.stages.store.store import Store
-from lateen.workflows.ui.client import ask_scheduler
 
 _say_once = cache(say)
 

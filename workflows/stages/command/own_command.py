@@ -12,10 +12,10 @@ from luigi.cmdline_parser import CmdlineParser
 
 from lateen.data.errors import InputError
 from lateen.workflows.stages.command.progress import WATCHED, end_watch
+from lateen.workflows.stages.command.scheduler_client import INTERRUPTED, ask_scheduler, post_ending
 from lateen.workflows.stages.command.settings import is_named_by_command, scheduler_url
 from lateen.workflows.stages.messages import say
 from lateen.workflows.stages.store.runs import RunRecord
-from lateen.workflows.ui.client import INTERRUPTED, ask_scheduler, post_ending
 
 _RESUMED = "_LATEEN_RESUMED"
 _CLAIMS: WeakKeyDictionary[Any, tuple[str, str, int]] = WeakKeyDictionary()

@@ -11,10 +11,10 @@ from contextlib import ExitStack, suppress
 from tqdm import tqdm
 
 from lateen.data.errors import InputError
+from lateen.workflows.stages.command.scheduler_client import post_progress
 from lateen.workflows.stages.command.settings import on_command_line, scheduler_url
 from lateen.workflows.stages.store.backlog import Backlog
 from lateen.workflows.stages.store.runs import RunRecord
-from lateen.workflows.ui.client import post_progress
 
 _TICK_SECONDS, _SILENCE_SECONDS, _LINES_IN_A_PIPE, _PACE_STAGES = 0.2, 60, 20, 30
 

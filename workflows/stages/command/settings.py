@@ -13,9 +13,9 @@ from luigi.cmdline_parser import CmdlineParser
 from luigi.rpc import RPCError
 
 from lateen.data.errors import short_message
+from lateen.workflows.stages.command.scheduler_client import as_message
 from lateen.workflows.stages.messages import clear_bar
 from lateen.workflows.stages.network.stage import in_order
-from lateen.workflows.ui.client import as_message
 
 EXIT_CODES = {
     "already_running": 10, "missing_data": 20, "not_run": 25, "task_failed": 30, "scheduling_error": 35,

@@ -17,6 +17,7 @@ from lateen.data.versions import versions
 from lateen.workflows.stages import options
 from lateen.workflows.stages.command import own_command, progress, settings
 from lateen.workflows.stages.command.on_dask import on_dask
+from lateen.workflows.stages.command.scheduler_client import explained
 from lateen.workflows.stages.jobs import notices, origin, tasks
 from lateen.workflows.stages.jobs.inputs import INPUTS, Inputs, have_changed, input_file, input_files
 from lateen.workflows.stages.jobs.plan import Plan, Results
@@ -28,7 +29,6 @@ from lateen.workflows.stages.network.stage import Stage, seeding, setting
 from lateen.workflows.stages.store.out_folder import OutFolder
 from lateen.workflows.stages.store.runs import RunRecord
 from lateen.workflows.stages.store.store import Store
-from lateen.workflows.ui.client import explained
 
 _NO_EDITS: set[tuple[str, str]] = set()  # A job's code before and after it ran, and perhaps filled a memo.
 _WHERE = ("out", "store", "attempt")  # The options that say where a job runs, and not what it computes.

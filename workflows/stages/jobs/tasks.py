@@ -16,6 +16,7 @@ import luigi
 from lateen.data.errors import InputError
 from lateen.workflows.stages.command import progress, settings, workplace
 from lateen.workflows.stages.command.on_dask import charts_on
+from lateen.workflows.stages.command.scheduler_client import explained
 from lateen.workflows.stages.messages import in_words, say
 from lateen.workflows.stages.network.operator import ON_DEFINITION, Operator, check_code
 from lateen.workflows.stages.network.stage import INLINE, Stage
@@ -23,7 +24,6 @@ from lateen.workflows.stages.options import path_option, text_option
 from lateen.workflows.stages.store.backlog import Backlog
 from lateen.workflows.stages.store.runs import RunRecord
 from lateen.workflows.stages.store.store import Store
-from lateen.workflows.ui.client import explained
 
 _MOST_TASKS = 1500  # Luigi's scheduler visits every pending task at every step. Any one network has fewer stages.
 

@@ -55,7 +55,7 @@ class _Level(NamedTuple):
     weight: float
 
 
-class Lexicon:
+class WordTable:
     """The translation probabilities of a bitext's cells, backed off from words to coarser levels."""
 
     def __init__(self, bitext: Bitext) -> None:
