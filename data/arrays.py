@@ -1,7 +1,8 @@
 """Array types, and helpers for ragged data kept as one flat array with offsets."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
+T = TypeVar("T")
 
 
 def offsets_of(lengths: Sequence[int] | Ints) -> Ints:
@@ -31,6 +33,11 @@ def items_of(offsets: Ints, runs: Ints) -> Ints:
     starts, lengths = offsets[:-1][runs], offsets[1:][runs] - offsets[:-1][runs]
     found = offsets_of(lengths)
     return np.arange(found[-1]) + np.repeat(starts - found[:-1], lengths)
+
+
+def runs_of(items: list[T], offsets: Ints) -> Iterator[list[T]]:
+    """Each run of a flat list, such as each sentence's words."""
+    return (items[start:end] for start, end in pairwise(offsets.tolist()))
 
 
 def any_in(offsets: Ints, flags: Bools) -> Bools:

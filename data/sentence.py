@@ -63,6 +63,11 @@ class Sentence:
     def comments(self) -> list[str]:
         return [line for line in self.frame.replace(TOKEN, b"").decode().split("\n") if line.startswith("#")]
 
+    def comment(self, name: str) -> str:
+        """What a line such as `# text = ...` says; empty if there is none."""
+        parts = (line[1:].partition("=") for line in self.comments)
+        return next((value.strip() for key, _, value in parts if key.strip() == name), "")
+
     def error(self, token: int, cause: str) -> InputError:
         return InputError.at(self.path, self.line_numbers[token], cause)
 

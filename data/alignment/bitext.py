@@ -62,12 +62,12 @@ class Bitext:
 
 def alignable(source: Treebank, target: Treebank) -> Bools:
     """Which pairs have from 1 to MAX_ALIGNED tokens on each side, and are in step."""
-    m, n = np.diff(source.offsets), np.diff(target.offsets)
+    m, n = source.lengths, target.lengths
     return (np.minimum(m, n) > 0) & (np.maximum(m, n) <= MAX_ALIGNED) & ~out_of_step(source, target)
 
 
 def sound_heads(treebank: Treebank) -> Ints:
     """The file's heads, with NO_HEAD throughout each sentence that lacks a head or has a cycle."""
-    heads, sentences = treebank.given_heads, owners(treebank.offsets)
-    faulty = (heads == NO_HEAD) | rootless(heads, treebank.offsets)
-    return np.where(np.isin(sentences, sentences[faulty]), NO_HEAD, heads).astype(np.int32)
+    heads = treebank.given_heads
+    faulty = treebank.sentences_with((heads == NO_HEAD) | rootless(heads, treebank.offsets))
+    return np.where(np.repeat(faulty, treebank.lengths), NO_HEAD, heads).astype(np.int32)

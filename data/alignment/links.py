@@ -1,11 +1,10 @@
 """Links between the words of sentence pairs, and their file: a line a pair, of `i-j`, source first, from 0."""
 
 import re
-from itertools import pairwise
 
 import numpy as np
 
-from lateen.data.arrays import Bools, Ints, offsets_of, owners
+from lateen.data.arrays import Bools, Ints, offsets_of, owners, runs_of
 from lateen.data.errors import InputError, counted, excerpt
 from lateen.data.formats import Files, paths_of
 from lateen.data.ragged import Ragged
@@ -50,7 +49,7 @@ class Links(Ragged):
     def text(self) -> str:
         columns = zip(self.source.tolist(), self.sure.tolist(), self.target.tolist(), strict=True)
         links = [f"{i}{'-' if sure else '?'}{j}" for i, sure, j in columns]
-        return "".join(" ".join(links[start:end]) + "\n" for start, end in pairwise(self.offsets.tolist()))
+        return "".join(" ".join(own) + "\n" for own in runs_of(links, self.offsets))
 
 
 def _codes(pairs: Ints, source: Ints, target: Ints) -> Ints:
@@ -63,7 +62,7 @@ def read_links(files: Files, source: Treebank, target: Treebank) -> Links:
     lines = [(path, number, line) for path in paths for number, line in read_lines(path)]
     while len(lines) > len(source) and not lines[-1][2].strip():
         lines.pop()
-    if len(lines) > len(source) or (np.diff(source.offsets) * np.diff(target.offsets))[len(lines) :].any():
+    if len(lines) > len(source) or (source.lengths * target.lengths)[len(lines) :].any():
         raise InputError(
             f"{paths[-1]}: {counted(len(lines), 'line')} of links, but the text has {counted(len(source), 'pair')}"
         )

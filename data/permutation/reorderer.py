@@ -1,12 +1,11 @@
 """Sentences with the order of their translations, and the model that is learned from them."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from lateen.data.alignment import Links, Side
-from lateen.data.arrays import Floats, Ints, numbered, owners, positions
+from lateen.data.arrays import Floats, Ints, numbered, owners, positions, runs_of
 from lateen.data.categories import Categories
 from lateen.data.errors import excerpt
 from lateen.data.permutation.costs import MAX_ITEMS
@@ -61,8 +60,8 @@ class Tagging:
 
     def read(self, treebank: Treebank) -> Side:
         """Refuses what cannot be reordered."""
-        for number in np.flatnonzero(np.diff(treebank.offsets) > MAX_ITEMS)[:1]:
-            sentence = treebank.sentences[number]
+        for number in np.flatnonzero(treebank.lengths > MAX_ITEMS)[:1]:
+            sentence = treebank.sentence(number)
             raise sentence.error(0, f"a sentence of {len(sentence.forms):,} tokens; the limit is {MAX_ITEMS:,}")
         text = Side.of(treebank, self.column)
         unknown = ~np.isin(text.tag_names, self.known)[text.tags]
@@ -94,4 +93,4 @@ class Reorderer:
 def reordered_lines(tokens: list[str], offsets: Ints, orders: Ints) -> list[str]:
     """Each sentence's tokens in their new order, joined by spaces."""
     moved = [tokens[token] for token in (orders + offsets[owners(offsets)]).tolist()]
-    return [" ".join(moved[start:end]) for start, end in pairwise(offsets.tolist())]
+    return list(map(" ".join, runs_of(moved, offsets)))

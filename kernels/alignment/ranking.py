@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from lateen.data.alignment.questions import Questions
-from lateen.data.arrays import Floats, Ints, owners, positions
+from lateen.data.arrays import Floats, Ints, owners, positions, runs_of
 
 
 def ranks_of(scores: Floats, offsets: Ints, seed: int = 0) -> Ints:
@@ -30,10 +30,7 @@ def ranking_scores(ranks: Ints, judgements: Ints, offsets: Ints) -> dict[str, fl
 def word_overlap(text: Questions) -> Floats:
     """How many of its question's distinct words each candidate has, whatever their case."""
     asked, offered = (
-        [
-            {word.lower() for word in side.words[start:end] if any(map(str.isalnum, word))}
-            for start, end in pairwise(side.offsets)
-        ]
+        [{word.lower() for word in words if any(map(str.isalnum, word))} for words in runs_of(side.words, side.offsets)]
         for side in (text.questions, text.candidates)
     )
     return np.array(

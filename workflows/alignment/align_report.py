@@ -124,7 +124,7 @@ def _describe_pairs(report: Report, aligned: Aligned, store: Store, links: Links
     sides = [aligned.text.sides[side].take(aligned.text.kept) for side in SIDES]
     no_trees = [np.full(side.offsets[-1], NO_HEAD) for side in sides]
     heads = [store.value(trees.heads) for trees in aligned.trees.values()] or no_trees
-    lengths = np.maximum(*(np.diff(side.offsets) for side in sides))
+    lengths = np.maximum(*(side.lengths for side in sides))
     for number in np.sort(np.argsort(abs(lengths - _BEST_LENGTH), kind="stable")[:_PAIRS_SHOWN]):
         pair = int(aligned.text.kept[number])
         trees = [

@@ -64,7 +64,7 @@ class ParallelText:
         return Text.of(corpus, prior, self.seed, untagged=reading.tags == "induced")
 
     def pair_counts(self) -> dict[str, int]:
-        shorter, longer = np.sort([np.diff(side.offsets) for side in self.sides.values()], axis=0)
+        shorter, longer = np.sort([side.lengths for side in self.sides.values()], axis=0)
         too_long = (shorter > 0) & (longer > MAX_ALIGNED)
         lost = {"empty": shorter == 0, "too_long": too_long, "out_of_step": out_of_step(*self.sides.values())}
         return {"pairs": len(shorter)} | {cause: int(pairs.sum()) for cause, pairs in lost.items()}

@@ -29,10 +29,7 @@ class SideTrees(NamedTuple):
     def of(cls, treebank: Treebank, fill: Callable[[Treebank], Stage], origin: str) -> "SideTrees":
         """`fill` gives the heads of the sentences in which some token has none."""
         sentences, heads = owners(treebank.offsets), sound_heads(treebank)
-        lacking, unsound = (
-            np.bincount(sentences[column == NO_HEAD], minlength=len(treebank)) > 0
-            for column in (treebank.given_heads, heads)
-        )
+        lacking, unsound = (treebank.sentences_with(column == NO_HEAD) for column in (treebank.given_heads, heads))
         stage = source(heads, "heads")
         if lacking.any():
             stage = merged_heads(stage, lacking[sentences], fill(treebank.take(np.flatnonzero(lacking))))

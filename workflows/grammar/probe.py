@@ -22,7 +22,7 @@ class Probe:
 
     def __init__(self, text: Treebank, reading: Reading, prior: Prior | None, name: str) -> None:
         """`name` is what to call the text."""
-        lengths = np.diff(text.offsets)
+        lengths = text.lengths
         shuffled = np.random.default_rng(0).permutation(np.flatnonzero(lengths <= LONGEST))
         self._sample = text.take(np.sort(shuffled[np.cumsum(lengths[shuffled]) <= SAMPLE_TOKENS]))
         self._is_whole, self._prior, self._name = len(self._sample) == len(text), prior, name

@@ -36,7 +36,7 @@ def describe_trees(report: Report, parsed: ParsedText, grammar: Grammar | None =
         if grammar and is_classed:
             tree = replace(tree, classes=_classes_in(text, grammar))
         with report.folded(f"Sentence {number + 1}: {counted(len(tree.words), 'token')}", unfolded=True):
-            report.quotation(_text_of(text), tree.direction)
+            report.quotation(conllu.completed(text).sentence(0).comment("text"), tree.direction)
             report.drawing(tree.svg(), tree.direction)
 
 
@@ -51,9 +51,3 @@ def _classes_in(sentence: Treebank, grammar: Grammar) -> list[str]:
     names, marks = classes.with_unseen().names, grammar.reading.punctuation(sentence)
     words = zip(sentence.forms, marks, strict=True)
     return [EMPTY if is_mark else names[classes.number(composed(word), EMPTY)] for word, is_mark in words]
-
-
-def _text_of(sentence: Treebank) -> str:
-    """As it was written, where the file tells."""
-    comments = (line[1:].partition("=") for line in conllu.completed(sentence).sentence(0).comments)
-    return next((value.strip() for name, _, value in comments if name.strip() == "text"), "")

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
-from lateen.data.arrays import any_in
+from lateen.data.arrays import any_in, runs_of
 from lateen.data.corpus import MAX_WORDS
 from lateen.data.draft.stamps import given_fields, unstamped
 from lateen.data.errors import InputError
@@ -117,12 +116,9 @@ class Treebanks:
 
 def mostly_among(tested: Treebank, training: Treebank) -> bool:
     """Whether most of a text's tokens are in sentences that the training text has too."""
-
-    def sentences(treebank: Treebank) -> list[tuple[str, ...]]:
-        return [tuple(treebank.forms[start:end]) for start, end in pairwise(treebank.offsets.tolist())]
-
-    learned = set(sentences(training))
-    return 2 * sum(len(sentence) for sentence in sentences(tested) if sentence in learned) > len(tested.forms)
+    learned = set(map(tuple, runs_of(training.forms, training.offsets)))
+    seen = sum(len(words) for words in runs_of(tested.forms, tested.offsets) if tuple(words) in learned)
+    return 2 * seen > len(tested.forms)
 
 
 def read_apart(reader: Reader, corpus: str, test: str, seed: int) -> tuple[Treebank, Treebank]:

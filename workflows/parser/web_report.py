@@ -20,7 +20,7 @@ from lateen.workflows.stages import Results
 if TYPE_CHECKING:
     import pandas as pd
 
-_GENRE = re.compile(r"^#\s*sent_id\s*=\s*([^\W\d_]+)-", re.MULTILINE)
+_GENRE = re.compile(r"([^\W\d_]+)-")
 _MOST_GENRES = 12
 _ALL = "all genres"
 
@@ -34,7 +34,7 @@ class WebRun(NamedTuple):
 
 def genres(treebank: Treebank) -> dict[str, Bools]:
     """The sentences of each genre, which is how their ids begin, as in `email-enronsent23_04-0001`; and all."""
-    found = [_GENRE.search("\n".join(sentence.comments)) for sentence in treebank.sentences]
+    found = [_GENRE.match(sentence.comment("sent_id")) for sentence in treebank.sentences]
     names = np.array([match[1] if match else "other" for match in found])
     distinct = np.unique(names).tolist()
     apart = {name: names == name for name in distinct} if 1 < len(distinct) <= _MOST_GENRES else {}

@@ -100,7 +100,7 @@ class LearnReordering(Job):
         places = hold_out_tenths(len(whole.pairs), self.seed, len(missing), _MOST_HELD_OUT)
         left, *held_out = (whole.pairs[part] for part in places)
         parts = texts | {name: replace(whole, pairs=pairs) for name, pairs in zip(missing, held_out, strict=True)}
-        left = left[np.diff(whole.source.offsets)[left] <= self.max_length]
+        left = left[whole.source.lengths[left] <= self.max_length]
         if not len(left):
             cause = f"no sentence of up to {self.max_length} tokens is left to learn from, besides dev and test"
             raise InputError(f"{self.source}: {cause}")

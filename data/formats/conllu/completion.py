@@ -4,11 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
-from lateen.data.arrays import Ints, items_of, offsets_of
+from lateen.data.arrays import Ints, items_of, offsets_of, runs_of
 from lateen.data.column import Column
 from lateen.data.sentence import EMPTY, JOINED, TOKEN
 from lateen.data.tags import tagsets
@@ -99,8 +98,7 @@ def _surfaces(treebank: Treebank, sentences: Ints) -> Iterator[list[str]]:
     tokens = items_of(treebank.offsets, sentences)
     forms, is_joined = treebank.column("forms").take(tokens), treebank.column("misc").take(tokens).test(_is_joined)
     spaced = Column([f"{form} " for form in forms.names], forms.numbers)
-    surfaces = forms.where(is_joined, spaced).strings()
-    return (surfaces[start:end] for start, end in pairwise(offsets_of(treebank.lengths[sentences]).tolist()))
+    return runs_of(forms.where(is_joined, spaced).strings(), offsets_of(treebank.lengths[sentences]))
 
 
 def _text(surfaces: list[str], frame: bytes) -> str:
