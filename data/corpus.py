@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from lateen.data.arrays import Bools, Ints, any_in, offsets_of, owners, positions
+from lateen.data.arrays import Bools, Ints, any_in, offsets_of, positions
 from lateen.data.categories import Categories
 from lateen.data.errors import counted
-from lateen.data.heads import NO_HEAD
+from lateen.data.heads import NO_HEAD, heads_in_pieces
 from lateen.data.ragged import Ragged
 from lateen.data.records import fingerprint, record
 from lateen.data.treebank import EMPTY
@@ -121,9 +121,7 @@ class Corpus(Ragged):
         sentences, lengths = np.searchsorted(self.offsets, offsets[:-1], side="right") - 1, np.diff(offsets)
         heads = self.known_heads
         if (heads > 0).any():
-            moved = heads - (positions(self.offsets) - positions(offsets))
-            inside = (heads > 0) & (moved > 0) & (moved <= lengths[owners(offsets)])
-            heads = np.select([inside, heads == 0], [moved, 0], NO_HEAD)
+            heads = heads_in_pieces(heads, self.offsets, offsets)
         return replace(
             self,
             after_mark=self.after_mark & ~before,

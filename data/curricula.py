@@ -3,11 +3,11 @@
 import numpy as np
 
 from lateen.data.arrays import Ints, owners
-from lateen.data.categories import Categories
+from lateen.data.column import Column
 from lateen.data.corpus import Corpus
 from lateen.data.heads import NO_HEAD, heads_among_words
 from lateen.data.ragged import Ragged
-from lateen.data.reading import Reading
+from lateen.data.reading import Reading, corpus_of
 from lateen.data.records import record
 from lateen.data.treebank import Treebank
 
@@ -50,13 +50,5 @@ class Trees(Ragged):
 
     def corpus(self) -> Corpus:
         """The sentences without their trees. Each word is spelt as its tag."""
-        return Corpus(
-            vocabulary=self.names,
-            categories=Categories.of_tags(self.names),
-            words=self.tags,
-            tags=self.tags,
-            after_mark=np.zeros(len(self.tags), bool),
-            known_heads=np.full(len(self.tags), NO_HEAD, np.int32),
-            offsets=self.offsets,
-            complete=np.ones(len(self), bool),
-        )
+        tags = Column(self.names, self.tags)
+        return corpus_of(tags, tags, self.offsets, np.zeros(len(self.tags), bool), all_complete=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lateen.data.arrays import Bools, Ints
+from lateen.data.arrays import Bools, Ints, owners, positions
 
 NO_HEAD = -1
 
@@ -45,3 +45,10 @@ def heads_among_words(heads: Ints, offsets: Ints, is_mark: Bools) -> Ints:
     numbers = np.cumsum(~is_mark, dtype=np.int32)
     numbers -= np.repeat(word_offsets(offsets, is_mark)[:-1].astype(np.int32), np.diff(offsets))
     return np.where(heads > 0, numbers[head_indices(heads, offsets)], heads)[~is_mark].astype(np.int32, copy=False)
+
+
+def heads_in_pieces(heads: Ints, offsets: Ints, piece_offsets: Ints) -> Ints:
+    """Renumbered for sentences that are cut into pieces. A head in another piece is forgotten."""
+    moved = heads - (positions(offsets) - positions(piece_offsets))
+    inside = (heads > 0) & (moved > 0) & (moved <= np.diff(piece_offsets)[owners(piece_offsets)])
+    return np.select([inside, heads == 0], [moved, 0], NO_HEAD)

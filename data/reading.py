@@ -57,7 +57,7 @@ class Reading:
         is_mark = reading.punctuation(treebank)
         if is_mark.all():
             raise treebank.error(0, "the corpus has no words, only punctuation")
-        return replace(reading, all_complete=bool(is_mark[treebank.offsets[1:] - 1].mean() < _FINAL_MARKS_NEEDED))
+        return replace(reading, all_complete=not is_punctuated(treebank.offsets, is_mark))
 
     def punctuation(self, treebank: Treebank) -> Bools:
         if self.tags == "induced" or self.marks is not None:
@@ -70,25 +70,36 @@ class Reading:
         Unless `spelled`, all words are alike, which is quicker, and enough for a grammar over tags.
         """
         is_mark = self.punctuation(treebank)
-        is_word, offsets = ~is_mark, word_offsets(treebank.offsets, is_mark)
         blank = Column.filled(EMPTY, len(is_mark))
         if self.tags == "induced":
             _check_words_are_there(treebank)
-        tags = (blank if self.tags == "induced" else completed_tags(treebank, self.tags)).take(is_word)
-        words = (treebank.column("forms") if spelled else blank).take(is_word).map(composed)
-        after_mark = np.roll(is_mark, 1)[is_word]
-        after_mark[offsets[offsets < len(after_mark)]] = False
-        heads = np.full(len(after_mark), NO_HEAD, np.int32)
-        return Corpus(
-            vocabulary=words.names,
-            categories=Categories.of_tags(tags.names),
-            words=words.numbers,
-            tags=tags.numbers,
-            after_mark=after_mark,
-            known_heads=heads if known_heads is None else heads_among_words(known_heads, treebank.offsets, is_mark),
-            offsets=offsets,
-            complete=is_mark[treebank.offsets[1:] - 1] | self.all_complete,
-        )
+        tags = (blank if self.tags == "induced" else completed_tags(treebank, self.tags)).take(~is_mark)
+        words = (treebank.column("forms") if spelled else blank).take(~is_mark).map(composed)
+        corpus = corpus_of(words, tags, treebank.offsets, is_mark, self.all_complete)
+        if known_heads is None:
+            return corpus
+        return replace(corpus, known_heads=heads_among_words(known_heads, treebank.offsets, is_mark))
+
+
+def corpus_of(words: Column, tags: Column, offsets: Ints, is_mark: Bools, all_complete: bool) -> Corpus:
+    """`offsets` and `is_mark` are of all the tokens, and `words` and `tags` of those that are no marks."""
+    starts, after_mark = word_offsets(offsets, is_mark), np.roll(is_mark, 1)[~is_mark]
+    after_mark[starts[starts < len(after_mark)]] = False
+    return Corpus(
+        vocabulary=words.names,
+        categories=Categories.of_tags(tags.names),
+        words=words.numbers,
+        tags=tags.numbers,
+        after_mark=after_mark,
+        known_heads=np.full(len(after_mark), NO_HEAD, np.int32),
+        offsets=starts,
+        complete=is_mark[offsets[1:] - 1] | all_complete,
+    )
+
+
+def is_punctuated(offsets: Ints, is_mark: Bools) -> bool:
+    """Whether sentences tend to end in a mark."""
+    return bool(is_mark[offsets[1:] - 1].mean() >= _FINAL_MARKS_NEEDED)
 
 
 def _check_words_are_there(treebank: Treebank) -> None:
