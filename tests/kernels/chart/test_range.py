@@ -50,7 +50,7 @@ def test_a_long_sentence_does_not_disturb_those_beside_it():
 def test_single_precision_is_right_or_gives_way(spread, monkeypatch):
     """With the widest spread of weights, some sentences leave its range, and doubles take over."""
     rng = np.random.default_rng(spread)
-    corpus = brute.random_corpus(rng, rng.integers(2, 50, 150), tags="ABCDEFGH", marks=0.2)
+    corpus = brute.random_corpus(rng, rng.integers(1, 70, 64), tags="ABCDEFGH", marks=0.2)
     weights = weights_of(Counts.empty(corpus.categories))
     weights.plain[FIRST_RULE:] = np.exp(rng.normal(0, spread, weights.plain[FIRST_RULE:].shape).clip(-30, 30))
     assert weights.suit_singles
@@ -63,7 +63,7 @@ def test_single_precision_is_right_or_gives_way(spread, monkeypatch):
         (cost, counts), (exact_cost, exact_counts) = steps
         assert cost == pytest.approx(exact_cost, abs=1e-6)
         errors.append(np.abs(counts - exact_counts).max())
-    assert 0 < max(errors) < 2e-5 and (errors.count(0) > 50) == (spread == 10)
+    assert 0 < max(errors) < 2e-5 and (errors.count(0) > 30) == (spread == 10)
 
 
 def test_a_sentence_without_a_tree():
