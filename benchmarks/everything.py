@@ -6,6 +6,7 @@ compile is run again. A peer is timed if it is installed: `pip install -e '.[pee
 """
 
 import json
+import os
 import shutil
 import socket
 import subprocess
@@ -34,7 +35,7 @@ class Bench:
         self._peer_costs: dict[tuple[str, str], Cost] = {}
 
     def inputs(self, row: Row) -> dict[str, Input]:
-        return {size: getattr(row, size) for size in self.sizes if getattr(row, size)}
+        return {size: getattr(row, size) for size in self.sizes if getattr(row, size) and _installed(row.module)}
 
     def cost(self, row: Row, size: str) -> Cost:
         if (row.name, size) not in self._costs:
@@ -88,10 +89,13 @@ class Bench:
                 cells.setdefault(name, {})[size] = _cells("" if name[0] == "↳" else label, Cost(*cost))
         return (_line(name, by_size) for name, by_size in cells.items())
 
-    def compiling_lines(self, subject: str, row: Row) -> Iterator[str]:
-        warm = self.cost(row, "small")
-        cold = self.run(row, "small", NUMBA_CACHE_DIR=tempfile.mkdtemp(dir=self.folder))
-        yield f"| {subject} | `{row.name.partition(', ')[0]}` | {cold.cpu_seconds - warm.cpu_seconds:.0f} |"
+    def compiling_lines(self, row: Row, programs: Path | None = None) -> Iterator[str]:
+        """What a run from an empty cache of kernels takes beyond the next one, perhaps with another install."""
+        variables = {"NUMBA_CACHE_DIR": tempfile.mkdtemp(dir=self.folder)}
+        variables |= {"PATH": f"{programs}{os.pathsep}{os.defpath}"} if programs else {}
+        cold, warm = (self.run(row, "small", **variables) for _ in range(2))
+        name = "↳ the other install" if programs else f"`{row.name.partition(', ')[0]}`"
+        yield f"| {name} | {cold.seconds - warm.seconds:.1f} | {cold.cpu_seconds - warm.cpu_seconds:.1f} |"
 
     def script_lines(self, script: str) -> Iterator[str]:
         module, arguments = KERNEL_PEERS[script]
@@ -106,7 +110,7 @@ def _filled(command: str, row: Row, size: str, out: str) -> str:
 
 def _cells(label: str, cost: Cost, result: str = "") -> list[str]:
     found = [f"found {int(search(result, cost.output)[1]):,}"] if result else []
-    times = (f"{seconds:.{2 if seconds < 1 else 1}f}" for seconds in cost[:2])
+    times = (f"{seconds:.{3 if seconds < 0.1 else 2 if seconds < 1 else 1}f}" for seconds in cost[:2])
     return ["; ".join(filter(None, [label, *found])), *times, f"{cost.megabytes:,.0f}"]
 
 
@@ -142,7 +146,10 @@ def _wait_for(port: str) -> None:
 @click.argument("data", type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path))
 @click.argument("names", nargs=-1)
 @click.option("--size", type=click.Choice(["small", "large"]), help="Time only this input of each row.")
-def main(data: Path, names: tuple[str, ...], size: str | None) -> None:
+@click.option(
+    "--beside", type=click.Path(exists=True, resolve_path=True, path_type=Path), help="Another Lateen's bin folder."
+)
+def main(data: Path, names: tuple[str, ...], size: str | None, beside: Path | None) -> None:
     failures = []
 
     def show(lines: Callable[..., Iterator[str]], *arguments: object) -> None:
@@ -170,9 +177,11 @@ def main(data: Path, names: tuple[str, ...], size: str | None) -> None:
         if wanted("api"):
             show(bench.call_lines)
         if wanted("compiling"):
-            click.echo("\n| First run | Task | CPU s of compiling |\n|---|---|--:|")
-            for subject, name in FIRST_RUNS.items():
-                show(bench.compiling_lines, subject, ROWS[name])
+            click.echo("\n| First run | Seconds of compiling | CPU s |\n|---|--:|--:|")
+            for name in FIRST_RUNS:
+                show(bench.compiling_lines, ROWS[name])
+                if beside and name == "FJ":
+                    show(bench.compiling_lines, ROWS[name], beside)
         for script in filter(wanted, KERNEL_PEERS):
             show(bench.script_lines, script)
     sys.exit("\n".join(failures) or None)

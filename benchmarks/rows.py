@@ -32,6 +32,8 @@ class Row(NamedTuple):
     """The row whose results the command reads."""
     result: str = ""
     """A pattern for a figure in the output that is shown beside the times."""
+    module: str = "lateen"
+    """It is left out unless this is installed."""
 
     def folder(self, size: str) -> str:
         return re.sub(r"\W+", "-", f"{self.name} {size}")
@@ -42,6 +44,10 @@ MEDIUM = Input("udt/es, 41k", "data/udt/es/dev.conll.gz")
 HUGE = Input("udt/es, 375k", "data/udt/es/train.conll.gz")
 PUD = Input("pud/es, 23k tokens", "small.conllu")
 BOSQUE = Input("ud/pt, 172k", "large.conllu")
+MILLION = Input("12 UD treebanks, 1.2M", "million.conllu")
+WORDS = Input("Maltese, 11k bare words", "words.small.conllu"), Input("Coptic, 57k", "words.large.conllu")
+CHECKED = Input("Maltese, 20 checked", "checked.small.conllu"), Input("Coptic, 200 checked", "checked.large.conllu")
+LONGEST = Input("5 sentences of 401 words", "401.conllu"), Input("5 of 400", "400.conllu")
 TREES = (
     Input("pud/es, 200 trees", "few.conllu held-out.conllu"),
     Input("ud/sv, 2,738 trees", "data/ud/sv/train.conllu.gz data/ud/sv/test.conllu.gz"),
@@ -85,13 +91,19 @@ def task(name: str, small: Input, large: Input | None, inputs: str = "--corpus {
 
 TESTED, SIDES, ITS_STORE = "--corpus {0} --test {1}", "--source {0} --target {1}", "--store IFJ-{size}.store"
 TASKS = [
-    task("Induce", PUD, BOSQUE),
-    Row("Induce, with nothing to run", task("Induce", PUD, None).command.replace("{out}", "Induce-{size}"), PUD, BOSQUE,
-        needs="Induce"),
+    task("Induce", PUD, MILLION),
+    Row("Induce, with nothing to run", task("Induce", PUD, None).command.replace("{out}", "Induce-{size}"), PUD,
+        MILLION, needs="Induce"),
+    task("Induce, at the limit of length", *LONGEST),
     task("Induce --tags induced", TINY, MEDIUM),
-    task("Draft --blind --tags predicted", PUD, BOSQUE),
+    task("Draft", *WORDS),
+    task("Draft, with corrections", *CHECKED),
+    task("Draft --blind --tags predicted, with translations", Input("Nheengatu, 10k", "data/rare/yrl/test.conllu.gz"),
+         Input("Coptic, 30k", "data/rare/cop/train.conllu.gz")),
+    task("Draft --encoder FacebookAI/xlm-roberta-base", *WORDS, module="transformers"),
     task("LearnWeights --variants 2", PUD, BOSQUE, "--donors {0}"),
     task("EM", TINY, HUGE),
+    task("EM --model sibling --iterations 20", TINY, MEDIUM),
     task("FJ", TINY, HUGE),
     task("IFJ", TINY, MEDIUM),
     task("GIFJ", TINY, BOSQUE),
@@ -110,10 +122,11 @@ TASKS = [
     task("LearningCurve --draws 1", *FEWER_TREES, TESTED),
     task("WebParsing --stacks 2,3 --epochs 2", *FEWER_TREES, TESTED),
     task("Align, plain text", *LINES, SIDES, peer=EFLOMAL),
-    task("Align --aligner hmm", *LINES, SIDES, peer=EFLOMAL),
+    task("Align --aligner qg", *LINES, SIDES),
     task("Align, trees", *PAIRS, SIDES, peer=EFLOMAL),
     task("Project", *PAIRS, SIDES),
     task("RankAnswers", *QUESTIONS, "--corpus {0} --test data/trecqa/dev.jsonl.gz"),
+    task("RankAnswers, with a question of 400 words", Input("TREC, 1,517 answers", "question.jsonl"), None),
     task("Permute, a linear ordering", *MATRICES, "--problem {0}"),
     task("Permute, a tour", *TOURS, "--problem {0}", peer=LKH, result=r"(?:network|length) +(\d+)"),
     task("LearnReordering --learner perceptron --features words", *LINES, SIDES),
@@ -122,12 +135,13 @@ REORDERER = TASKS[-1]
 STORES = Input("the store of IFJ", ""), Input("the store of IFJ", "")
 NOTHING = Input("", "")
 VERBS = [
-    Row("lateen parse, a grammar", "lateen parse Induce-{size}/grammar.npz {0} > {size}.parsed.conllu", PUD, BOSQUE,
+    Row("lateen parse, a grammar", "lateen parse Induce-small/grammar.npz {0} > {size}.parsed.conllu", PUD, BOSQUE,
         needs="Induce"),
+    Row("lateen parse, a draft's parser", "lateen parse Draft-small/parser.npz {0} > /dev/null", *WORDS, needs="Draft"),
     Row("lateen parse, a parser", "lateen parse TrainParser-small/parser.npz {0} > /dev/null", PUD, BOSQUE, UDPIPE,
         needs="TrainParser"),
     Row("lateen score", "lateen score {0} {size}.parsed.conllu", PUD, BOSQUE, UD_SCORER, "lateen parse, a grammar"),
-    Row("lateen show, a grammar", "lateen show Induce-{size}/grammar.npz", PUD, BOSQUE, needs="Induce"),
+    Row("lateen show, a grammar", "lateen show Induce-{size}/grammar.npz", PUD, MILLION, needs="Induce"),
     Row("lateen show, trees", "lateen show {0}", PUD, BOSQUE),
     Row("lateen reorder", f"lateen reorder {REORDERER.folder('small')}/reorderer.npz {{0}} > /dev/null", *LINES,
         needs=REORDERER.name),
@@ -142,14 +156,8 @@ VERBS = [
 ]  # fmt: skip
 ROWS = {row.name: row for row in [*TASKS, *VERBS]}
 
-FIRST_RUNS = {
-    "grammars": "FJ",
-    "grammars over induced classes": "Induce --tags induced",
-    "the supervised parser": "TrainParser",
-    "alignment, inducing trees": "Align, plain text",
-    "projection": "Project",
-    "answer ranking": "RankAnswers",
-    "permutations": "Permute, a linear ordering",
-    "reordering": REORDERER.name,
-}
-"""For each subject, a row that compiles its kernels."""
+FIRST_RUNS = [
+    "FJ", "Induce", "Draft", "TrainParser", "Align, plain text", "Project", "RankAnswers", "Permute, a tour",
+    REORDERER.name,
+]  # fmt: skip
+"""Rows that between them compile the kernels of each subject."""

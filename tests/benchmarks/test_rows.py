@@ -27,4 +27,4 @@ def test_every_python_function_is_called():
 
 
 def test_rows_name_only_rows_that_exist():
-    assert {row.needs for row in ROWS.values() if row.needs} | set(TABLE["FIRST_RUNS"].values()) <= set(ROWS)
+    assert {row.needs for row in ROWS.values() if row.needs} | set(TABLE["FIRST_RUNS"]) <= set(ROWS)
