@@ -99,7 +99,7 @@ TASKS = [
     task("Draft", *WORDS),
     task("Draft, with corrections", *CHECKED),
     task("Draft --blind --tags predicted, with translations", Input("Nheengatu, 10k", "data/rare/yrl/test.conllu.gz"),
-         Input("Coptic, 30k", "data/rare/cop/train.conllu.gz")),
+         Input("Coptic, 36k", "data/rare/cop/train.conllu.gz")),
     task("Draft --encoder FacebookAI/xlm-roberta-base", *WORDS, module="transformers"),
     task("LearnWeights --variants 2", PUD, BOSQUE, "--donors {0}"),
     task("EM", TINY, HUGE),
