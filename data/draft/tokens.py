@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from lateen.data.arrays import Bools, Ints, any_in, offsets_of, positions
-from lateen.data.categories import Categories
 from lateen.data.column import Column
 from lateen.data.corpus import MAX_WORDS, Corpus
 from lateen.data.draft.features import feature_bits
-from lateen.data.heads import NO_HEAD, word_offsets
+from lateen.data.heads import heads_in_pieces
 from lateen.data.ragged import Ragged
+from lateen.data.reading import corpus_of
 from lateen.data.records import record
 from lateen.data.tags import tagsets
 from lateen.data.treebank import EMPTY, Treebank, composed
@@ -21,7 +21,6 @@ PUNCT, NO_TAG = TAGS.index("PUNCT"), -1
 TAG_NUMBERS = {tag: number for number, tag in enumerate(TAGS)} | {"CONJ": TAGS.index("CCONJ")}
 FEWEST_WORDS = 2000
 """Below this, the statistics of most words are guesswork."""
-_FINAL_MARKS_NEEDED = 0.2
 _PIECE = 100
 
 
@@ -54,11 +53,6 @@ class Tokens(Ragged):
         """The forms in lower case, with sorted names."""
         return self.forms.map(str.lower)
 
-    @property
-    def is_punctuated(self) -> bool:
-        """Whether sentences tend to end in a mark."""
-        return bool(self.is_mark[self.offsets[1:] - 1].mean() >= _FINAL_MARKS_NEEDED)
-
     def sentences_with(self, tokens: Bools) -> Bools:
         return any_in(self.offsets, tokens)
 
@@ -78,10 +72,7 @@ class Tokens(Ragged):
 
     def heads_in_pieces(self, heads: Ints) -> Ints:
         """Renumbered for `in_pieces`. A head in another piece is forgotten."""
-        pieces = self.in_pieces()
-        moved = heads - (positions(self.offsets) - positions(pieces.offsets))
-        inside = (heads > 0) & (moved > 0) & (moved <= np.repeat(pieces.lengths, pieces.lengths))
-        return np.select([inside, heads == 0], [moved, 0], NO_HEAD)
+        return heads_in_pieces(heads, self.offsets, self.in_pieces().offsets)
 
     def sample(self, size: int, run: int = 1) -> "Tokens":
         """About so many tokens at most, in runs of sentences from all over the text."""
@@ -94,19 +85,8 @@ class Tokens(Ragged):
 
     def corpus(self, tags: Ints, all_complete: bool) -> Corpus:
         """The words under these tags, one for each token, as grammar induction takes them."""
-        is_word, offsets = ~self.is_mark, word_offsets(self.offsets, self.is_mark)
-        after_mark = np.roll(self.is_mark, 1)[is_word]
-        after_mark[offsets[offsets < len(after_mark)]] = False
-        return Corpus(
-            vocabulary=[EMPTY],
-            categories=Categories.of_tags(TAGS),
-            words=np.zeros(len(after_mark), np.int32),
-            tags=tags[is_word].astype(np.int32),
-            after_mark=after_mark,
-            known_heads=np.full(len(after_mark), NO_HEAD, np.int32),
-            offsets=offsets,
-            complete=self.is_mark[self.offsets[1:] - 1] | all_complete,
-        )
+        named = Column(list(TAGS), tags[~self.is_mark].astype(np.int32))
+        return corpus_of(Column.filled(EMPTY, len(named.numbers)), named, self.offsets, self.is_mark, all_complete)
 
 
 def tag_numbers(tags: Column) -> Ints:

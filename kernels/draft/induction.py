@@ -10,7 +10,7 @@ from lateen.data.draft.models import Guesses
 from lateen.data.draft.tokens import NO_TAG, PUNCT, Tokens
 from lateen.data.grammar import RICH, Counts, Grammar, View
 from lateen.data.grammar.prior import read_prior
-from lateen.data.reading import Reading
+from lateen.data.reading import Reading, is_punctuated
 from lateen.kernels.grammar import arc_posteriors, fit_model
 from lateen.kernels.parallel.threads import in_threads
 from lateen.kernels.pieces import groups_of
@@ -31,7 +31,7 @@ def best_tags(tokens: Tokens, odds: Floats) -> Ints:
 
 def induce(tokens: Tokens, guesses: Guesses, reading: Reading) -> Grammar:
     """A few steps of EM under the universal prior. The menders learned from the trees of this very schedule."""
-    reading = replace(reading, all_complete=not tokens.is_punctuated)
+    reading = replace(reading, all_complete=not is_punctuated(tokens.offsets, tokens.is_mark))
     corpus = tokens.corpus(best_tags(tokens, guesses.tags[tokens.types.numbers]), reading.all_complete)
     prior, start = _universal_prior().suited_to(corpus), Counts.empty(corpus.categories)
     views = [(View(corpus.view(kind, length), prior), steps) for kind, length, steps in _SCHEDULE]

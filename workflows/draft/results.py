@@ -1,6 +1,5 @@
 """The scores and files of a draft."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -108,8 +107,4 @@ def _named(treebank: Treebank) -> Treebank:
 
 def _suggestions(treebank: Treebank, numbers: Ints) -> list[dict[str, str]]:
     named = _named(treebank) if len(numbers) else treebank
-    comments = ["\n".join(named.sentence(number).comments) for number in numbers]
-    return [
-        {name: re.findall(rf"^#\s*{name}\s*=[ \t]*(.*)", text, re.MULTILINE)[0] for name in ("sent_id", "text")}
-        for text in comments
-    ]
+    return [{name: one.comment(name) for name in ("sent_id", "text")} for one in map(named.sentence, numbers)]

@@ -1,12 +1,11 @@
 """The fork of `Draft`'s network that drafts a translation, aligns it with the text, and carries its analysis over."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from lateen.data.alignment import Beliefs, Bitext, Side
-from lateen.data.arrays import Ints
+from lateen.data.arrays import Ints, runs_of
 from lateen.data.column import Column
 from lateen.data.draft.donors import LABELS, NO_LABEL
 from lateen.data.draft.glosses import glosses_of, meaning_of
@@ -117,5 +116,4 @@ def _analysed(side: Treebank, weights: DonorWeights, pretrained: Pretrained | No
 
 
 def _sentences(tokens: Tokens) -> list[tuple[str, ...]]:
-    words = tokens.forms.strings()
-    return [tuple(words[start:end]) for start, end in pairwise(tokens.offsets.tolist())]
+    return list(map(tuple, runs_of(tokens.forms.strings(), tokens.offsets)))
