@@ -30,7 +30,7 @@ from lateen.workflows.draft.weights_job import read_weights
 from lateen.workflows.reading_job import TEST_HELP, ReadingJob, corpus_option
 from lateen.workflows.stages import Plan, input_file, input_files, source
 from lateen.workflows.stages.jobs.inputs import replaceable_inputs
-from lateen.workflows.stages.options import choice_option, flag_option, number_option, text_option
+from lateen.workflows.stages.options import choice_option, flag_option, number_option, refuse_unused, text_option
 
 
 class Draft(ReadingJob):
@@ -55,6 +55,8 @@ class Draft(ReadingJob):
     writes = ("parser.npz", "parsed.conllu", "next.txt")
 
     def plan(self) -> Plan:
+        if not self.encoder:
+            refuse_unused(self, ["encoder_weights"], "without --encoder")
         corpus, test = self._read()
         blind, marks = self.blind or not self.corpus, self.reader.marks
         text = WorkingText.of(corpus, marks, tags=self.tags != "predicted", trees=not blind)

@@ -24,7 +24,7 @@ from lateen.workflows.reports.network import describe_network
 from lateen.workflows.reports.nodes import nodes_of
 from lateen.workflows.stages import Job, Plan, Results, Stage, Store, input_file, input_files
 from lateen.workflows.stages.jobs.inputs import rests_on_more_than_files
-from lateen.workflows.stages.options import number_option, text_option
+from lateen.workflows.stages.options import number_option, refuse_unused, text_option
 
 _TREEBANK = re.compile(r"(.*?)[-_.]?(?:ud-)?(?:train|dev|test)?\.conll[ux]?(?:\.gz)?", re.IGNORECASE)
 
@@ -47,14 +47,14 @@ class LearnWeights(Job):
         return ("encoder.npz" if self.encoder else "weights.npz",)
 
     def plan(self) -> Plan:
+        if self.encoder:
+            refuse_unused(self, ["start", "variants"], "with --encoder, which learns afresh from the donors themselves")
         families = _families_in(self.donors)
         donors = {name: Donor.of(read_treebank(files)) for family in families for name, files in family.items()}
         parts = parts_of([list(family) for family in families])
         if len(parts) == 1:
             donors = _in_halves(donors)
             parts = [list(donors)[::2], list(donors)[1::2]]
-        if self.encoder and self.start:
-            raise InputError("--start does not go with --encoder, whose weights are learned afresh")
         if self.encoder:
             rests_on_more_than_files()
             weights, trials = learn_encoder_weights(donors, parts, Encoder.named(self.encoder))

@@ -28,6 +28,19 @@ def test_the_shipped_weights_are_small_and_hold_no_words():
         assert len(arrays["value"]) < 5000
 
 
+@pytest.mark.parametrize(
+    ("task", "options", "message"),
+    [
+        (Draft, {"encoder_weights": "own.npz"}, "--encoder-weights has no use without --encoder"),
+        (LearnWeights, {"encoder": XLM_R, "variants": 2}, "--variants has no use with --encoder"),
+        (LearnWeights, {"encoder": XLM_R, "start": "shipped"}, "--start has no use with --encoder"),
+    ],
+)
+def test_an_option_that_would_be_ignored_is_refused(task, options, message):
+    with pytest.raises(InputError, match=message):
+        task(**options).plan()
+
+
 @needs_the_extra
 def test_a_known_language_gains_and_its_parser_goes_on_using_the_encoder(tmp_path):
     options = "--corpus", write_sample(tmp_path / "text.conllu", 100), "--blind", "--tags", "predicted"
