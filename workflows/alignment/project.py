@@ -24,7 +24,7 @@ from lateen.workflows.alignment.trees import SideTrees
 from lateen.workflows.grammar.induce import induce
 from lateen.workflows.grammar.networks import LONG
 from lateen.workflows.grammar.operators import consensus, parse, soft_em
-from lateen.workflows.grammar.tasks import start_on
+from lateen.workflows.grammar.starts import start_on
 from lateen.workflows.stages import Plan, Stage, scope, source
 from lateen.workflows.stages.options import flag_option, number_option, text_option
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from lateen.data.corpus import MAX_WORDS
 from lateen.workflows.curricula.networks import Syllabus
+from lateen.workflows.grammar.starts import STARTS
 from lateen.workflows.stages.options import choice_option, number_option
 
 _LEAST_SMOOTHING = 1e-9
@@ -19,8 +20,8 @@ steps = partial(number_option, description="The most steps of EM in any stage bu
 stop = partial(choice_option, choices=("dev", "training"), description="The text whose likelihood ends a stage.")
 start = partial(
     choice_option,
-    choices=("harmonic", "uniform", "random"),
-    description="Short arcs, equal probabilities, or the counts of random trees.",
+    choices=STARTS,
+    description="Equal probabilities, short arcs, or the counts of random trees.",
 )
 
 

@@ -15,7 +15,7 @@ from lateen.workflows.grammar.job import NetworkJob
 from lateen.workflows.grammar.models import model_named
 from lateen.workflows.grammar.options import model_option
 from lateen.workflows.grammar.plan import Network
-from lateen.workflows.grammar.tasks import start_on
+from lateen.workflows.grammar.starts import start_on
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.reading_job import DEV_HELP
 from lateen.workflows.stages import Stage

@@ -9,7 +9,7 @@ from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.networks import SHORT
 from lateen.workflows.grammar.operators import soft_em
 from lateen.workflows.grammar.plan import plan_network
-from lateen.workflows.grammar.tasks import start_on
+from lateen.workflows.grammar.starts import start_on
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.stages import Stage, Store, scope, seeding
 

@@ -9,21 +9,14 @@ from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.induce import induce
 from lateen.workflows.grammar.job import NetworkJob
 from lateen.workflows.grammar.models import model_named
-from lateen.workflows.grammar.operators import alternating_em, decode, hard_em, harmonic, lateen_em, soft_em
+from lateen.workflows.grammar.operators import alternating_em, hard_em, lateen_em, soft_em
 from lateen.workflows.grammar.options import model_option, smoothing_option, without_option
+from lateen.workflows.grammar.starts import STARTS, start_on
 from lateen.workflows.grammar.text import Text
 from lateen.workflows.stages import Stage
 from lateen.workflows.stages.options import choice_option, number_option, refuse_unused
 
 OPTIMIZERS = {"soft": soft_em, "hard": hard_em, "lateen": lateen_em, "alternating": alternating_em}
-STARTS = ("uniform", "harmonic", "random")
-
-
-def start_on(view: Stage, text: Text, kind: str) -> Stage:
-    """One of STARTS."""
-    if kind == "uniform":
-        return text.nothing
-    return harmonic(view) if kind == "harmonic" else decode(text.nothing, view).named("random trees")
 
 
 class Induce(NetworkJob):
