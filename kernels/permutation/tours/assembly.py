@@ -91,35 +91,36 @@ def _smallest_subtour(child: Child) -> tuple[int, int]:
 
 
 @inlined
-def _absorb(cities: Cities, child: Child, length: int, end: int) -> float:
-    """Join a subtour to another, by the cheapest swap of a step in each. Gives the change in cost."""
+def _absorb(cities: Cities, child: Child, length: int, end: int, gain: float) -> float:
+    """Join a subtour to another, by the cheapest swap of a step in each. Gives what is left of the gain, or 0."""
     steps, mother, links = cities.steps, child.mother, child.links
     child.counters[_VISIT] += 1
     for at in range(length):
         child.members[at], child.marks[end >> 1] = end >> 1, child.counters[_VISIT]
         end = links[end ^ 1]
-    least, inner, outer, visit = np.inf, 0, 0, child.counters[_VISIT]
-    for attempt in range(2):  # If no near city is outside the subtour, try those at the cuts.
-        for place in child.members[:length]:
-            city = mother[place]
-            for rank in range(child.counters[CUTS] if attempt else cities.nearest.shape[1]):
-                other = mother[child.cuts[rank]] if attempt else cities.nearest[city, rank]
-                other_place = child.places[other]
-                if child.marks[other_place] == visit:
+    least, inner, outer, visit = gain, 0, 0, child.counters[_VISIT]
+    for place in child.members[:length]:
+        city = mother[place]
+        for front in range(2 * place + (not cities.symmetric), 2 * place + 2):
+            after = mother[links[front] >> 1]
+            for other in cities.nearest[city]:
+                longer = steps[city, other] - steps[city, after]
+                if longer >= gain:
+                    break
+                if child.marks[child.places[other]] == visit:
                     continue
-                for sides in range(4 if cities.symmetric else 1):
-                    front, back = 2 * place + 1 - (sides >> 1), 2 * other_place + (sides & 1)
-                    after, before = mother[links[front] >> 1], mother[links[back] >> 1]
-                    change = steps[city, other] - steps[city, after] + (steps[before, after] - steps[before, other])
+                for back in range(2 * child.places[other], 2 * child.places[other] + 1 + cities.symmetric):
+                    before = mother[links[back] >> 1]
+                    change = longer + (steps[before, after] - steps[before, other])
                     if change < least:
                         least, inner, outer = change, front, back
-        if least < np.inf:
-            break
+    if least == gain:
+        return 0.0
     for end in inner, outer:
         _cut(child, end)
     _link(child, links[inner], links[outer])
     _link(child, inner, outer)
-    return least
+    return gain - least
 
 
 @inlined
@@ -144,7 +145,7 @@ def join_subtours(cities: Cities, child: Child, gain: float) -> float:
         length, end = _smallest_subtour(child)
         if length == len(child.mother):
             break
-        gain -= _absorb(cities, child, length, end)
+        gain = _absorb(cities, child, length, end, gain)
     return gain
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from lateen.data.arrays import Floats, Ints
 from lateen.kernels.jit import inlined, kernel
 from lateen.kernels.monitor import Monitor
+from lateen.kernels.parallel.threads import in_threads
 from lateen.kernels.permutation.tours.assembly import CUTS, Child, join_subtours, swap_steps, undo, write_order
 from lateen.kernels.permutation.tours.cities import Cities, wrapped
 from lateen.kernels.permutation.tours.cycles import Cycles, find_cycles
@@ -15,6 +16,8 @@ from lateen.kernels.permutation.tours.swaps import MOST_CYCLES, choose_swaps, ro
 _PATIENCE = 30
 """The generations to wait for a shorter tour."""
 _NO_LOSS = 1e-9
+_SHARES = 4
+"""The parts of a generation. Their number is fixed, so that the result is the same with any number of threads."""
 
 
 class Variety(NamedTuple):
@@ -27,8 +30,8 @@ class Variety(NamedTuple):
 
     @classmethod
     def of(cls, pool: Ints, symmetric: bool) -> "Variety":
-        counts, steps = np.zeros((pool.shape[1],) * 2, np.int16), np.array([pool, np.roll(pool, -1, 1)])
-        np.add.at(counts, (steps.min(0), steps.max(0)) if symmetric else tuple(steps), np.int16(1))
+        counts = np.zeros((pool.shape[1],) * 2, np.int16)
+        _count_steps(counts, pool, symmetric, 1)
         shares = np.arange(len(pool) + 2) / len(pool)
         return cls(counts, np.diff(-shares * np.log(shares.clip(_NO_LOSS))))
 
@@ -41,14 +44,25 @@ def shortest_first(cities: Cities, pool: Ints) -> Ints:
     return pool[np.argsort(_lengths(cities, pool), kind="stable")]
 
 
+class Room(NamedTuple):
+    """What a thread needs to make children in."""
+
+    cycles: Cycles
+    swaps: Ints
+    child: Child
+
+    @classmethod
+    def of(cls, size: int) -> "Room":
+        return cls(Cycles.room(size, MOST_CYCLES), room_for_swaps(), Child.room(size))
+
+
 def breed(cities: Cities, pool: Ints, generations: int, random: np.random.Generator, monitor: Monitor) -> Ints:
     """The pool, shortest first, after these generations, or once its shortest tour has long stood still."""
-    pool, size, variety = pool.copy(), pool.shape[1], Variety.of(pool, cities.symmetric)
-    room = Cycles.room(size, MOST_CYCLES), room_for_swaps(), Child.room(size)
-    lengths, waited = _lengths(cities, pool), 0
+    pool, variety, lengths, waited = pool.copy(), Variety.of(pool, cities.symmetric), _lengths(cities, pool), 0
+    rooms = [Room.of(pool.shape[1]) for _ in range(_SHARES)]
     for _ in range(generations):
-        least, seed = lengths.min(), int(random.integers(2**32))
-        generation(cities, variety, *room, pool, lengths, random.permutation(len(pool)), seed)
+        least = lengths.min()
+        lengths -= generation(cities, variety, rooms, pool, random)
         monitor.step(score=lengths.min())
         waited = 0 if lengths.min() < least - 1e-12 * abs(least) else waited + 1
         if waited == _PATIENCE:
@@ -56,59 +70,78 @@ def breed(cities: Cities, pool: Ints, generations: int, random: np.random.Genera
     return shortest_first(cities, pool)
 
 
+def generation(cities: Cities, variety: Variety, rooms: list[Room], pool: Ints, random: np.random.Generator) -> Floats:
+    """Cross each tour with another, and give what each gains. The pool and its variety change in place."""
+    turns, seeds = random.permutation(len(pool)), random.integers(2**32, size=len(rooms))
+    couples = np.array_split(np.column_stack([turns, np.roll(turns, 1)]), len(rooms))
+    children, gains = np.empty_like(pool), np.zeros(len(pool))
+
+    def cross(share: int) -> None:
+        _cross(cities, variety, *rooms[share], pool, couples[share], seeds[share], children, gains)
+
+    in_threads(cross, range(len(rooms)))
+    replaced = gains > 0
+    _count_steps(variety.counts, pool[replaced], cities.symmetric, -1)
+    _count_steps(variety.counts, children[replaced], cities.symmetric, 1)
+    pool[replaced] = children[replaced]
+    return gains
+
+
+@kernel
+def _count_steps(counts: Ints, tours: Ints, symmetric: bool, by: int) -> None:
+    for tour in range(len(tours)):
+        for place in range(tours.shape[1]):
+            a, b = tours[tour, place - 1], tours[tour, place]
+            if symmetric:
+                a, b = min(a, b), max(a, b)
+            counts[a, b] += by
+
+
 @inlined
-def _recount(cities: Cities, variety: Variety, child: Child, sign: int) -> float:
-    """Count the child's steps in place of its mother's (1), or take that back (-1). Gives the change in entropy."""
-    change = 0.0
+def _loss(cities: Cities, variety: Variety, child: Child) -> float:
+    """The entropy that the pool would lose if the child took its mother's place."""
+    loss = 0.0
     for cut in child.cuts[: child.counters[CUTS]]:
         front, back = 2 * cut + 1, wrapped(2 * cut + 2, len(child.links))
-        for end, other, by in (front, back, -sign), (front, child.links[front], sign), (back, child.links[back], sign):
-            if end > other and by == sign:  # A new step is met from both its ends.
+        if child.links[front] == back:
+            continue
+        for end, other, by in (front, back, -1), (front, child.links[front], 1), (back, child.links[back], 1):
+            if end > other and by > 0:  # A new step is met from both its ends.
                 continue
             a, b = child.mother[end >> 1], child.mother[other >> 1]
             if a > b if cities.symmetric else other & 1:
                 a, b = b, a
-            change += by * variety.rises[variety.counts[a, b] - (by < 0)]
-            variety.counts[a, b] += by
-    return change
+            loss -= by * variety.rises[variety.counts[a, b] - (by < 0)]
+    return max(_NO_LOSS, loss)
 
 
 @kernel
-def generation(
+def _cross(
     cities: Cities,
     variety: Variety,
     cycles: Cycles,
     swaps: Ints,
     child: Child,
     pool: Ints,
-    lengths: Floats,
-    turns: Ints,
+    couples: Ints,
     seed: int,
+    children: Ints,
+    gains: Floats,
 ) -> None:
-    """Cross each tour, in its turn, with the one before it. The pool, its lengths and its variety change in place."""
+    """Write the best child of each mother and father, and its gain, at her number, if any child gains."""
     np.random.seed(seed)
-    for turn in range(len(turns)):
-        mother = pool[turns[turn]]
-        for place in range(len(mother)):
-            child.mother[place], child.places[mother[place]] = mother[place], place
-        count = find_cycles(cycles, child.places, pool[turns[turn - 1]], cities.symmetric)
-        children = choose_swaps(cities.steps, child.mother, cycles, count, swaps)
-        best, most = -1, 0.0
-        for attempt in range(children + 1):  # The last makes the best child again, to keep.
-            number = attempt if attempt < children else best
-            if number < 0:
-                break
+    for couple in range(len(couples)):
+        mother, father, most = couples[couple, 0], couples[couple, 1], 0.0
+        for place in range(pool.shape[1]):
+            child.mother[place], child.places[pool[mother, place]] = pool[mother, place], place
+        count = find_cycles(cycles, child.places, pool[father], cities.symmetric)
+        for number in range(choose_swaps(cities.steps, child.mother, cycles, count, swaps)):
             gain = 0.0
             for part in range(2 if swaps[number, 1, 1] else 1):
                 gain -= swap_steps(cities, child, cycles.places[swaps[number, part, 0] : swaps[number, part, 1]])
             gain = join_subtours(cities, child, gain)
-            if gain > 0:
-                loss = max(_NO_LOSS, -_recount(cities, variety, child, 1))
-                if attempt == children:
-                    write_order(child, mother)
-                    lengths[turns[turn]] -= gain
-                else:
-                    _recount(cities, variety, child, -1)
-                    if gain / loss > most:
-                        best, most = number, gain / loss
+            worth = gain / _loss(cities, variety, child) if gain > 0 else 0.0
+            if worth > most:
+                most, gains[mother] = worth, gain
+                write_order(child, children[mother])
             undo(child)

@@ -7,7 +7,8 @@ import numpy as np
 from lateen.data.arrays import Floats, Ints
 from lateen.kernels.jit import inlined
 
-_BREADTH = 10
+_RANKS = (*range(10), 12, 16, 21, 28, 37, 50, 66, 90)
+"""Which neighbours are tried, by nearness. The far ones lead out of a crowd of cities."""
 _ROWS = 256
 
 
@@ -16,7 +17,7 @@ class Cities(NamedTuple):
     """Their costs, less what every tour pays."""
     paid: float
     nearest: Ints
-    """For each city, the few that cost least to go to, in that order."""
+    """For each city, a few that cost little to go to, the cheapest first."""
     symmetric: bool
 
     @classmethod
@@ -29,13 +30,14 @@ class Cities(NamedTuple):
                 steps -= (least := steps.min(axis, keepdims=True))
                 paid += float(least.sum())
             np.fill_diagonal(steps, 0)
-        nearest = np.zeros((size, min(_BREADTH, size - 1)), np.int32)
+        ranks = [rank for rank in _RANKS if rank < size - 1]
+        nearest = np.zeros((size, len(ranks)), np.int32)
         for start in range(0, size, _ROWS):
             rows = steps[start : start + _ROWS].copy()
             np.fill_diagonal(rows[:, start:], np.inf)
-            few = np.sort(np.argpartition(rows, nearest.shape[1] - 1)[:, : nearest.shape[1]])
-            ranks = np.argsort(np.take_along_axis(rows, few, 1), kind="stable")
-            nearest[start : start + _ROWS] = np.take_along_axis(few, ranks, 1)
+            few = np.sort(np.argpartition(rows, ranks[-1])[:, : ranks[-1] + 1])
+            rising = np.argsort(np.take_along_axis(rows, few, 1), kind="stable")
+            nearest[start : start + _ROWS] = np.take_along_axis(few, rising[:, ranks], 1)
         return cls(steps, paid, nearest, symmetric)
 
 

@@ -1,17 +1,20 @@
 """Tours as a Problem for networks. A solution is a pool of tours, a row each, with the shortest first.
 
 Pools add up by being put together, so a sum counts how many tours take each step, and still knows which steps go
-together. The search from nothing descends to a new pool, and the search from a pool breeds it.
+together. The search from nothing descends to a new pool, and the search from a pool breeds it, unless branch
+and bound can find the shortest tour outright.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from lateen.data.arrays import Floats, Ints
 from lateen.data.permutation import Costs
 from lateen.kernels.monitor import Monitor
+from lateen.kernels.parallel.threads import in_threads
+from lateen.kernels.permutation.tours.branching import shortest_tour
 from lateen.kernels.permutation.tours.breeding import breed, shortest_first
 from lateen.kernels.permutation.tours.cities import Cities
 from lateen.kernels.permutation.tours.descent import settled
@@ -33,6 +36,10 @@ class Tour:
     @cached_property
     def _cities(self) -> Cities:
         return Cities.of(self._steps)
+
+    @cached_property
+    def _undirected(self) -> Cities:
+        return Cities.of(self._steps + self._steps.T)
 
     def counts_of(self, order: Ints) -> Ints:
         return np.array([np.append(order, len(order)) if self._is_path else order], np.int32)
@@ -57,7 +64,11 @@ class Tour:
 
     def optimize(self, start: Ints, seed: int, monitor: Monitor) -> Ints:
         cities, random = self._cities, np.random.default_rng(seed)
-        if len(start):
-            return breed(cities, start, self.rounds, random, monitor)
-        orders = [random.permutation(len(self._steps)) for _ in range(_POOL)]
-        return shortest_first(cities, np.array([settled(cities, order) for order in orders]))
+        if not len(start):
+            orders = [random.permutation(len(self._steps)) for _ in range(_POOL)]
+            if not cities.symmetric:  # Reversals untangle a tour, and are quick only where steps have no direction.
+                orders = in_threads(partial(settled, self._undirected), orders)
+            return shortest_first(cities, np.array(in_threads(partial(settled, cities), orders)))
+        if not cities.symmetric and (shortest := shortest_tour(cities.steps)) is not None:
+            return shortest[None]
+        return breed(cities, start, self.rounds, random, monitor)

@@ -1,21 +1,21 @@
-"""Descent and crossover for tours, against enumeration."""
+"""Descent, crossover and branching for tours, against enumeration."""
 
 from collections import Counter
 from itertools import combinations, permutations
 
 import numpy as np
 import pytest
+from numba import njit
 
 from lateen.data.permutation import BLOCK, Costs
-from lateen.kernels.jit import kernel
 from lateen.kernels.monitor import Monitor
 from lateen.kernels.permutation import best_neighbour, ordering_problem
 from lateen.kernels.permutation.tours.assembly import Child, join_subtours, swap_steps, write_order
-from lateen.kernels.permutation.tours.breeding import Variety, generation
+from lateen.kernels.permutation.tours.branching import shortest_tour
+from lateen.kernels.permutation.tours.breeding import Room, Variety, breed, generation
 from lateen.kernels.permutation.tours.cities import Cities
 from lateen.kernels.permutation.tours.cycles import Cycles, find_cycles
 from lateen.kernels.permutation.tours.descent import settled
-from lateen.kernels.permutation.tours.swaps import MOST_CYCLES, room_for_swaps
 
 pytestmark = pytest.mark.parametrize("symmetric", [False, True])
 
@@ -29,13 +29,13 @@ def steps_in(order, symmetric):
     return Counter(tuple(sorted(step)) if symmetric else step for step in zip(order, np.roll(order, -1), strict=True))
 
 
-@kernel
+@njit  # Not cached, since a cache would miss edits to what it calls.
 def cycles_between(cycles, places, father, symmetric):
     np.random.seed(0)
     return find_cycles(cycles, places, father, symmetric)
 
 
-@kernel
+@njit
 def child_of(cities, child, cycle, order):
     gain = join_subtours(cities, child, 1e6 - swap_steps(cities, child, cycle))
     write_order(child, order)
@@ -103,12 +103,23 @@ def test_a_generation_accounts_for_every_change(size, symmetric):
     pool = random.random((9, size)).argsort().astype(np.int32)
     first = np.array(list(map(costs, pool)))
     cities, variety, lengths = Cities.of(costs.steps), Variety.of(pool, symmetric), first.copy()
-    room = Cycles.room(size, MOST_CYCLES), room_for_swaps(), Child.room(size)
-    for seed in range(15):
-        generation(cities, variety, *room, pool, lengths, random.permutation(9), seed)
+    rooms = [Room.of(size), Room.of(size)]
+    for _ in range(15):
+        lengths -= generation(cities, variety, rooms, pool, random)
         assert lengths.tolist() == list(map(costs, pool))
         assert np.array_equal(variety.counts, Variety.of(pool, symmetric).counts)
     assert (lengths <= first).all() and lengths.sum() < first.sum()
+
+
+@pytest.mark.parametrize("scale", [1, 0.1, 1e30])
+def test_branching_finds_the_shortest_tour(scale, symmetric):
+    for size in 4, 5, 6, 8:
+        orders = np.array([(0, *rest) for rest in permutations(range(1, size))])
+        for seed in range(15):
+            costs = Costs.of_tour(costs_of(size, symmetric, seed).steps // (1 + 10 * (seed % 4)) * scale)  # Many ties.
+            least = costs.steps[orders, np.roll(orders, -1, 1)].sum(1).min()
+            tour = shortest_tour(Cities.of(costs.steps).steps)
+            assert costs(tour) == pytest.approx(least, abs=1e-9 * scale)
 
 
 def test_breeding_finds_a_planted_tour_among_forbidden_steps(symmetric):
@@ -117,4 +128,6 @@ def test_breeding_finds_a_planted_tour_among_forbidden_steps(symmetric):
     matrix[planted, np.roll(planted, -1)] = 0.9
     problem = ordering_problem(Costs.of_tour(np.minimum(matrix, matrix.T) if symmetric else matrix), 1000)
     pool = problem.add([problem.optimize(problem.nothing, seed, Monitor()) for seed in range(4)])
+    bred = breed(Cities.of(problem.costs.steps), pool, 1000, random, Monitor())
+    assert problem.score(bred) == pytest.approx(80 * 0.9)
     assert problem.score(problem.optimize(pool, 0, Monitor())) == pytest.approx(80 * 0.9)
