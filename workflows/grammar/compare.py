@@ -39,10 +39,10 @@ class Compare(Job):
 
     writes = ("results.csv", "results.tex")
 
-    def _request(self) -> list[Any]:
+    def _as_requested(self) -> list[Any]:
         """The table may name variables of the environment, and Luigi's configuration may set a system's options."""
         options = [system.job({}).to_str_params() for system in systems_in(self.networks)]
-        return [*super()._request(), self._table(), options]
+        return [*super()._as_requested(), self._table(), options]
 
     def plan(self) -> Plan:
         table = self._table()

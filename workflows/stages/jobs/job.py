@@ -58,7 +58,7 @@ class Job(settings.LateenTask):
     def plan(self) -> Plan:
         return Plan(self.goals(), self.results)
 
-    def _request(self) -> list[Any]:
+    def _as_requested(self) -> list[Any]:
         """All that the plan is made from, besides code and `input_files`. It must be quick to find."""
         return [self.task_family, _digest_of(self.get_params(), self.param_kwargs), self.out, self.store]
 
@@ -111,7 +111,7 @@ class Job(settings.LateenTask):
         if (is_own or out.key) and all(task.complete() for task in self.deps()):
             with suppress(InputError, OSError), settings.short_errors(is_own):  # Else `run` tells what is wrong.
                 if is_own and not self._submission:
-                    self._is_recalled = self._is_recalled or origin.recall(out, self._request())
+                    self._is_recalled = self._is_recalled or origin.recall(out, self._as_requested())
                 return self._is_recalled or (run := self._current().run).folder.summary_of(run.key) is not None
         return False
 
@@ -125,7 +125,7 @@ class Job(settings.LateenTask):
                 self._workers = own_command.begin(self)
             if self._workers is not None and self.complete():
                 if self._submission:
-                    origin.note_origin(self._submission, self._request())
+                    origin.note_origin(self._submission, self._as_requested())
                 self._conclude("Nothing to run: these results are up to date.\n" * is_first)
             elif is_first and self._submission:
                 self._started = True
