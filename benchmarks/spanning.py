@@ -12,7 +12,7 @@ from ufal.chu_liu_edmonds import chu_liu_edmonds
 
 from lateen.data.arrays import offsets_of
 from lateen.kernels import parser as kernels
-from lateen.kernels.parser.decoding import cells
+from lateen.kernels.chart import arc_cells
 
 T = TypeVar("T")
 
@@ -36,7 +36,7 @@ def compare(n: int, count: int) -> None:
     theirs, their_time = timed(lambda: [chu_liu_edmonds(matrix)[0] for matrix in matrices], 5)
     offsets = offsets_of([n] * count)
     totals = [
-        scores.ravel()[cells(heads, offsets)].reshape(count, n).sum(axis=1)
+        scores.ravel()[arc_cells(heads, offsets)].reshape(count, n).sum(axis=1)
         for heads in (np.concatenate(ours), np.array([tree[1:] for tree in theirs]).ravel())
     ]
     print(

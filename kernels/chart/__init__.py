@@ -1,6 +1,6 @@
 """One chart over projective dependency trees, for every model."""
 
-from lateen.kernels.chart.arc_scores import pair_rows, projective_trees
+from lateen.kernels.chart.arc_scores import arc_cells, pair_rows, projective_trees
 from lateen.kernels.chart.chart import BestTrees, Chart, input_seeds
 from lateen.kernels.chart.factors import Codes, Factor, tree_codes
 from lateen.kernels.chart.layout import FIRST_RULE, NEUTRAL
@@ -21,6 +21,7 @@ __all__ = [
     "SiblingFactor",
     "Tally",
     "Weights",
+    "arc_cells",
     "input_seeds",
     "pair_rows",
     "projective_trees",

@@ -16,6 +16,11 @@ def pair_rows(offsets: Ints) -> Ints:
     return offsets_of(lengths**2)[inputs] + positions(offsets) * lengths[inputs]
 
 
+def arc_cells(heads: Ints, offsets: Ints) -> Ints:
+    """Where each word's arc stands among those matrices."""
+    return pair_rows(offsets) + np.where(heads > 0, heads - 1, positions(offsets))
+
+
 def projective_trees(
     scores: Floats,
     offsets: Ints,

@@ -17,8 +17,7 @@ from lateen.kernels.draft.guidelines import tags_and_labels
 from lateen.kernels.draft.net import label_scores
 from lateen.kernels.draft.prediction import for_each_batch, mean_probabilities
 from lateen.kernels.draft.serial import one_blas_thread
-from lateen.kernels.grammar.known_heads import with_known_heads
-from lateen.kernels.trees import with_punctuation
+from lateen.kernels.trees import with_known_heads, with_punctuation
 
 _TINY = np.float32(1e-12)
 

@@ -27,9 +27,8 @@ from lateen.kernels.draft.decoding import analyse
 from lateen.kernels.draft.guessing import guess
 from lateen.kernels.draft.induction import induce
 from lateen.kernels.draft.mending import mending_inputs, text_model
-from lateen.kernels.grammar.known_heads import with_known_heads
 from lateen.kernels.pieces import groups_of
-from lateen.kernels.trees import join_pieces
+from lateen.kernels.trees import join_pieces, with_known_heads
 
 _TOKENS_FOR_CALIBRATION = 3000
 _PAIRS_AT_ONCE = 1_500_000

@@ -4,12 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-import numpy as np
-
 from lateen.data.arrays import Floats
 from lateen.data.grammar import AnyModel, Counts, View
 from lateen.data.records import fingerprint
-from lateen.kernels.chart import Weights
 from lateen.kernels.em import LazyStep, run_em
 from lateen.kernels.grammar.unlexicalised import CategoryChart
 from lateen.kernels.grammar.word_chart import STEM, WordChart
@@ -39,15 +36,11 @@ class LexicalisedParsing:
             parses = CategoryChart(self.view).best_trees(start, seed)[1][None]
         words = WordChart(self.view, parses, self.stem)
 
-        def weigh(counts: np.ndarray) -> Weights:
-            # Checkpoints of format 1 may hold parses.
-            return words.weights(counts if counts.dtype == float else words.count(counts))
-
         def evaluate(counts: Floats) -> dict[str, LazyStep]:
-            weights = weigh(counts)
+            weights = words.weights(counts)
             return {"cross_entropy": LazyStep(words.cost(weights), lambda: words.step(weights, seed))}
 
-        cost, trees = words.trees(weigh(run_em(words.counts, evaluate, monitor)[0]), seed)
+        cost, trees = words.trees(words.weights(run_em(words.counts, evaluate, monitor)[0]), seed)
         counts = CategoryChart(self.view).count(trees, self.model or start.model)
         return replace(counts, trees=trees[None], view=self._fingerprint, tree_cross_entropy=cost)
 

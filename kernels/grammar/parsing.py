@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lateen.data.arrays import Floats, Ints, items_of, positions
+from lateen.data.arrays import Floats, Ints, items_of
 from lateen.data.categories import Categories
 from lateen.data.corpus import Corpus
 from lateen.data.grammar import AnyModel, Counts, Grammar, Prior, View
@@ -15,13 +15,12 @@ from lateen.data.grammar.open_counts import Grid
 from lateen.data.grammar.view import Constraint
 from lateen.data.heads import NO_HEAD
 from lateen.data.reading import Reading
-from lateen.kernels.chart import Weights, pair_rows, projective_trees
-from lateen.kernels.grammar.known_heads import with_known_heads
+from lateen.kernels.chart import Weights, arc_cells, projective_trees
 from lateen.kernels.grammar.unlexicalised import CategoryChart, grid_of, weights_of
 from lateen.kernels.grammar.view_chart import bits_per_word
 from lateen.kernels.parallel.shards import shards_of
 from lateen.kernels.pieces import groups_of, piece_starts
-from lateen.kernels.trees import join_pieces
+from lateen.kernels.trees import join_pieces, with_known_heads
 
 _PAIRS_AT_ONCE = 500_000
 
@@ -127,9 +126,9 @@ def _parse(corpus: Corpus, members: list[_Member], prior: Prior | None, usual: C
             found = chart.best_trees(first.weights, None, first.is_empty)[1]
         else:
             found = projective_trees(posteriors, part.offsets, part.fragments, constraint, part.known_heads)
-        words, places = items_of(pieces.offsets, inputs), positions(part.offsets)
+        words = items_of(pieces.offsets, inputs)
         heads[words] = found
-        confidence[words] = posteriors[pair_rows(part.offsets) + np.where(found, found - 1, places)]
+        confidence[words] = posteriors[arc_cells(found, part.offsets)]
     joined = join_pieces(heads, pieces.offsets, corpus.offsets)
     confidence[(heads == 0) & (joined > 0)] = 0
     fixed = with_known_heads(joined, corpus.known_heads, corpus.offsets)

@@ -44,9 +44,6 @@ class WordChart(ViewChart):
         settled = Tally.table(parts, len(self.counts)).ravel()
         self._settled_bias, self._settled = sum(biases), Tally(np.flatnonzero(settled), settled[settled > 0])
 
-    def count(self, parses: Ints) -> Floats:
-        return self._table(self.tallies(parses))
-
     def weights(self, counts: Floats) -> Weights:
         """The relative frequencies of the rules."""
         weights = Weights.blank(len(counts))

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lateen.data.arrays import Floats, Ints, positions
+from lateen.data.arrays import Floats, Ints
 from lateen.data.heads import NO_HEAD
-from lateen.kernels.chart import pair_rows, projective_trees
+from lateen.kernels.chart import arc_cells, projective_trees
 from lateen.kernels.parser.spanning import spanning_trees
 
 _MOST_CROSSING = 0.02
@@ -15,15 +15,10 @@ def decode(scores: Floats, offsets: Ints, decoder: str) -> Ints:
     return projective_trees(scores, offsets) if decoder == "projective" else spanning_trees(scores, offsets)
 
 
-def cells(heads: Ints, offsets: Ints) -> Ints:
-    """Where each word's arc stands among the scores."""
-    return pair_rows(offsets) + np.where(heads > 0, heads - 1, positions(offsets))
-
-
 def reachable(heads: Ints, offsets: Ints, decoder: str) -> Ints:
     """The trees that a decoder can give which keep the most of these arcs. Unknown heads stay so."""
     scores = np.zeros((np.diff(offsets) ** 2).sum())
-    scores[cells(heads, offsets)] = heads != NO_HEAD
+    scores[arc_cells(heads, offsets)] = heads != NO_HEAD
     return np.where(heads == NO_HEAD, NO_HEAD, decode(scores, offsets, decoder)).astype(np.int32)
 
 

@@ -7,12 +7,13 @@ import numpy as np
 from lateen.data.arrays import Floats, Ints
 from lateen.data.heads import NO_HEAD
 from lateen.data.parser import Knowledge, Scorer, Sentences, Settings, Vectors
+from lateen.kernels.chart import arc_cells
 from lateen.kernels.features.hashing import new_weights, slot
 from lateen.kernels.features.pairs import PairFeatures, most_keys, pair_keys, pair_shifts
 from lateen.kernels.jit import kernel
 from lateen.kernels.monitor import Monitor
 from lateen.kernels.parallel.threads import in_threads
-from lateen.kernels.parser.decoding import cells, decode, reachable, suited_decoder
+from lateen.kernels.parser.decoding import decode, reachable, suited_decoder
 from lateen.kernels.parser.features import Arcs
 from lateen.kernels.parser.products import LearningTerm
 from lateen.kernels.pieces import groups_of
@@ -77,14 +78,14 @@ class _Learner:
         """Parse some sentences and learn from each. Gives the number of wrong heads."""
         arcs, offsets = self.arcs, self.arcs.offsets(sentences)
         gold = self.gold[arcs.text.tokens_of(sentences)]
-        head_start, wanted = arcs.head_start(sentences), cells(gold, offsets)
+        head_start, wanted = arcs.head_start(sentences), arc_cells(gold, offsets)
         shards = [sentences[group] for group in groups_of(arcs.lengths[sentences], _PAIRS_A_THREAD)]
         learned = in_threads(lambda shard: arcs.learned_scores(shard, self.table.weights, self.terms), shards)
         scores = head_start + np.concatenate(learned)
         if self.mira:
             scores[wanted] -= gold != NO_HEAD  # So the tree that is found is the one that most violates its margin.
         found = np.where(gold == NO_HEAD, gold, decode(scores, offsets, self.decoder))
-        leads = np.add.reduceat(head_start[wanted] - head_start[cells(found, offsets)], offsets[:-1])
+        leads = np.add.reduceat(head_start[wanted] - head_start[arc_cells(found, offsets)], offsets[:-1])
         wrong = np.add.reduceat(found != gold, offsets[:-1], dtype=int)
         for number in np.flatnonzero(wrong).tolist():
             words = slice(*offsets[number : number + 2])

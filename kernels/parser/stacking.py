@@ -8,8 +8,9 @@ import numpy as np
 from lateen.data.arrays import Floats
 from lateen.data.heads import NO_HEAD
 from lateen.data.parser import Knowledge, Scorer, Sentences
+from lateen.kernels.chart import arc_cells
 from lateen.kernels.monitor import Monitor
-from lateen.kernels.parser.decoding import cells, decode, reachable
+from lateen.kernels.parser.decoding import decode, reachable
 from lateen.kernels.parser.features import Arcs
 
 _EPOCHS, _BATCH, _STEP = 3, 32, 0.01
@@ -29,7 +30,8 @@ def stack(
         for batch in np.array_split(random.permutation(len(held_out)), 1 + len(held_out) // _BATCH):
             offsets, wanted, scores = arcs.offsets(batch), gold[held_out.tokens_of(batch)], inputs[arcs.pairs_of(batch)]
             found = decode(scores @ (votes / spreads), offsets, decoder)
-            lead = (scores[cells(wanted, offsets)] - scores[cells(found, offsets)])[wanted != NO_HEAD].sum(axis=0)
+            gaps = scores[arc_cells(wanted, offsets)] - scores[arc_cells(found, offsets)]
+            lead = gaps[wanted != NO_HEAD].sum(axis=0)
             # Mistakes always pull the votes' sum down, and their scale changes no tree, so it is held at 1.
             votes += _STEP * (lead / spreads - (lead / spreads).mean()) / len(members)
             total += votes

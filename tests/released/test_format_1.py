@@ -18,10 +18,8 @@ def test_a_grammar_gives_the_trees_that_it_gave():
     assert np.array_equal(grammar.parse(STORED["grammar"], corpus_of()).heads, STORED["heads"])
 
 
-@pytest.mark.parametrize("checkpoint", [None, STORED["checkpoint"]], ids=["afresh", "resumed"])
-def test_lexicalised_em_ends_where_it_did(checkpoint):
+def test_lexicalised_em_ends_where_it_did():
     problem, monitor = grammar.LexicalisedParsing(View(corpus_of().split(8))), Monitor()
-    monitor.resume = lambda: checkpoint
     solution = problem.optimize(STORED["start"], 1, monitor)
     assert np.array_equal(solution.trees, STORED["solution"].trees)
     assert problem.score(solution) == pytest.approx(problem.score(STORED["solution"]), rel=1e-12)

@@ -96,7 +96,7 @@ def test_the_lexicalised_model(constraint):
     assert (words.cost(weights), cost) == pytest.approx((bits(sum), bits(max)))
     found = [forest[tree] for forest, tree in zip(forests, brute.each_tree(heads, corpus), strict=True)]
     assert found == pytest.approx([max(forest.values()) for forest in forests])
-    assert words.step(weights, 0)[FIRST_RULE:] == pytest.approx(words.count(heads[None])[FIRST_RULE:])
+    assert words.step(weights, 0)[FIRST_RULE:] == pytest.approx(words._table(words.tallies(heads[None]))[FIRST_RULE:])
 
 
 def test_counting_trees():

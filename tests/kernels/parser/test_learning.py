@@ -7,10 +7,10 @@ import pytest
 
 from lateen.data.parser import Knowledge, LabelledTrees, Settings, Vectors
 from lateen.kernels import parser as kernels
+from lateen.kernels.chart import arc_cells
 from lateen.kernels.features.pairs import add_pairs, pair_scores
 from lateen.kernels.monitor import Monitor
 from lateen.kernels.parser import products
-from lateen.kernels.parser.decoding import cells
 from lateen.kernels.parser.features import Arcs
 from lateen.kernels.parser.learning import PERCEPTRON_STEP, Table, update
 from lateen.kernels.parser.stacking import mixture
@@ -29,7 +29,7 @@ def chain(n):
 def difference(gold, found):
     """The matrix with 1 at gold arcs and -1 at found ones."""
     n = len(gold)
-    counts = [np.bincount(cells(heads, np.array([0, n])), minlength=n * n) for heads in (gold, found)]
+    counts = [np.bincount(arc_cells(heads, np.array([0, n])), minlength=n * n) for heads in (gold, found)]
     return (counts[0] - counts[1]).reshape(n, n).astype(float)
 
 

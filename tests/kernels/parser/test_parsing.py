@@ -16,7 +16,7 @@ from lateen.kernels.features.hashing import new_weights
 from lateen.kernels.parser import bridge, parsing, second_pass
 from lateen.kernels.parser.features import Arcs
 from lateen.kernels.parser.labelling import label
-from lateen.kernels.scoring import Gold
+from lateen.kernels.scoring import Gold, accuracies
 from lateen.kernels.scoring.significance import paired_bootstrap
 
 NOTHING = Knowledge()
@@ -108,10 +108,8 @@ def test_labelled_accuracy_needs_the_head_and_the_label_but_not_its_subtype(tree
     labels, heads = [f"{label.partition(':')[0]}:x" for label in treebank.labels], gold.heads.copy()
     first, second = np.flatnonzero(gold.scored)[:2]
     labels[first], heads[second] = "wrong", second + 1
-    assert kernels.accuracies(gold, heads, Column.of(labels))["labelled"] == pytest.approx(
-        100 - 200 / gold.scored.sum()
-    )
-    assert "labelled" not in kernels.accuracies(gold, heads, Column.filled("dep", len(labels)))
+    assert accuracies(gold, heads, Column.of(labels))["labelled"] == pytest.approx(100 - 200 / gold.scored.sum())
+    assert "labelled" not in accuracies(gold, heads, Column.filled("dep", len(labels)))
 
 
 def test_the_bootstrap_interval_is_near_the_normal_one():

@@ -7,8 +7,9 @@ import pytest
 
 from lateen.data.arrays import offsets_of
 from lateen.data.heads import rootless
+from lateen.kernels.chart import arc_cells
 from lateen.kernels.parser import spanning_trees
-from lateen.kernels.parser.decoding import cells, reachable, suited_decoder
+from lateen.kernels.parser.decoding import reachable, suited_decoder
 
 
 def is_tree(heads):
@@ -16,7 +17,7 @@ def is_tree(heads):
 
 
 def total(scores, heads):
-    return scores.ravel()[cells(heads, np.array([0, len(heads)]))].sum()
+    return scores.ravel()[arc_cells(heads, np.array([0, len(heads)]))].sum()
 
 
 def best(scores):
@@ -29,7 +30,7 @@ def best(scores):
 def test_the_best_of_all_trees_with_one_root(n):
     trees = list(filter(is_tree, map(np.array, product(range(n + 1), repeat=n))))
     assert len(trees) == n ** (n - 1)
-    arcs, random = np.array([cells(tree, np.array([0, n])) for tree in trees]), np.random.default_rng(n)
+    arcs, random = np.array([arc_cells(tree, np.array([0, n])) for tree in trees]), np.random.default_rng(n)
     for case in range(60):
         scores = random.normal(size=(n, n)) + case % 3 * np.eye(n)
         scores = scores.round() if case % 2 else scores  # Half of the cases are full of ties.
