@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, TypeVar
 
+from lateen.data.errors import InputError
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -14,7 +16,10 @@ R = TypeVar("R")
 def thread_count() -> int:
     """`LATEEN_THREADS`, or else the cores that this process may use."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, int(os.environ.get("LATEEN_THREADS") or cores))
+    try:
+        return max(1, int(given := os.environ.get("LATEEN_THREADS") or cores))
+    except ValueError:
+        raise InputError(f"LATEEN_THREADS={given}: expected a whole number; unset it to use every core") from None
 
 
 def in_threads(function: Callable[[T], R], items: Sequence[T]) -> list[R]:

@@ -4,6 +4,7 @@ import weakref
 
 import pytest
 
+from lateen.data.errors import InputError
 from lateen.kernels.parallel.threads import in_threads
 
 
@@ -50,3 +51,9 @@ def test_a_forked_process_has_threads_of_its_own():
     (child := multiprocessing.get_context("fork").Process(target=meet)).start()
     child.join()
     assert child.exitcode == 0
+
+
+def test_a_count_that_is_no_number_is_named(monkeypatch):
+    monkeypatch.setenv("LATEEN_THREADS", "auto")
+    with pytest.raises(InputError, match="LATEEN_THREADS=auto: expected a whole number"):
+        in_threads(abs, range(2))
