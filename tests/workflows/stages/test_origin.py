@@ -2,9 +2,20 @@
 
 import os
 
-from support import lateen, luigi, sample_text, write_sample
+from support import command, lateen, luigi, sample_text, write_sample
 
 UP_TO_DATE = "Nothing to run: these results are up to date.\n"
+SCRIPT = """
+import luigi
+from lateen.workflows.grammar.job import NetworkJob
+from lateen.workflows.grammar.operators import harmonic
+
+class Mine(NetworkJob):
+    def network(self, text):
+        return harmonic(text.raw({}))
+
+luigi.run()
+"""
 
 
 def test_a_rerun_reads_no_text_and_sees_every_change(tmp_path):
@@ -38,4 +49,13 @@ def test_a_users_model_is_looked_at_every_time(tmp_path):
     for model in "DMV", "DBM1":
         (tmp_path / "mine.py").write_text(f"from lateen.data.grammar import {model} as MODEL")
         done = luigi("EM", "--corpus", "corpus", "--iterations", 1, "--model", "mine.MODEL", cwd=tmp_path)
+        assert UP_TO_DATE not in done.stdout
+
+
+def test_a_users_script_is_looked_at_though_the_configuration_names_our_module(tmp_path):
+    write_sample(tmp_path / "corpus", 20)
+    (tmp_path / "luigi.cfg").write_text("[core]\nmodule = lateen.workflows\n")
+    for length in 10, 8:
+        (tmp_path / "mine.py").write_text(SCRIPT.format(length))
+        done = command("python", "mine.py", "Mine", "--corpus", "corpus", "--local-scheduler", cwd=tmp_path)
         assert UP_TO_DATE not in done.stdout

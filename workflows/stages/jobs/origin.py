@@ -19,6 +19,7 @@ from lateen.kernels.parallel.threads import in_threads
 from lateen.workflows.stages.jobs import notices
 from lateen.workflows.stages.jobs.inputs import have_changed
 from lateen.workflows.stages.jobs.submission import Submission
+from lateen.workflows.stages.network.stage import in_order
 from lateen.workflows.stages.store.out_folder import OutFolder
 
 
@@ -47,7 +48,9 @@ def recall(out: OutFolder, request: Any) -> bool:
 
 
 def _is_lateens_alone() -> bool:
-    return luigi.interface.core().module == "lateen.workflows"
+    """A script has its own tasks even if Luigi's configuration names our module."""
+    packages = {task.__module__.partition(".")[0] for task in in_order([luigi.Task], type.__subclasses__)}
+    return luigi.interface.core().module == "lateen.workflows" and packages <= {"lateen", "luigi"}
 
 
 def _digest_of(request: Any) -> str:
