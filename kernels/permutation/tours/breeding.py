@@ -135,7 +135,7 @@ def _cross(
         for place in range(pool.shape[1]):
             child.mother[place], child.places[pool[mother, place]] = pool[mother, place], place
         count = find_cycles(cycles, child.places, pool[father], cities.symmetric)
-        for number in range(choose_swaps(cities.steps, child.mother, cycles, count, swaps)):
+        for number in range(choose_swaps(cities, child.mother, cycles, count, swaps)):
             gain = 0.0
             for part in range(2 if swaps[number, 1, 1] else 1):
                 gain -= swap_steps(cities, child, cycles.places[swaps[number, part, 0] : swaps[number, part, 1]])

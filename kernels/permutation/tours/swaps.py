@@ -8,10 +8,10 @@ import numpy as np
 
 from lateen.data.arrays import Floats, Ints
 from lateen.kernels.jit import inlined
-from lateen.kernels.permutation.tours.cities import below, wrapped
+from lateen.kernels.permutation.tours.cities import Cities, below, wrapped
 from lateen.kernels.permutation.tours.cycles import Cycles
 
-MOST_CYCLES, _PARTS, _PAIRS = 20, 20, 10
+MOST_CYCLES, _PARTS, _PAIRS = 30, 10, 40
 _LONG_CYCLE, _LONGEST_PART = 10, 60
 
 
@@ -34,9 +34,10 @@ def _best_end(steps: Floats, mother: Ints, places: Ints, start: int, limit: int)
 
 
 @inlined
-def choose_swaps(steps: Floats, mother: Ints, cycles: Cycles, count: int, swaps: Ints) -> int:
+def choose_swaps(cities: Cities, mother: Ints, cycles: Cycles, count: int, swaps: Ints) -> int:
     """Fill `swaps` from the first `count` cycles, and give the number of children."""
-    offsets, pairs, chosen = cycles.offsets, min(_PAIRS, count * (count - 1) // 2), 0
+    steps, offsets, chosen = cities.steps, cycles.offsets, 0
+    pairs = 0 if cities.symmetric else min(_PAIRS, count * (count - 1) // 2)
     for number in range(count + pairs + (_PARTS if count else 0)):
         other_start = other_end = 0
         if number < count:

@@ -122,6 +122,26 @@ def test_branching_finds_the_shortest_tour(scale, symmetric):
             assert costs(tour) == pytest.approx(least, abs=1e-9 * scale)
 
 
+def test_the_number_of_threads_changes_nothing(symmetric, monkeypatch):
+    costs, pools = costs_of(60, symmetric), []
+    pool = np.random.default_rng(0).random((24, 60)).argsort().astype(np.int32)
+    for threads in "1", "3":
+        monkeypatch.setenv("LATEEN_THREADS", threads)
+        pools.append(breed(Cities.of(costs.steps), pool, 10, np.random.default_rng(0), Monitor()))
+    assert np.array_equal(*pools)
+
+
+def test_crowds_of_cities_at_one_place_cost_nothing_more(symmetric):
+    def shortest(matrix):
+        problem = ordering_problem(Costs.of_tour(matrix), 1000)
+        pool = problem.add([problem.optimize(problem.nothing, seed, Monitor()) for seed in range(4)])
+        return problem.score(problem.optimize(pool, 0, Monitor()))
+
+    x, y = np.random.default_rng(0).integers(1000, size=(2, 15))
+    matrix = abs(x[:, None] - x) + abs(y[:, None] - y) + (0 if symmetric else (y[:, None] > y) * 30)
+    assert shortest(matrix.repeat(14, 0).repeat(14, 1)) == shortest(matrix)
+
+
 def test_breeding_finds_a_planted_tour_among_forbidden_steps(symmetric):
     random = np.random.default_rng(0)
     matrix, planted = np.where(random.random((80, 80)) < 0.3, 1e30, 1 + random.random((80, 80))), random.permutation(80)
