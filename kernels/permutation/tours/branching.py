@@ -45,7 +45,7 @@ def shortest_tour(steps: Floats) -> Ints | None:
         if not labels.any():
             return _tour(parent.before)
         smallest = np.bincount(labels, ~kept).argmin()
-        for city in np.flatnonzero((labels == smallest) & ~kept):  # Ban each of its steps, and keep those before.
+        for city in np.flatnonzero((labels == smallest) & ~kept).tolist():  # Ban a step, and keep those before it.
             banned = np.vstack([parent.banned, (parent.before[city], city)])
             child = _Assignment(parent.before.copy(), parent.prices.copy(), kept.copy(), banned)
             child.before[city], kept[city] = -1, True

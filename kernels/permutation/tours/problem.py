@@ -65,7 +65,7 @@ class Tour:
     def optimize(self, start: Ints, seed: int, monitor: Monitor) -> Ints:
         cities, random = self._cities, np.random.default_rng(seed)
         if not len(start):
-            orders = [random.permutation(len(self._steps)) for _ in range(_POOL)]
+            orders: list[Ints] = [random.permutation(len(self._steps)) for _ in range(_POOL)]
             if not cities.symmetric:  # Reversals untangle a tour, and are quick only where steps have no direction.
                 orders = in_threads(partial(settled, self._undirected), orders)
             return shortest_first(cities, np.array(in_threads(partial(settled, cities), orders)))
