@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import IndexDataCacheFile
 from numba.extending import register_jitable
 
 from lateen.data.errors import InputError
@@ -27,6 +28,17 @@ if numba.config.DISABLE_JIT:
     raise InputError("NUMBA_DISABLE_JIT is set, but Lateen's kernels run only when compiled; unset it")
 
 
+class _LabelledFiles(IndexDataCacheFile):
+    """numba takes no lock, so processes that save at once can leave one signature's code under another's name."""
+
+    def save(self, key: Any, data: Any) -> None:
+        super().save(key, (self._version, key, data))
+
+    def load(self, key: Any) -> Any:
+        found = super().load(key)
+        return found[2] if found and found[:2] == (self._version, key) else None
+
+
 def kernel(function: F) -> F:
     """Compile a function with numba on its first call."""
     compiled = numba.njit(function, nogil=True, **_OPTIONS)
@@ -34,8 +46,9 @@ def kernel(function: F) -> F:
         compiled.enable_caching()
         # numba checks only the function's own file, and would go on running an old callee from another.
         # The stamp goes in the version, since the rest of an old index may name types that are gone.
-        index = compiled._cache._cache_file
-        index._version, index._source_stamp = index._version + _source_stamp(function.__module__), None
+        cached = compiled._cache
+        cached._cache_file = files = _LabelledFiles(cached.cache_path, cached._impl.filename_base, None)
+        files._version += _source_stamp(function.__module__)
     _KERNELS.append(compiled)
     return cast(F, compiled)
 
@@ -47,7 +60,7 @@ def inlined(function: F) -> F:
 
 
 def side_by_side(first: Callable[[], object], second: Callable[[], object]) -> None:
-    """Call two functions that use different kernels.
+    """Call two functions that use different kernels, or different signatures of one.
 
     numba compiles on one core. So once it has had to compile, a forked process fills the cache for the second.
     """

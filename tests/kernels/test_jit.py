@@ -34,3 +34,19 @@ def test_a_second_process_compiles_the_second_of_two_uses(tmp_path):
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=os.environ | {"LATEEN_THREADS": "2"},
                           capture_output=True, text=True)  # fmt: skip
     assert done.stdout.split() == ["0", "0", "1" if sys.platform == "linux" else "0"]
+
+
+def test_code_that_was_cached_under_another_signatures_name_is_compiled_again(tmp_path):
+    """Two processes that save at once may both take a kernel's first free file name."""
+    source = "from lateen.kernels.jit import kernel\n@kernel\ndef same(number): return number\n"
+    (tmp_path / "toy.py").write_text(source)
+    script = "from toy import same; print(same(1), same(2.5), len(same.stats.cache_hits))"
+
+    def run():
+        return subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=env, text=True).split()
+
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    assert run() == ["1", "2.5", "0"]
+    first, second = sorted(tmp_path.rglob("*.nbc"))
+    second.write_bytes(first.read_bytes())
+    assert run() == ["1", "2.5", "1"] and run() == ["1", "2.5", "2"]
