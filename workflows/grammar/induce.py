@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from lateen.data.categories import MAX_CATEGORIES
-from lateen.data.corpus import MAX_WORDS
+from lateen.data.corpus import MAX_WORDS, Corpus
 from lateen.data.grammar import DBM3, DMV, RICH, AnyModel
 from lateen.workflows.grammar.networks import LONG, SHORT
 from lateen.workflows.grammar.operators import agreed_trees, soft_em, strictly, structural_bias
@@ -29,10 +29,14 @@ def induce(text: Text, model: AnyModel = RICH, classes: int = CLASSES) -> list[S
 
 def _under_prior(text: Text, model: AnyModel = RICH) -> list[Stage]:
     """EM stops early, since it drifts from the prior towards what is merely likely."""
-    return [
-        soft_em(text.nothing, text.split(SHORT), model, steps=5).named("fragments"),
-        soft_em(text.nothing, text.short(LONG), model, steps=8).named("sentences"),
-    ]
+    fragments = soft_em(text.nothing, text.split(SHORT), model, steps=5).named("fragments")
+    sentences = soft_em(text.nothing, text.short(LONG), model, steps=8).named("sentences")
+    return [sentences] if text.corpora and _lacks_fragments(text.corpora.training) else [fragments, sentences]
+
+
+def _lacks_fragments(corpus: Corpus) -> bool:
+    """The first test spares most texts the second."""
+    return not ((corpus.lengths > 0) & (corpus.lengths <= SHORT)).any() and not len(corpus.split(SHORT))
 
 
 def _under_bias(text: Text, *models: AnyModel) -> list[Stage]:

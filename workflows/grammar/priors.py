@@ -34,7 +34,7 @@ def prior_for(option: str, text: Treebank, reading: Reading, class_tags: Iterabl
         remedy = (
             "write one for its tags, starting from `lateen prior`"
             if tags
-            else "it has none, so give --tags predicted, or a --lexicon"
+            else "it has none, so tag it first, for example with Draft"
         )
         raise InputError(f"--prior {option} is not about the tags of this corpus; {remedy}")
     return prior

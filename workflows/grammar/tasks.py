@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from lateen.data.corpus import MAX_WORDS
+from lateen.data.errors import notify
 from lateen.workflows.grammar import networks
 from lateen.workflows.grammar.corpora import Corpora
 from lateen.workflows.grammar.induce import induce
@@ -12,7 +13,7 @@ from lateen.workflows.grammar.models import model_named
 from lateen.workflows.grammar.operators import alternating_em, hard_em, lateen_em, soft_em
 from lateen.workflows.grammar.options import model_option, smoothing_option, without_option
 from lateen.workflows.grammar.starts import STARTS, start_on
-from lateen.workflows.grammar.text import Text
+from lateen.workflows.grammar.text import Text, in_pieces
 from lateen.workflows.stages import Stage
 from lateen.workflows.stages.options import choice_option, number_option, refuse_unused
 
@@ -65,6 +66,14 @@ class EM(_Ablatable):
 class _ForkJoin(_Ablatable):
     levels = number_option(networks.SHORT, "The longest fragment, in words, before the adaptor.", 1, networks.LONG)
     without = without_option("filter", "symmetrizer", "punctuation", "stems", "refit", "departures")
+
+    def text_over(self, corpora: Corpora, seed: int) -> Text:
+        text, lengths = super().text_over(corpora, seed), corpora.training.lengths
+        if not lengths.any() or lengths[lengths > 0].min() <= networks.LONG:
+            return text
+        cause = f"every sentence has over {networks.LONG} words, so learning uses pieces of {networks.SHORT}"
+        notify(corpora.training_text.error(0, cause))
+        return replace(text, corpus=in_pieces(text.corpus, networks.SHORT))
 
     @property
     def design(self) -> networks.Design:

@@ -22,6 +22,11 @@ def view(corpus: Corpus, kind: str, length: int, prior: Prior | None, constraint
 
 
 @inline
+def in_pieces(corpus: Corpus, length: int) -> Corpus:
+    return corpus.pieces(length)
+
+
+@inline
 @lru_cache(1)  # Most stages need it, and sources are the same objects for all.
 def suited(prior: Prior, corpus: Corpus) -> Prior:
     return prior.suited_to(corpus)

@@ -2,7 +2,7 @@
 
 import pytest
 
-import lateen.workflows  # noqa: F401 (defines the tasks)
+from lateen import workflows
 from lateen.data.corpus import MAX_WORDS
 from lateen.data.errors import InputError
 from lateen.data.formats import read_treebank
@@ -10,18 +10,8 @@ from lateen.workflows.grammar.job import NetworkJob
 from lateen.workflows.models import parse
 from support import computed
 
-
-def descendants(cls):
-    return {below for child in cls.__subclasses__() for below in (child, *descendants(child))}
-
-
-def is_network(job):
-    """Whether users name this task to learn a grammar; others are bases, or run a user's function."""
-    named = job.__module__.startswith("lateen.") and not job.__name__.startswith(("_", "Python"))
-    return named and job.network is not NetworkJob.network and "grammar.npz" in job.writes
-
-
-NETWORKS = {job.task_family: job for job in descendants(NetworkJob) if is_network(job)}
+TASKS = {name: getattr(workflows, name) for name in workflows.__all__}
+NETWORKS = {name: job for name, job in TASKS.items() if issubclass(job, NetworkJob) and "grammar.npz" in job.writes}
 CORPORA = {
     "no punctuation": "the/DET dog/NOUN ran/VERB\ncats/NOUN sleep/VERB\na/DET cat/NOUN saw/VERB dogs/NOUN\n",
     "one sentence": "the/DET dog/NOUN ,/PUNCT it/PRON ran/VERB ./PUNCT\n",
@@ -78,3 +68,10 @@ def test_a_corpus_of_one_endless_sentence_is_parsed_and_counted(tmp_path):
     job, grammar = run(NETWORKS["FJ"], tmp_path / "corpus", tmp_path / "store")
     assert_trees(job.plan.corpora.test_text, parse(grammar, job.plan.corpora.test_text), tmp_path)
     assert "parsed in pieces: 1" in job.results().summary
+
+
+@pytest.mark.parametrize("network", ["FJ", "Induce"])
+def test_long_sentences_without_punctuation_are_learned_from(tmp_path, network):
+    (path := tmp_path / "corpus").write_text(("the/DET dog/NOUN ran/VERB " * 40 + "\n") * 3)
+    job, grammar = run(NETWORKS[network], path, tmp_path / "store")
+    assert not any(member.is_empty for member in grammar.members) and "(360 words)" in job.results().summary
