@@ -32,8 +32,10 @@ def check_table_sizes(goals: Sequence[Stage], tags: int) -> None:
 
 
 def learned_from(goals: Sequence[Stage], corpus: Corpus) -> Corpus:
-    """The words that are in one of the network's views, in their sentences. With no views, the whole corpus."""
-    longest = {"pieces": each["length"] for each in _arguments(goals, "in_pieces")}
+    """The words that are in one of the network's views, in their sentences. With no views, or in pieces, all."""
+    if any(_arguments(goals, "in_pieces")):
+        return corpus
+    longest: dict[str, int] = {}
     for view in _arguments(goals, "view"):
         if {"kind", "length"} <= view.keys():
             longest[view["kind"]] = max(view["length"], longest.get(view["kind"], 0))
