@@ -32,7 +32,6 @@ def main(file: Path, folder: Path) -> None:
     text = timed("`api.read`", lambda: api.read(file))
     run = timed("`api.run(FJ)`", lambda: api.run(FJ, corpus=text, store=folder / "store"))
     stages = timed("`run.stages`", run.stages)
-    timed("`run.traces`", run.traces)
     timed("`run.value`", lambda: run.value(stages.key[0]))
     timed("`run.save`", lambda: run.save(folder / "out"))
     grammar = timed("`api.load`", lambda: api.load(folder / "out/grammar.npz"))

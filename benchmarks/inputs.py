@@ -36,11 +36,12 @@ def long_sentences(sentences: list[str], length: int) -> list[str]:
 
 
 def with_long_question(lines: list[str]) -> list[str]:
-    """The first question is repeated up to 400 words, each of which heads the next."""
-    first = json.loads(lines[0])
-    first["question"] = {name: (column * 400)[:400] for name, column in first["question"].items()}
-    first["question"]["heads"] = list(range(400))
-    return [json.dumps(first) + "\n", *lines[1:]]
+    """The question with the most candidates is repeated up to 400 words, each of which heads the next."""
+    longest, *others = sorted(lines, key=len, reverse=True)
+    entry = json.loads(longest)
+    entry["question"] = {name: (column * 400)[:400] for name, column in entry["question"].items()}
+    entry["question"]["heads"] = list(range(400))
+    return [json.dumps(entry) + "\n", *others]
 
 
 def write_inputs(data: Path, folder: Path) -> None:

@@ -20,6 +20,8 @@ from lateen.kernels.permutation.tours.cities import Cities
 from lateen.kernels.permutation.tours.descent import settled
 
 _POOL = 16
+_FEW_CITIES = 1000
+"""Up to so many, a symmetric pool is quick to breed. It is doubled, and then misses the shortest tour less often."""
 
 
 class Tour:
@@ -65,7 +67,8 @@ class Tour:
     def optimize(self, start: Ints, seed: int, monitor: Monitor) -> Ints:
         cities, random = self._cities, np.random.default_rng(seed)
         if not len(start):
-            orders: list[Ints] = [random.permutation(len(self._steps)) for _ in range(_POOL)]
+            size = 2 * _POOL if cities.symmetric and len(self._steps) <= _FEW_CITIES else _POOL
+            orders: list[Ints] = [random.permutation(len(self._steps)) for _ in range(size)]
             if not cities.symmetric:  # Reversals untangle a tour, and are quick only where steps have no direction.
                 orders = in_threads(partial(settled, self._undirected), orders)
             return shortest_first(cities, np.array(in_threads(partial(settled, cities), orders)))
