@@ -23,6 +23,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _KERNELS: list[Any] = []
 _PATIENCE_SECONDS = 60
+_compiled_by_last_call = 0
 
 if numba.config.DISABLE_JIT:
     raise InputError("NUMBA_DISABLE_JIT is set, but Lateen's kernels run only when compiled; unset it")
@@ -62,10 +63,12 @@ def inlined(function: F) -> F:
 def side_by_side(first: Callable[[], object], second: Callable[[], object]) -> None:
     """Call two functions that use different kernels, or different signatures of one.
 
-    numba compiles on one core. So once it has had to compile, a forked process fills the cache for the second.
+    numba compiles on one core. So if it has had to compile since the last call, a forked process fills the cache
+    for the second.
     """
+    global _compiled_by_last_call
     may_fork = sys.platform == "linux" and thread_count() > 1 and not multiprocessing.current_process().daemon
-    if may_fork and any(each.stats.cache_misses for each in _KERNELS):
+    if may_fork and _compiled_so_far() > _compiled_by_last_call:
         helper = multiprocessing.get_context("fork").Process(target=_quietly, args=(second,), daemon=True)
         helper.start()
         first()
@@ -74,6 +77,11 @@ def side_by_side(first: Callable[[], object], second: Callable[[], object]) -> N
     else:
         first()
     second()
+    _compiled_by_last_call = _compiled_so_far()
+
+
+def _compiled_so_far() -> int:
+    return sum(len(each.stats.cache_misses) for each in _KERNELS)
 
 
 def _quietly(use: Callable[[], object]) -> None:

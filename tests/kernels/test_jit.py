@@ -50,3 +50,12 @@ def test_code_that_was_cached_under_another_signatures_name_is_compiled_again(tm
     first, second = sorted(tmp_path.rglob("*.nbc"))
     second.write_bytes(first.read_bytes())
     assert run() == ["1", "2.5", "1"] and run() == ["1", "2.5", "2"]
+
+
+def test_kernels_that_are_loaded_already_fork_nothing(tmp_path):
+    source = "import os\nfrom lateen.kernels.jit import kernel, side_by_side\n"
+    source += "".join(f"@kernel\ndef {name}(): return 1\n" for name in "abc")
+    source += "forks = []\nos.register_at_fork(before=lambda: forks.append(1))\n"
+    (tmp_path / "toy.py").write_text(f"{source}a()\nside_by_side(b, c)\nside_by_side(b, c)\n")
+    script = f"import toy; assert len(toy.forks) == {int(sys.platform == 'linux')}"
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=os.environ | {"LATEEN_THREADS": "2"}, check=True)
