@@ -56,7 +56,11 @@ class Corpus(Ragged):
 
     def raw(self, length: int = MAX_WORDS) -> "Corpus":
         """The sentences of up to `length` words."""
-        return self.take(np.flatnonzero((self.lengths > 0) & (self.lengths <= min(length, MAX_WORDS))))
+        return self.take(np.flatnonzero(self.is_within(min(length, MAX_WORDS))))
+
+    def is_within(self, length: int) -> Bools:
+        """Which inputs have from one to `length` words."""
+        return (self.lengths > 0) & (self.lengths <= length)
 
     def short(self, length: int) -> "Corpus":
         """`raw(length)`, or with as much higher a limit as it takes to hold a tenth of the words.

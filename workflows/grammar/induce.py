@@ -36,7 +36,7 @@ def _under_prior(text: Text, model: AnyModel = RICH) -> list[Stage]:
 
 def _lacks_fragments(corpus: Corpus) -> bool:
     """The first test spares most texts the second."""
-    return not ((corpus.lengths > 0) & (corpus.lengths <= SHORT)).any() and not len(corpus.split(SHORT))
+    return not corpus.is_within(SHORT).any() and not len(corpus.split(SHORT))
 
 
 def _under_bias(text: Text, *models: AnyModel) -> list[Stage]:

@@ -68,8 +68,8 @@ class _ForkJoin(_Ablatable):
     without = without_option("filter", "symmetrizer", "punctuation", "stems", "refit", "departures")
 
     def text_over(self, corpora: Corpora, seed: int) -> Text:
-        text, lengths = super().text_over(corpora, seed), corpora.training.lengths
-        if not lengths.any() or lengths[lengths > 0].min() <= networks.LONG:
+        text, corpus = super().text_over(corpora, seed), corpora.training
+        if not len(corpus.words) or corpus.is_within(networks.LONG).any():
             return text
         cause = f"every sentence has over {networks.LONG} words, so learning uses pieces of {networks.SHORT}"
         notify(corpora.training_text.error(0, cause))
