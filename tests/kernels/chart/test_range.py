@@ -25,12 +25,18 @@ def chart_by_child(n):
     [np.full(300, 1e-4), np.full(300, 50.0), np.repeat([1e-20, 1e20], 40), np.repeat([1e-90, 1e90], 9)],
     ids=["underflow", "overflow", "both at once", "beyond scaling"],
 )
-def test_totals_outside_the_range_of_doubles(weights):
+@pytest.mark.parametrize(
+    ("least_cost", "of_totals", "of_counts"),
+    [(0, {"abs": 1e-4}, {"abs": 1e-5}), (np.inf, {"rel": 1e-10}, {})],
+    ids=["single", "double"],
+)
+def test_totals_outside_the_range_of_doubles(weights, least_cost, of_totals, of_counts, monkeypatch):
+    monkeypatch.setattr(Chart, "_least_cost_for_singles", least_cost)
     n, table = len(weights), Weights(np.repeat(weights, 2))
     chart = chart_by_child(n)
     totals, counts = chart.expected_counts(table)
-    assert totals == pytest.approx([log(comb(3 * n - 2, n - 1) // n) + np.log(weights).sum()], abs=1e-4)
-    assert counts[FIRST_RULE:].sum(1) == pytest.approx(np.ones(n), abs=1e-5)
+    assert totals == pytest.approx([log(comb(3 * n - 2, n - 1) // n) + np.log(weights).sum()], **of_totals)
+    assert counts[FIRST_RULE:].sum(1) == pytest.approx(np.ones(n), **of_counts)
     heads = chart.sample(table).heads
     assert (heads == 0).sum() == 1 and heads.min() == 0 and not rootless(heads, chart.offsets).any()
 
